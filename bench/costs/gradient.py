@@ -13,12 +13,13 @@ from fastsearch.kernel.llvm.short_vectors import (
     put_short,
     repeated,
     short_at,
+    transformed,
     where_positive,
 )
 from fastsearch.kernel.provers.cost import (
-    LINE_SCALE,
     LINES,
     POOL_SCALE,
+    SUM_SCALE,
     embedded,
     embedding_index,
     extra_cost,
@@ -28,7 +29,6 @@ from fastsearch.kernel.provers.cost import (
     position_cost,
     read_position,
     space_of,
-    transformed,
 )
 
 from .layout import ATTACKER, DEFENDER, HEAD, LABEL_STEPS, SAMPLE_WORDS, TARGET
@@ -76,9 +76,9 @@ def add_gradients(
             message = short_at(slopes, line) + pooled * repeated(POOL_SCALE)
             message = where_positive(short_at(space, net.MESSAGES + line), message)
             _add(gradient, net.LINE_BIAS, message)
-            given = net.SUMS + line
+            given, message = net.SUMS + line, message * repeated(SUM_SCALE)
             message = _back(transposed, gradient, net.LINE_MATRIX, space, given, slopes, message)
-            put_short(slopes, line, message * repeated(LINE_SCALE))
+            put_short(slopes, line, message * repeated(1 / net.EMBEDDING_STEP))
         _back_to_cells(context, gradient, slopes, useful_cells(attacker, defender))
     return int(LABEL_STEPS * errors)
 
@@ -126,7 +126,7 @@ def _back_through_replies(
     shared, least_guess, least_label = position_cost(context, net.REPLY_HEAD), 1e9, 1e9
     for cell in range(64):
         if moves >> cell & 1:
-            guesses[cell] = int(_FINE * (shared + extra_cost(context, cell)))
+            guesses[cell] = int(_FINE * (shared + extra_cost(model, space, cell)))
             least_guess = min(least_guess, guesses[cell] / _FINE)
             least_label = min(least_label, labels[cell] / LABEL_STEPS)
     weight, mean, total = 0.0, 0.0, 0.0

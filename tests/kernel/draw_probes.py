@@ -3,7 +3,13 @@
 from fastsearch.kernel.abi.cost_words import ATTACKER_HEAD
 from fastsearch.kernel.abi.dialect import Memory, export
 from fastsearch.kernel.board.symmetry import distinct_moves
-from fastsearch.kernel.provers.cost import extra_cost, position_cost, read_position
+from fastsearch.kernel.provers.cost import (
+    extra_cost,
+    model_of,
+    position_cost,
+    read_position,
+    space_of,
+)
 from fastsearch.kernel.provers.fixed_pairs import spare_cell
 
 STEPS = 1_000_000  # to a doubling
@@ -14,7 +20,7 @@ def costs(context: Memory, attacker: int, defender: int, extras: Memory, cells: 
     read_position(context, attacker, defender)
     for cell in range(64):
         if cells >> cell & 1:
-            extras[cell] = int(STEPS * extra_cost(context, cell))
+            extras[cell] = int(STEPS * extra_cost(model_of(context), space_of(context), cell))
     return int(STEPS * position_cost(context, ATTACKER_HEAD))
 
 

@@ -62,6 +62,9 @@ HISTORY = LEARNED = _words(16)  # 2 sides of 64 bytes
 KILLERS = _words(72)  # by ply
 WINNERS = _words(72)  # the attacker's last winning cell, by stones on the board
 REFUTERS = _words(72)  # the defender's last saving cell, likewise
+HOLDERS = _words(72)  # the stone of the last defence that held, likewise
+LAST_PAIRING = _words(4)  # its cells by direction, in rows
+PAIRERS = _words(2)  # the last two stones that left a pairing
 
 BUCKET_BYTES = 64
 BUSY_WORDS = 4096

@@ -20,9 +20,10 @@ MODEL_WORDS = SHAPE_INDEX + (1 << 20) // 4
 # A cost is the binary logarithm of the nodes. A head's output is scaled and centred to give it.
 USUAL_COST, COST_SCALE = 12.0, 4.0
 
-# The working space, by vector; and after it a word for each line.
+# The working space, by vector; and after it a word and then three bytes for each line.
 MOST_LINES = 32
 SUMS, MESSAGES, POOLED = 0, MOST_LINES, 2 * MOST_LINES
 BOARD, SUMMARY = POOLED + 1, POOLED + 2
 SHAPES = (SUMMARY + 1) * VECTOR_WORDS
-SPACE_WORDS = SHAPES + MOST_LINES
+KEYS = SHAPES + MOST_LINES
+SPACE_WORDS = KEYS + 3 * MOST_LINES // 8

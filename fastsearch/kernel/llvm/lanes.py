@@ -9,8 +9,10 @@ from typing import Any, Protocol
 
 from llvmlite import ir
 
+from ..abi.dialect import Memory
 from ..abi.variant import DIRECTIONS, K
 from .bits import signed
+from .memory import element
 from .primitives import WORD, call, overload, primitive, value_type
 
 WIDTH = len(DIRECTIONS)
@@ -62,6 +64,14 @@ def _crossings(builder: Any, lanes: Any) -> Any:
     return twice
 
 
+def _pointer(builder: Any, memory: Any, index: Any) -> Any:
+    return builder.bitcast(element(builder, memory, index, WIDTH), VECTOR.as_pointer())
+
+
+def _store(builder: Any, memory: Any, index: Any, lanes: Any) -> None:
+    builder.store(lanes, _pointer(builder, memory, index), align=8)
+
+
 value_type(Lanes, VECTOR)
 for _operators, _instruction in (
     ((operator.and_, operator.iand), ir.IRBuilder.and_),
@@ -97,3 +107,8 @@ total: Callable[[Lanes], int] = primitive(int, [Lanes], _total)
 with_lane: Callable[[Lanes, int, int], Lanes] = primitive(
     Lanes, [Lanes, int, int], lambda b, lanes, index, bits: b.insert_element(lanes, bits, index)
 )
+# A word for each direction, from an index on.
+lanes_at: Callable[[Memory, int], Lanes] = primitive(
+    Lanes, [Memory, int], lambda b, *place: b.load(_pointer(b, *place), align=8)
+)
+put_lanes: Callable[[Memory, int, Lanes], None] = primitive(None, [Memory, int, Lanes], _store)

@@ -13,7 +13,7 @@ from llvmlite import ir
 
 from ..abi.variant import K
 from .bits import signed
-from .lanes import VECTOR, WIDTH, Lanes
+from .lanes import VECTOR, WIDTH, Lanes, splat
 from .primitives import WORD, call, primitive
 
 _BYTES = ir.VectorType(ir.IntType(8), 8 * WIDTH)
@@ -74,20 +74,27 @@ def _line_table() -> bytes:
 
 def _look_up(field: int) -> Callable[..., Any]:
     def emit(builder: Any, windows: Any, free: Any) -> Any:
-        index = ir.IntType(32)
         starts, cells = (
             builder.zext(builder.bitcast(v, _BYTES), _ENTRIES) for v in (windows, free)
         )
         keys = builder.or_(builder.shl(starts, _ENTRIES([8] * _BYTES.count)), cells)
-        table, entries = _table_in(builder.module), _ENTRIES(None)
-        for line in map(index, range(_BYTES.count)):
-            key = builder.zext(builder.extract_element(keys, line), WORD)
-            entry = builder.load(builder.gep(table.bitcast(index.as_pointer()), [key]))
-            entries = builder.insert_element(entries, entry, line)
+        entries = _gather(builder, _table_in(builder.module), keys)
         shifted = builder.lshr(entries, _ENTRIES([8 * field] * _BYTES.count))
         return builder.bitcast(builder.trunc(shifted, _BYTES), VECTOR)
 
     return emit
+
+
+def _gather(builder: Any, table: Any, keys: Any) -> Any:
+    """One instruction where the processor has it; elsewhere LLVM loads the entries one by one."""
+    entry, size = _ENTRIES.element, _ENTRIES.count
+    words = ir.VectorType(WORD, size)
+    offsets = builder.shl(builder.zext(keys, words), words([2] * size))
+    addresses = builder.add(splat(builder, builder.ptrtoint(table, WORD), size), offsets)
+    pointers = builder.inttoptr(addresses, ir.VectorType(entry.as_pointer(), size))
+    every = ir.VectorType(ir.IntType(1), size)([1] * size)
+    name = f"llvm.masked.gather.v{size}i32.v{size}p0"
+    return call(builder, name, _ENTRIES, pointers, entry(4), every, _ENTRIES(None))
 
 
 def _table_in(module: Any) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 
 from llvmlite import ir
 
-from ..abi.dialect import Memory
+from ..abi.dialect import Memory, inline
 from ..abi.variant import CHECKED
 from .faults import require
 from .primitives import WORD, call, overload, primitive, value_type
@@ -30,6 +30,12 @@ def _memory(builder: Any, pointer: Any, words: Any) -> Any:
         return pointer
     require(builder, builder.icmp_unsigned("!=", pointer, _POINTER(None)), "an address is 0")
     return builder.insert_value(builder.insert_value(_BOUNDED(None), pointer, 0), words, 1)
+
+
+def _byte(builder: Any, memory: Any, index: Any) -> Any:
+    element(builder, memory, builder.lshr(index, WORD(3)))  # for its check of the bounds
+    first = builder.bitcast(element(builder, memory, WORD(0)), ir.IntType(8).as_pointer())
+    return builder.zext(builder.load(builder.gep(first, [index])), WORD)
 
 
 def _prefetch(builder: Any, memory: Any) -> None:
@@ -68,6 +74,8 @@ part_of: Callable[[Memory, int, int], Memory] = primitive(
 address_of: Callable[[Memory, int], int] = primitive(
     int, [Memory, int], lambda b, *place: b.ptrtoint(element(b, *place), WORD)
 )
+# The index counts bytes.
+byte_at: Callable[[Memory, int], int] = primitive(int, [Memory, int], _byte)
 prefetch: Callable[[Memory], None] = primitive(None, [Memory], _prefetch)
 # Call the C function at an address, with two arguments.
 call_address: Callable[[int, int, int], None] = primitive(None, [int, int, int], _call_address)
@@ -82,3 +90,9 @@ store_shared: Callable[[Memory, int, int], None] = primitive(
     lambda b, memory, index, word: b.store_atomic(word, element(b, memory, index), "release", 8),
 )
 swap_if: Callable[[Memory, int, int], bool] = primitive(bool, [Memory, int, int], _swap_if)
+
+
+@inline
+def aligned_part(memory: Memory, index: int, words: int) -> Memory:
+    """As `part_of`, but from the next cache line, which is at most 7 words on."""
+    return part_of(memory, index + (-address_of(memory, index) >> 3 & 7), words)

@@ -47,6 +47,19 @@ def _repeat(builder: Any, memory: Any, index: Any, channel: Any) -> Any:
     return splat(builder, number, CHANNELS)
 
 
+def _transform(builder: Any, weights: Any, matrix: Any, memory: Any, index: Any) -> Any:
+    terms = [
+        builder.fmul(
+            _load(builder, weights, builder.add(matrix, WORD(channel))),
+            _repeat(builder, memory, index, WORD(channel)),
+        )
+        for channel in range(CHANNELS)
+    ]
+    while len(terms) > 1:  # by pairs, so that few additions wait for another
+        terms = [*terms[2:], builder.fadd(*terms[:2])]
+    return terms[0]
+
+
 def _sum(builder: Any, vector: Any) -> Any:
     while (size := vector.type.count) > 1:
         halves = list(range(size // 2)), list(range(size // 2, size))
@@ -70,6 +83,10 @@ bytes_at: Callable[[Memory, int], Short] = primitive(Short, [Memory, int], _load
 channel_at: Callable[[Memory, int, int], Short] = primitive(Short, [Memory, int, int], _repeat)
 repeated: Callable[[float], Short] = primitive(
     Short, [float], lambda b, number: splat(b, b.fptrunc(number, _SINGLE), CHANNELS)
+)
+# The matrix that starts at one index, times the vector at another.
+transformed: Callable[[Memory, int, Memory, int], Short] = primitive(
+    Short, [Memory, int, Memory, int], _transform
 )
 channel_sum: Callable[[Short], float] = primitive(float, [Short], _sum)
 # Channel by channel: the second where the first is positive, and elsewhere 0.

@@ -19,13 +19,14 @@ from ..abi.certificate_words import (
 from ..abi.context_words import BEST, HOPELESS, PAIRS, SYMMETRIES, SYMMETRY_COUNT, ZONE
 from ..abi.dialect import Memory, export, inline, kernel
 from ..board.symmetry import distinct_moves, keeps_stones
-from ..board.threats import useful_cells, winning_cells
+from ..board.threats import fork_cells, useful_cells, winning_cells
 from ..llvm.bits import bit, first_cell, lowest, several, shift_down
 from ..llvm.cell_scores import hottest
 from ..llvm.lanes import WIDTH, Lanes, ahead, lane, merged, spread
 from ..llvm.memory import call_address, part_of
 from ..shared.stopping import must_stop
 from ..shared.table import position_hash
+from .counterforks import answer_idle_moves, critical_moves, start_fork_zone
 from .draws import attack_heat, find_defence, hold_against
 from .fixed_pairs import add_pair, links_between, spare_cell
 from .pairing import find_pairing
@@ -44,7 +45,9 @@ def write_defence(
     """1 once it is written that the attacker, who is to move, cannot win; 0 if it can."""
     if winning_cells(attacker, defender):
         return 0
-    written = _write_node(context, output, kept, attacker, defender, slot, 0, 0, spread(0))
+    written = _write_node(
+        context, output, kept, attacker, defender, slot, 0, 0, spread(0), spread(0)
+    )
     _flush(output)
     return int(written)
 
@@ -59,6 +62,7 @@ def _write_node(
     slot: int,
     avoided: int,
     spent: int,
+    agreed: Lanes,
     fixed: Lanes,
 ) -> bool:
     assert slot + 64 < FIRST_KEPT
@@ -67,32 +71,38 @@ def _write_node(
     forced, replies, began = winning_cells(defender, attacker), 0, output[STEPS]
     place = shift_down(position_hash(attacker, defender), 32) % KEPT & -2
     if several(forced):
-        keep_zone(context, spent & ~(attacker | defender), spread(0))
+        start_fork_zone(context, attacker | defender, spent, agreed)
     elif forced or not find_pairing(context, attacker, defender):
         if _recall(context, output, kept, place, attacker, defender, slot, fixed):
             return True
         spare = 0 if forced else spare_cell(attacker, defender)
         pair = spare | winning_cells(attacker | spare, defender)
         # With no room to search, this only asks whether the prover fixed the pair.
-        if spare and hold_against(context, attacker | pair, defender | spare, 0, 0, 0, True):
+        if spare and hold_against(
+            context, attacker | pair, defender | spare, 0, 0, 0, agreed, True
+        ):
             links = links_between(defender, spare, pair)
             attacker, defender, fixed = attacker | pair, defender | spare, fixed | links
             written = _write_node(
-                context, output, kept, attacker, defender, slot, avoided, spent, fixed
+                context, output, kept, attacker, defender, slot, avoided, spent, agreed, fixed
             )
             add_pair(context, pair, links)
             return written
         if forced:
             after, below = attacker | forced, slot + 1
             replies = int(
-                _write_reply(context, output, kept, after, defender, below, avoided, spent, fixed)
+                _write_reply(
+                    context, output, kept, after, defender, below, avoided, spent, agreed, fixed
+                )
             )
         else:
-            replies = _write_replies(context, output, kept, attacker, defender, slot, fixed)
+            replies = _write_replies(
+                context, output, kept, attacker, defender, slot, avoided, fixed
+            )
         if not replies:
             return False
     if forced:
-        widen_zone(context, attacker, defender, forced, avoided)
+        widen_zone(context, attacker, defender, forced, avoided, 0)
     _write_fact(context, output, defender & ~attacker, slot, replies, fixed)
     if replies:
         _keep(context, output, kept, place, attacker, defender, slot, output[STEPS] - began, fixed)
@@ -107,16 +117,21 @@ def _write_replies(
     attacker: int,
     defender: int,
     slot: int,
+    avoided: int,
     fixed: Lanes,
 ) -> int:
     """Into the slots after `slot`. Returns how many, or 0."""
     moves, heat = useful_cells(attacker, defender), attack_heat(attacker, defender)
     distinct = moves if merged(fixed) else distinct_moves(context, attacker, defender, moves)
     zone, links, unanswered, untried, last = 0, spread(0), moves, distinct, slot
-    while untried:
-        move, last = hottest(heat, untried), last + 1
+    fork = lowest(fork_cells(defender, attacker)) if distinct == moves else 0
+    critical = critical_moves(attacker, defender, fork)
+    while untried & critical:
+        move, last = hottest(heat, untried & critical), last + 1
         after, spent = attacker | move, zone & ~untried & ~paired_cells(links)
-        if not _write_reply(context, output, kept, after, defender, last, untried, spent, fixed):
+        if not _write_reply(
+            context, output, kept, after, defender, last, untried, spent, links, fixed
+        ):
             return 0
         if distinct == moves:
             links = common_pairs(links, zone, found_pairs(context), context[ZONE])
@@ -130,6 +145,19 @@ def _write_replies(
                     unanswered, last = unanswered ^ image, last + 1
                     _write_copy(output, original, last, symmetry + 1)
         untried = distinct & unanswered & ~paired_cells(links)
+        if untried and not untried & critical:
+            keep_zone(context, zone, links)
+            answer_idle_moves(context, attacker, defender, fork, avoided, unanswered)
+            zone, links = context[ZONE], found_pairs(context)
+            untried = unanswered & ~paired_cells(links)
+    # Each fact keeps within the widened zone, and leaves out as many idle moves as it can.
+    firm, wins = zone & ~untried & ~fork, winning_cells(defender | fork, attacker)
+    while untried:
+        given, last = attacker | lowest(untried) | ~(zone | defender), last + 1
+        keep_zone(context, firm, links)
+        widen_zone(context, given, defender | fork, wins, untried, 0)
+        _write_fact(context, output, (defender | fork) & ~attacker, last, 0, fixed)
+        firm, untried = firm | untried & ~context[ZONE], untried & context[ZONE]
     keep_zone(context, zone, links)
     return last - slot
 
@@ -144,13 +172,14 @@ def _write_reply(
     slot: int,
     avoided: int,
     spent: int,
+    agreed: Lanes,
     fixed: Lanes,
 ) -> bool:
-    if not find_defence(context, attacker, defender, HOPELESS // 2, avoided, spent):
+    if not find_defence(context, attacker, defender, HOPELESS // 2, avoided, spent, agreed):
         return False
     reply = bit(context[BEST])
     written = _write_node(
-        context, output, kept, attacker, defender | reply, slot, avoided, spent, fixed
+        context, output, kept, attacker, defender | reply, slot, avoided, spent, agreed, fixed
     )
     context[ZONE] |= reply
     return written

@@ -10,22 +10,22 @@ from ..abi.dialect import Memory, inline, kernel
 from ..abi.variant import K
 from ..board.lines import cells_by_lane, live
 from ..llvm.bits import byte, first_cell
-from ..llvm.lanes import WIDTH, lane, merged, spread
+from ..llvm.lanes import WIDTH, Lanes, merged, put_lanes, spread
 from ..llvm.line_pairings import row_starts, to_rows
-from ..llvm.memory import address_of, memory_at, part_of
+from ..llvm.memory import aligned_part, byte_at, memory_at, part_of
 from ..llvm.short_vectors import (
     Short,
     bytes_at,
-    channel_at,
     channel_sum,
     put_short,
     repeated,
     short_at,
+    transformed,
     where_positive,
 )
 
 LINES = 8 * WIDTH
-LINE_SCALE, POOL_SCALE = 0.5, 0.125  # keep sums of many vectors near 1
+SUM_SCALE, POOL_SCALE = 0.5 * net.EMBEDDING_STEP, 0.125  # keep sums of many vectors near 1
 _NODES_AS_LONG = 10
 
 
@@ -36,9 +36,7 @@ def model_of(context: Memory) -> Memory:
 
 @inline
 def space_of(context: Memory) -> Memory:
-    """It starts on a cache line."""
-    padding = -address_of(context, COST_SPACE) >> 3 & 7
-    return part_of(context, COST_SPACE + padding, net.SPACE_WORDS)
+    return aligned_part(context, COST_SPACE, net.SPACE_WORDS)
 
 
 @inline
@@ -58,20 +56,12 @@ def embedding_index(space: Memory, cell: int, direction: int, layer: int) -> int
 
 @inline
 def embedded(model: Memory, space: Memory, cell: int, layer: int) -> Short:
+    """In units of EMBEDDING_STEP."""
     table = part_of(model, net.EMBEDDINGS, net.SHAPE_INDEX - net.EMBEDDINGS)
     vector = bytes_at(table, embedding_index(space, cell, 0, layer))
     for direction in range(1, WIDTH):
         vector = vector + bytes_at(table, embedding_index(space, cell, direction, layer))
-    return vector * repeated(net.EMBEDDING_STEP)
-
-
-@inline
-def transformed(weights: Memory, matrix: int, space: Memory, index: int) -> Short:
-    even = odd = repeated(0.0)  # two sums, so that one addition need not wait for the last
-    for channel in range(0, net.CHANNELS, 2):
-        even = even + short_at(weights, matrix + channel) * channel_at(space, index, channel)
-        odd = odd + short_at(weights, matrix + channel + 1) * channel_at(space, index, channel + 1)
-    return even + odd
+    return vector
 
 
 @inline
@@ -85,26 +75,12 @@ def read_position(context: Memory, attacker: int, defender: int) -> None:
     model, space = model_of(context), space_of(context)
     context[NODES] += _NODES_AS_LONG
     open_cells = cells_by_lane(live(defender) | live(attacker)) & ~spread(attacker | defender)
-    attacks, counters = row_starts(live(defender)), row_starts(live(attacker))
-    blanks = to_rows(open_cells)
-    for line in range(LINES):
-        direction, row = line >> 3, line & 7
-        key = byte(lane(attacks, direction), row) << 9 - K | byte(lane(counters, direction), row)
-        key = key << 8 | byte(lane(blanks, direction), row)
-        space[net.SHAPES + line] = model[net.SHAPE_INDEX + (key >> 2)] >> 16 * (key & 3) & 0xFFFF
-        put_short(space, net.SUMS + line, repeated(0.0))
-    cells = merged(open_cells)
-    while cells:
-        cell = first_cell(cells)
-        cells &= cells - 1
-        vector = rectified(embedded(model, space, cell, 0)) * repeated(LINE_SCALE)
-        for direction in range(WIDTH):
-            index = net.SUMS + line_through(cell, direction)
-            put_short(space, index, short_at(space, index) + vector)
+    _find_shapes(model, space, attacker, defender, open_cells)
+    _gather_cells(model, space, merged(open_cells))
     pooled = repeated(0.0)
     for line in range(LINES):
         product = transformed(model, net.LINE_MATRIX, space, net.SUMS + line)
-        message = rectified(product + short_at(model, net.LINE_BIAS))
+        message = rectified(product * repeated(SUM_SCALE) + short_at(model, net.LINE_BIAS))
         put_short(space, net.MESSAGES + line, message)
         pooled = pooled + message
     put_short(space, net.POOLED, pooled * repeated(POOL_SCALE))
@@ -112,6 +88,40 @@ def read_position(context: Memory, attacker: int, defender: int) -> None:
     put_short(space, net.BOARD, board + short_at(model, net.BOARD_BIAS))
     summary = transformed(model, net.SUMMARY_MATRIX, space, net.POOLED)
     put_short(space, net.SUMMARY, rectified(summary + short_at(model, net.SUMMARY_BIAS)))
+
+
+@inline
+def _find_shapes(
+    model: Memory, space: Memory, attacker: int, defender: int, open_cells: Lanes
+) -> None:
+    # Through memory, or LLVM would turn the lines into rows anew for each of them.
+    put_lanes(space, net.KEYS, row_starts(live(defender)))
+    put_lanes(space, net.KEYS + 4, row_starts(live(attacker)))
+    put_lanes(space, net.KEYS + 8, to_rows(open_cells))
+    for line in range(LINES):
+        key = byte_at(space, 8 * net.KEYS + line) << 9 - K | byte_at(
+            space, 8 * net.KEYS + 32 + line
+        )
+        key = key << 8 | byte_at(space, 8 * net.KEYS + 64 + line)
+        space[net.SHAPES + line] = model[net.SHAPE_INDEX + (key >> 2)] >> 16 * (key & 3) & 0xFFFF
+
+
+@inline
+def _gather_cells(model: Memory, space: Memory, cells: int) -> None:
+    for line in range(8, LINES):
+        put_short(space, net.SUMS + line, repeated(0.0))
+    for row in range(8):
+        # A row's sum stays in a register, since every next cell would wait for it.
+        columns, total = byte(cells, row), repeated(0.0)
+        while columns:
+            cell = 8 * row | first_cell(columns) & 7
+            columns &= columns - 1
+            vector = rectified(embedded(model, space, cell, 0))
+            total = total + vector
+            for direction in range(1, WIDTH):
+                index = net.SUMS + line_through(cell, direction)
+                put_short(space, index, short_at(space, index) + vector)
+        put_short(space, net.SUMS + row, total)
 
 
 @inline
@@ -124,15 +134,15 @@ def position_cost(context: Memory, head: int) -> float:
 
 @inline
 def informed_cell(model: Memory, space: Memory, cell: int) -> Short:
-    vector = embedded(model, space, cell, 1) + short_at(space, net.BOARD)
+    vector = embedded(model, space, cell, 1) * repeated(net.EMBEDDING_STEP)
+    vector = vector + short_at(space, net.BOARD)
     for direction in range(WIDTH):
         vector = vector + short_at(space, net.MESSAGES + line_through(cell, direction))
     return rectified(vector)
 
 
 @inline
-def extra_cost(context: Memory, cell: int) -> float:
+def extra_cost(model: Memory, space: Memory, cell: int) -> float:
     """The cost once the defender has taken the cell, less that of REPLY_HEAD."""
-    model = model_of(context)
-    vector = informed_cell(model, space_of(context), cell)
+    vector = informed_cell(model, space, cell)
     return net.COST_SCALE * channel_sum(vector * short_at(model, net.CELL_HEAD))

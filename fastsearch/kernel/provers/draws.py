@@ -4,7 +4,8 @@ The search is recursive best-first: it follows the defence whose proof looks sma
 it when its difficulty passes `limit`, set by the next best. Success is a proof, and leaves a zone.
 An attacker's move needs no answer of its own if it lies outside the zone of a sibling, or in a
 pair that all the siblings agree on. `avoided` cells are the moves that still need one, and `spent`
-cells are in the siblings' zones but need none, so a zone takes them at no cost.
+cells are in the siblings' zones but need none, so a zone takes them at no cost; likewise the
+`agreed` pairs.
 
 The defender tries every move in the end, so a failure can be a proof too: a difficulty of
 HOPELESS + n says that the attacker wins within n moves.
@@ -15,6 +16,7 @@ from ..abi.context_words import (
     BUSY,
     DIFFICULTY,
     DOUBLING,
+    HOLDERS,
     HOPELESS,
     NO_CELL,
     NODES,
@@ -26,9 +28,9 @@ from ..abi.dialect import Memory, export, inline, kernel
 from ..board.lines import live
 from ..board.symmetry import distinct_moves
 from ..board.threats import fork_cells, sensible_moves, useful_cells, winning_cells
-from ..llvm.bits import bit, bit_length, first_cell, lowest, several
-from ..llvm.cell_scores import Heat, hottest
-from ..llvm.lanes import merged, spread
+from ..llvm.bits import bit, bit_length, count, first_cell, lowest, several
+from ..llvm.cell_scores import Heat, hottest, weigh_cells
+from ..llvm.lanes import Lanes, merged, spread
 from ..shared.ordering import window_heat
 from ..shared.stopping import must_stop
 from ..shared.table import FAILED_DEFENCES, REPLIES, bucket_for, claim, probe, release, store
@@ -44,18 +46,20 @@ from .best_first import (
     first_candidate,
     work_in,
 )
-from .cost import extra_cost, position_cost, read_position
+from .cost import extra_cost, model_of, position_cost, read_position, space_of
+from .counterforks import answer_idle_moves, critical_moves, start_fork_zone
 from .defence_entries import recall_zone, store_zone
 from .fixed_pairs import add_pair, links_between, spare_cell
 from .pairing import find_pairing, move_for_pairing
 from .zones import common_pairs, found_pairs, keep_zone, paired_cells, widen_zone
 
 # What is added for one more move of the attacker, and for a forced one.
-_MOVE_COST, _FORCED_COST = 80, 16
+_MOVE_COST, _FORCED_COST = 72, 14
 _FREE_COST = 24  # for leaving a pair unfixed
-_PATIENCE = 32  # how far a defence may fall behind the next best before that one has its turn
+_PATIENCE = 28  # how far a defence may fall behind the next best before that one has its turn
 # A reply's first guess is hopeful, so that the costlier the proof, the more replies get a look.
-_HOPEFUL_DOUBLING, _HOPEFUL_BASE = 29, 30
+_HOPEFUL_DOUBLING, _HOPEFUL_BASE = 25, 27
+_SIBLING_BONUS = 27  # for the reply that held against the move before
 _SHARED_FROM = 12 * DOUBLING  # threads split no smaller proof
 
 
@@ -67,7 +71,7 @@ def prove_no_win(context: Memory, own: int, other: int, limit: int) -> int:
     """
     if winning_cells(own, other):
         _fail(context, HOPELESS + 1, winning_cells(own, other))
-    elif hold_against(context, own, other, min(limit, HOPELESS - 1), 0, 0, False):
+    elif hold_against(context, own, other, min(limit, HOPELESS - 1), 0, 0, spread(0), False):
         return 0
     return context[DIFFICULTY]
 
@@ -77,7 +81,7 @@ def prove_no_loss(context: Memory, own: int, other: int, limit: int) -> int:
     """Likewise 0 if the side to move need not lose. BEST is the way, or else a long defence."""
     context[BEST] = first_cell(winning_cells(own, other))
     if context[BEST] != NO_CELL or find_defence(
-        context, other, own, min(limit, HOPELESS - 1), 0, 0
+        context, other, own, min(limit, HOPELESS - 1), 0, 0, spread(0)
     ):
         return 0
     return context[DIFFICULTY]
@@ -102,20 +106,21 @@ def hold_against(
     limit: int,
     avoided: int,
     spent: int,
+    agreed: Lanes,
     unpaired: bool,
 ) -> bool:
     """The attacker, who has no winning cell, moves. `unpaired` if a pairing was already sought."""
     assert not winning_cells(attacker, defender)
-    bucket = bucket_for(context, attacker, defender)
     if must_stop(context):
         return False
     forced = winning_cells(defender, attacker)
     if several(forced):
-        keep_zone(context, spent & ~(attacker | defender), spread(0))
-        widen_zone(context, attacker, defender, forced, avoided)
+        start_fork_zone(context, attacker | defender, spent, agreed)
+        widen_zone(context, attacker, defender, forced, avoided, 0)
         return True
     if not forced and fork_cells(attacker, defender):
         return _fail(context, HOPELESS + 2, fork_cells(attacker, defender))
+    bucket = bucket_for(context, attacker, defender)
     if not (forced or unpaired) and find_pairing(context, attacker, defender):
         return True
     if recall_zone(context, bucket, attacker, defender):
@@ -127,10 +132,10 @@ def hold_against(
 
     if forced:
         holds = find_defence(
-            context, attacker | forced, defender, limit - _FORCED_COST, avoided, spent
+            context, attacker | forced, defender, limit - _FORCED_COST, avoided, spent, agreed
         )
         if holds:
-            widen_zone(context, attacker, defender, forced, avoided)
+            widen_zone(context, attacker, defender, forced, avoided, 0)
         else:
             _fail(context, _a_move_earlier(context[DIFFICULTY], _FORCED_COST), forced)
     else:
@@ -140,7 +145,8 @@ def hold_against(
         if estimate > limit:
             holds, began = _fail(context, estimate, 0), context[NODES]
         else:
-            holds = _hold_quietly(context, attacker, defender, limit, avoided, estimate)
+            hardest = bit(cell_in(known)) if known else 0
+            holds = _hold_quietly(context, attacker, defender, limit, avoided, estimate, hardest)
     if context[STOPPED]:
         return False
     work = context[NODES] - began
@@ -154,7 +160,13 @@ def hold_against(
 
 @inline
 def _hold_quietly(
-    context: Memory, attacker: int, defender: int, limit: int, avoided: int, estimate: int
+    context: Memory,
+    attacker: int,
+    defender: int,
+    limit: int,
+    avoided: int,
+    estimate: int,
+    hardest: int,
 ) -> bool:
     """Either fix a pair, or answer every move with its cells left free."""
     spare = spare_cell(attacker, defender)
@@ -163,13 +175,17 @@ def _hold_quietly(
     while not context[STOPPED]:
         if fixed <= free:
             patience = min(limit, free + _PATIENCE)
-            if hold_against(context, attacker | pair, defender | spare, patience, avoided, 0, True):
+            if hold_against(
+                context, attacker | pair, defender | spare, patience, avoided, 0, spread(0), True
+            ):
                 add_pair(context, pair, links_between(defender, spare, pair))
                 return True
             fixed = context[DIFFICULTY]
         else:
             patience = min(limit, fixed + _PATIENCE)
-            if _answer_every_move(context, attacker, defender, patience, estimate >= _SHARED_FROM):
+            if _answer_every_move(
+                context, attacker, defender, patience, avoided, hardest, estimate >= _SHARED_FROM
+            ):
                 return True
             free = context[DIFFICULTY]
         if free > HOPELESS:  # only this failure says anything about the game
@@ -186,22 +202,32 @@ def attack_heat(attacker: int, defender: int) -> Heat:
 
 @inline
 def _answer_every_move(
-    context: Memory, attacker: int, defender: int, limit: int, large: bool
+    context: Memory,
+    attacker: int,
+    defender: int,
+    limit: int,
+    avoided: int,
+    hardest: int,
+    large: bool,
 ) -> bool:
+    heat = attack_heat(attacker, defender) + weigh_cells(hardest, 255)
     moves = useful_cells(attacker, defender)
     unanswered = distinct_moves(context, attacker, defender, moves)
-    mirrored, heat = unanswered != moves, attack_heat(attacker, defender)
+    mirrored = unanswered != moves
+    fork = 0 if mirrored else lowest(fork_cells(defender, attacker))
+    critical = critical_moves(attacker, defender, fork)
     zone, links, untried, deferred = 0, spread(0), unanswered, 0
-    while untried:
-        sharing = large and context[BUSY] != 0 and untried & ~deferred != 0
-        move = hottest(heat, untried & ~deferred or untried)
+    while untried & critical:
+        ready = untried & critical & ~deferred
+        sharing = large and context[BUSY] != 0 and ready != 0
+        move = hottest(heat, ready or untried & critical)
         if sharing and not claim(context, attacker | move, defender):
             deferred |= move
             continue
-        spent = zone & ~untried & ~paired_cells(links)
-        holds = find_defence(context, attacker | move, defender, limit - _MOVE_COST, untried, spent)
+        after, spent = attacker | move, zone & ~untried & ~paired_cells(links)
+        holds = find_defence(context, after, defender, limit - _MOVE_COST, untried, spent, links)
         if sharing:
-            release(context, attacker | move, defender)
+            release(context, after, defender)
         if not holds:
             difficulty = _a_move_earlier(context[DIFFICULTY], _MOVE_COST)
             return _fail(context, max(limit + 1, difficulty), move)
@@ -211,6 +237,11 @@ def _answer_every_move(
             links = common_pairs(links, zone, found_pairs(context), context[ZONE])
             zone, unanswered = zone | context[ZONE], unanswered & context[ZONE]
         untried = unanswered & ~paired_cells(links)
+        if untried and not untried & critical:
+            keep_zone(context, zone, links)
+            answer_idle_moves(context, attacker, defender, fork, avoided, unanswered)
+            zone, links = context[ZONE], found_pairs(context)
+            untried = unanswered & ~paired_cells(links)  # a broken pair may hold a critical move
     keep_zone(context, zone, links)
     return True
 
@@ -223,7 +254,13 @@ def _reply_with(context: Memory, move: int) -> bool:
 
 @kernel
 def find_defence(
-    context: Memory, attacker: int, defender: int, limit: int, avoided: int, spent: int
+    context: Memory,
+    attacker: int,
+    defender: int,
+    limit: int,
+    avoided: int,
+    spent: int,
+    agreed: Lanes,
 ) -> bool:
     """The defender, who has no winning cell, moves. BEST is its reply, or NO_CELL for any."""
     assert not winning_cells(defender, attacker)
@@ -233,41 +270,60 @@ def find_defence(
         return _fail(context, HOPELESS + 1, threats)
     move = threats or lowest(fork_cells(defender, attacker))
     if move:
-        if hold_against(context, attacker, defender | move, limit, avoided, spent, False):
+        if hold_against(context, attacker, defender | move, limit, avoided, spent, agreed, False):
             return _reply_with(context, move)
         return _fail(context, context[DIFFICULTY], move)
     if not merged(live(defender)):
         keep_zone(context, 0, spread(0))
         return _reply_with(context, 0)
 
-    bucket, began = bucket_for(context, attacker, defender), context[NODES]
+    began = context[NODES]
     moves = distinct_moves(context, attacker, defender, sensible_moves(defender, attacker))
     move = move_for_pairing(context, attacker, defender, moves)
     if move:
         return _reply_with(context, move)
+    bucket = bucket_for(context, attacker, defender)
+    read_position(context, attacker, defender)  # while the bucket is on its way
     move = probe(context, bucket, REPLIES, attacker, defender)
-    if move and hold_against(context, attacker, defender | move, HOPELESS // 2, avoided, 0, True):
-        return _reply_with(context, move)
+    if move:  # it held before, so it holds again
+        holds = hold_against(
+            context, attacker, defender | move, HOPELESS - 1, avoided, 0, agreed, True
+        )
+        return holds and _reply_with(context, move)
 
-    start = end = first_candidate(attacker, defender)
-    if moves:
-        read_position(context, attacker, defender)
-    shared = position_cost(context, REPLY_HEAD)
-    while moves:
-        cell = first_cell(moves)
-        moves &= moves - 1
-        hope = int(_HOPEFUL_DOUBLING * (shared + extra_cost(context, cell))) + _HOPEFUL_BASE
-        context[end], end = candidate(max(hope, 1), cell), end + 1
-    move = _try_easiest_first(context, attacker, defender, limit, avoided, start, end)
+    start, holder = first_candidate(attacker, defender), HOLDERS + count(attacker ^ defender)
+    end = _list_replies(context, moves, start, context[holder])
+    move = _try_easiest_first(context, attacker, defender, limit, avoided, agreed, start, end)
     if not move:
         return False
+    context[holder] = move
     store(context, bucket, REPLIES, attacker, defender, move, bit_length(context[NODES] - began))
     return _reply_with(context, move)
 
 
 @inline
+def _list_replies(context: Memory, moves: int, end: int, sibling: int) -> int:
+    """Add a candidate for each move of the position just read, and return the new end."""
+    model, space, shared = model_of(context), space_of(context), position_cost(context, REPLY_HEAD)
+    while moves:
+        cell = first_cell(moves)
+        moves &= moves - 1
+        hope = int(_HOPEFUL_DOUBLING * (shared + extra_cost(model, space, cell))) + _HOPEFUL_BASE
+        hope -= _SIBLING_BONUS * (sibling >> cell & 1)
+        context[end], end = candidate(max(hope, 1), cell), end + 1
+    return end
+
+
+@inline
 def _try_easiest_first(
-    context: Memory, attacker: int, defender: int, limit: int, avoided: int, start: int, end: int
+    context: Memory,
+    attacker: int,
+    defender: int,
+    limit: int,
+    avoided: int,
+    agreed: Lanes,
+    start: int,
+    end: int,
 ) -> int:
     """The move that holds, or 0. Each word from `start` to `end` is a candidate."""
     while not context[STOPPED]:
@@ -280,7 +336,9 @@ def _try_easiest_first(
             _fail(context, difficulty_of(best), 0)
             break
         cell, patience = cell_of(best), min(limit, difficulty_of(second) + _PATIENCE)
-        if hold_against(context, attacker, defender | 1 << cell, patience, avoided, 0, True):
+        if hold_against(
+            context, attacker, defender | 1 << cell, patience, avoided, 0, agreed, True
+        ):
             return 1 << cell
         context[start] = candidate(context[DIFFICULTY], cell)
     return 0

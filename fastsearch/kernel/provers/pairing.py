@@ -4,14 +4,26 @@
                         so the attacker fills no window (Hales and Jewett).
 
 A table pairs up each line alone. What is left to search is which direction gets each cell.
+Neighbouring positions have much the same pairings, so the last one found is the first guess.
 """
 
-from ..abi.context_words import NO_DEFENCE, NODES, PAIRING_STEPS, ZONE
+from ..abi.context_words import LAST_PAIRING, NO_DEFENCE, NODES, PAIRERS, PAIRING_STEPS, ZONE
 from ..abi.dialect import Memory, export, inline, kernel
 from ..board.lines import cells_by_lane, lacking, live
 from ..llvm.bits import count, lowest
 from ..llvm.cell_scores import heat_of, hottest, weigh_cells, weigh_windows
-from ..llvm.lanes import WIDTH, Lanes, crossings, lane, merged, spread, total, with_lane
+from ..llvm.lanes import (
+    WIDTH,
+    Lanes,
+    crossings,
+    lane,
+    lanes_at,
+    merged,
+    put_lanes,
+    spread,
+    total,
+    with_lane,
+)
 from ..llvm.line_pairings import (
     chosen_cells,
     from_rows,
@@ -64,10 +76,15 @@ def move_for_pairing(context: Memory, attacker: int, defender: int, moves: int) 
     begun = lacking(attacker, defender, 2) | lacking(attacker, defender, 3)
     heat = heat_of(weigh_windows(live(defender), 2) + weigh_windows(begun, 1))
     heat = heat + weigh_cells(crossings(from_rows(chosen_cells(windows, free))), 6)
+    broken = from_rows(~paired_rows(windows, free & lanes_at(context, LAST_PAIRING)))
+    heat = heat + weigh_cells(merged(broken & reach), 8)
+    heat = heat + weigh_cells(context[PAIRERS], 20) + weigh_cells(context[PAIRERS + 1], 8)
     for _ in range(min(count(moves), _MOST_TRIES)):
         move = hottest(heat, moves)
         moves ^= move
         if find_pairing(context, attacker, defender | move):
+            if move != context[PAIRERS]:
+                context[PAIRERS], context[PAIRERS + 1] = move, context[PAIRERS]
             return move
     return 0
 
@@ -80,16 +97,19 @@ def _pair_up(context: Memory, windows: Lanes, free: Lanes, settled: Lanes) -> bo
         context[NODES] += 1
         if merged(~paired_rows(windows, free)):
             break
-        chosen = from_rows(chosen_cells(windows, free))
+        least, familiar = chosen_cells(windows, free), free & lanes_at(context, LAST_PAIRING)
+        guess = chosen_cells(windows, familiar) | least & ~paired_rows(windows, familiar)
+        chosen = from_rows(guess)
         disputed = crossings(chosen)
         if not disputed:
-            settled |= chosen_cells(windows, free)
+            settled |= guess
+            put_lanes(context, LAST_PAIRING, settled)
             keep_zone(context, merged(from_rows(settled)), links_of(settled))
             return True
         needed = from_rows(needed_cells(windows, free))
         free = usable_cells(windows, free)
         usable = from_rows(free)
-        if crossings(needed) or total(chosen) > count(merged(usable)):
+        if crossings(needed) or total(least) > count(merged(usable)):
             break
         # A cell that one line cannot do without is lost to the others.
         lost = usable & ~needed & spread(merged(needed))

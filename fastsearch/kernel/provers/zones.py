@@ -13,22 +13,18 @@ from ..abi.dialect import Memory, inline, kernel
 from ..abi.variant import K
 from ..board.lines import cells_of, holding, live, touching
 from ..llvm.cell_scores import heat_of, hottest, weigh_windows
-from ..llvm.lanes import WIDTH, Lanes, ahead, back, lane, merged, spread, with_lane
+from ..llvm.lanes import Lanes, ahead, back, lanes_at, merged, put_lanes, spread
 
 
 @inline
 def found_pairs(context: Memory) -> Lanes:
-    links = spread(0)
-    for direction in range(WIDTH):
-        links = with_lane(links, direction, context[PAIRS + direction])
-    return links
+    return lanes_at(context, PAIRS)
 
 
 @inline
 def keep_zone(context: Memory, zone: int, links: Lanes) -> None:
     context[ZONE] = zone
-    for direction in range(WIDTH):
-        context[PAIRS + direction] = lane(links, direction)
+    put_lanes(context, PAIRS, links)
 
 
 @inline
@@ -46,7 +42,7 @@ def _without(links: Lanes, broken: Lanes) -> Lanes:
 
 
 @inline
-def _clear_of(links: Lanes, cells: int) -> Lanes:
+def clear_of(links: Lanes, cells: int) -> Lanes:
     """The pairs that have none of these cells, and none between their two."""
     return _without(links, spread(cells) | back(spread(cells), 1))
 
@@ -56,7 +52,7 @@ def common_pairs(links: Lanes, zone: int, other_links: Lanes, other_zone: int) -
     """The pairs that two defences agree on: both have them, or one has no use for their cells."""
     unlike = links ^ other_links
     shared = _without(links, unlike | ahead(unlike, 1) | back(unlike, 1))
-    return shared | _clear_of(links, other_zone) | _clear_of(other_links, zone)
+    return shared | clear_of(links, other_zone) | clear_of(other_links, zone)
 
 
 @inline
@@ -70,18 +66,28 @@ def _with_a_pair(links: Lanes) -> Lanes:
     return whole
 
 
+@inline
+def _short_of_two(cells: int) -> Lanes:
+    return ~touching(cells) | holding(cells, 1)
+
+
 @kernel
-def widen_zone(context: Memory, attacker: int, defender: int, threats: int, avoided: int) -> None:
+def widen_zone(
+    context: Memory, attacker: int, defender: int, threats: int, avoided: int, unanswered: int
+) -> None:
     """Add the defender's winning cells, and enough others that no three could outrun them.
 
-    Every live window needs a pair or two cells of the zone. `avoided` cells are taken last.
+    Every live window needs a pair or two cells of the zone, even without any one cell of
+    `unanswered`. `avoided` cells are taken last.
     """
     empty, zone = ~(attacker | defender), context[ZONE] | threats
-    links = _clear_of(found_pairs(context), threats)
+    links = clear_of(found_pairs(context), threats)
+    paired, unpaired = paired_cells(links), live(defender) & ~_with_a_pair(links)
     while True:
-        paired = paired_cells(links)
         plain = zone & empty & ~paired
-        exposed = live(defender) & ~_with_a_pair(links) & (~touching(plain) | holding(plain, 1))
+        exposed = unpaired & _short_of_two(plain & ~unanswered)
+        if unanswered:
+            exposed &= _short_of_two(plain) | holding(plain, 2)
         cells = cells_of(exposed) & empty & ~plain
         if not cells:
             break
@@ -89,5 +95,6 @@ def widen_zone(context: Memory, attacker: int, defender: int, threats: int, avoi
         cell = hottest(heat_of(weigh_windows(exposed, 1)), cells & ~avoided or cells)
         zone |= cell
         if cell & paired:
-            links = _clear_of(links, cell)
+            links = clear_of(links, cell)
+            paired, unpaired = paired_cells(links), live(defender) & ~_with_a_pair(links)
     keep_zone(context, zone, links)

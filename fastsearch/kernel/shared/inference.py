@@ -42,7 +42,7 @@ from ..board.lines import lacking, live
 from ..board.threats import useful_cells, winning_cells
 from ..llvm.bits import first_cell
 from ..llvm.lanes import Lanes, lane
-from ..llvm.memory import address_of, part_of
+from ..llvm.memory import aligned_part
 from ..llvm.vectors import (
     Vector,
     exponential,
@@ -60,9 +60,7 @@ MESSAGE_SCALE, SUM_SCALE = 0.25, 1 / 16  # keep sums of many vectors near 1
 
 @inline
 def network_space(context: Memory) -> Memory:
-    """The thread's own. It starts on a cache line."""
-    padding = -address_of(context, NETWORK_SPACE) >> 3 & 7
-    return part_of(context, NETWORK_SPACE + padding, SPACE_WORDS)
+    return aligned_part(context, NETWORK_SPACE, SPACE_WORDS)
 
 
 @kernel
