@@ -25,7 +25,7 @@ from ..llvm.bits import bit_length, count, first_cell, several
 from ..llvm.vectors import number_at
 from ..shared.inference import network_space, odds_of, run_network
 from ..shared.stopping import must_stop
-from ..shared.table import FAILED_ATTACKS, WINS, bucket_for, claim, probe, release, store
+from ..shared.table import DEFENCES, FAILED_ATTACKS, WINS, bucket_for, claim, probe, release, store
 from .best_first import (
     bring_forward,
     candidate,
@@ -37,7 +37,7 @@ from .best_first import (
     first_candidate,
     work_in,
 )
-from .wins import attack, known_win, with_win
+from .wins import attack, known_win, store_win
 
 _SIGHT = 8  # the longest win left to the narrow search
 _NODES_AS_LONG = 500  # as a run of the network
@@ -102,7 +102,11 @@ def _attack(context: Memory, network: Memory, attacker: int, defender: int, limi
     """The attacker, who has no winning cell, moves."""
     assert not winning_cells(attacker, defender)
     bucket, forced = bucket_for(context, attacker, defender), winning_cells(defender, attacker)
-    if must_stop(context) or several(forced):
+    if (
+        must_stop(context)
+        or several(forced)
+        or probe(context, bucket, DEFENCES, attacker, defender)
+    ):
         return HOPELESS
     length = known_win(context, probe(context, bucket, WINS, attacker, defender))
     known = probe(context, bucket, FAILED_ATTACKS, attacker, defender)
@@ -125,8 +129,7 @@ def _attack(context: Memory, network: Memory, attacker: int, defender: int, limi
         word = failure(result, NO_CELL, work)
         store(context, bucket, FAILED_ATTACKS, attacker, defender, word, bit_length(work))
         return result
-    word = with_win(probe(context, bucket, WINS, attacker, defender), 1 - result, context[BEST])
-    store(context, bucket, WINS, attacker, defender, word, bit_length(work))
+    store_win(context, bucket, attacker, defender, 1 - result, work)
     return result - 1
 
 

@@ -33,7 +33,7 @@ from ..llvm.cell_scores import Heat, hottest, weigh_cells
 from ..llvm.lanes import Lanes, merged, spread
 from ..shared.ordering import window_heat
 from ..shared.stopping import must_stop
-from ..shared.table import FAILED_DEFENCES, REPLIES, bucket_for, claim, probe, release, store
+from ..shared.table import FAILED_DEFENCES, REPLIES, WINS, bucket_for, claim, probe, release, store
 from .best_first import (
     NO_CANDIDATE,
     bring_forward,
@@ -51,6 +51,7 @@ from .counterforks import answer_idle_moves, critical_moves, start_fork_zone
 from .defence_entries import recall_zone, store_zone
 from .fixed_pairs import add_pair, links_between, spare_cell
 from .pairing import find_pairing, move_for_pairing
+from .wins import known_win, store_win
 from .zones import common_pairs, found_pairs, keep_zone, paired_cells, widen_zone
 
 # What is added for one more move of the attacker, and for a forced one.
@@ -125,6 +126,9 @@ def hold_against(
         return True
     if recall_zone(context, bucket, attacker, defender):
         return True
+    length = known_win(context, probe(context, bucket, WINS, attacker, defender))
+    if length:
+        return _fail(context, HOPELESS + length, bit(context[BEST]))
     known = probe(context, bucket, FAILED_DEFENCES, attacker, defender)
     estimate, began = difficulty_in(known), context[NODES] - work_in(known)
     if known and estimate > limit:
@@ -152,6 +156,8 @@ def hold_against(
     work = context[NODES] - began
     if holds:
         store_zone(context, bucket, attacker, defender, bit_length(work))
+    elif context[DIFFICULTY] > HOPELESS:
+        store_win(context, bucket, attacker, defender, context[DIFFICULTY] - HOPELESS, work)
     else:
         word = failure(context[DIFFICULTY], context[BEST], work)
         store(context, bucket, FAILED_DEFENCES, attacker, defender, word, bit_length(work))

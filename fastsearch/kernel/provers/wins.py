@@ -117,8 +117,17 @@ def known_win(context: Memory, word: int) -> int:
 
 
 @inline
-def with_win(word: int, moves: int, cell: int) -> int:
+def _with_win(word: int, moves: int, cell: int) -> int:
     return with_byte(with_byte(word, _WIN_BYTE, moves), _CELL_BYTE, cell)
+
+
+@inline
+def store_win(
+    context: Memory, bucket: Memory, attacker: int, defender: int, moves: int, work: int
+) -> None:
+    """For the other provers. BEST is the win's first move."""
+    word = _with_win(probe(context, bucket, WINS, attacker, defender), moves, context[BEST])
+    store(context, bucket, WINS, attacker, defender, word, bit_length(work))
 
 
 @inline
@@ -210,7 +219,7 @@ def _choose_attack(context: Memory, attacker: int, defender: int, moves: int, br
             untried, deferred, sharing = deferred, 0, False
 
     if result > 0:
-        known = with_win(known, result, context[BEST])
+        known = _with_win(known, result, context[BEST])
     else:
         failed = _ANY_LENGTH if result == NEVER else moves
         for narrower in range(breadth + 1):
