@@ -55,6 +55,8 @@ BIASES = _words(64)  # added to each root move's unproven score
 SCRATCH = _words(64)
 COST_SPACE = _words(cost_words.SPACE_WORDS + 7)
 NETWORK_SPACE = _words(network_words.SPACE_WORDS + 7)
+WATCH_COUNT = _words()
+WATCHES = _words(2 * 64)  # for `teamwork`
 CANDIDATES = _words(64 * 64)  # the moves being tried, by stones on the board
 
 # Move-ordering memory: a new game clears every word from LEARNED on.
@@ -67,7 +69,8 @@ LAST_PAIRING = _words(4)  # its cells by direction, in rows
 PAIRERS = _words(2)  # the last two stones that left a pairing
 
 BUCKET_BYTES = 64
-BUSY_WORDS = 4096
+BUSY_WORDS = 8192
+OUTRUN = 2  # STOPPED is this or more while a thread leaves work that another has ended
 LAST_AGE = (1 << 28) - 1
 
 NO_CELL = 64

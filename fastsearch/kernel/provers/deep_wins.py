@@ -25,7 +25,8 @@ from ..llvm.bits import bit_length, count, first_cell, several
 from ..llvm.vectors import number_at
 from ..shared.inference import network_space, odds_of, run_network
 from ..shared.stopping import must_stop
-from ..shared.table import DEFENCES, FAILED_ATTACKS, WINS, bucket_for, claim, probe, release, store
+from ..shared.table import DEFENCES, FAILED_ATTACKS, WINS, bucket_for, probe, store
+from ..shared.teamwork import claim, release
 from .best_first import (
     bring_forward,
     candidate,

@@ -33,7 +33,8 @@ from ..llvm.cell_scores import Heat, hottest, weigh_cells
 from ..llvm.lanes import Lanes, merged, spread
 from ..shared.ordering import window_heat
 from ..shared.stopping import must_stop
-from ..shared.table import FAILED_DEFENCES, REPLIES, WINS, bucket_for, claim, probe, release, store
+from ..shared.table import FAILED_DEFENCES, REPLIES, WINS, bucket_for, probe, store
+from ..shared.teamwork import call_off, claim, end_watch, is_outrun, release, watch
 from .best_first import (
     NO_CANDIDATE,
     bring_forward,
@@ -134,6 +135,7 @@ def hold_against(
     if known and estimate > limit:
         return _fail(context, estimate, bit(cell_in(known)))
 
+    shared = False
     if forced:
         holds = find_defence(
             context, attacker | forced, defender, limit - _FORCED_COST, avoided, spent, agreed
@@ -150,7 +152,14 @@ def hold_against(
             holds, began = _fail(context, estimate, 0), context[NODES]
         else:
             hardest = bit(cell_in(known)) if known else 0
+            shared = _is_shared(context, estimate)
+            if shared:
+                watch(context, attacker, defender)
             holds = _hold_quietly(context, attacker, defender, limit, avoided, estimate, hardest)
+            if shared and end_watch(context):
+                return hold_against(
+                    context, attacker, defender, limit, avoided, spent, agreed, True
+                )
     if context[STOPPED]:
         return False
     work = context[NODES] - began
@@ -161,7 +170,14 @@ def hold_against(
     else:
         word = failure(context[DIFFICULTY], context[BEST], work)
         store(context, bucket, FAILED_DEFENCES, attacker, defender, word, bit_length(work))
+    if shared:
+        call_off(context, attacker, defender)
     return holds
+
+
+@inline
+def _is_shared(context: Memory, estimate: int) -> bool:
+    return estimate >= _SHARED_FROM and context[BUSY] != 0
 
 
 @inline
@@ -190,7 +206,13 @@ def _hold_quietly(
         else:
             patience = min(limit, fixed + _PATIENCE)
             if _answer_every_move(
-                context, attacker, defender, patience, avoided, hardest, estimate >= _SHARED_FROM
+                context,
+                attacker,
+                defender,
+                patience,
+                avoided,
+                hardest,
+                _is_shared(context, estimate),
             ):
                 return True
             free = context[DIFFICULTY]
@@ -214,7 +236,7 @@ def _answer_every_move(
     limit: int,
     avoided: int,
     hardest: int,
-    large: bool,
+    shared: bool,
 ) -> bool:
     heat = attack_heat(attacker, defender) + weigh_cells(hardest, 255)
     moves = useful_cells(attacker, defender)
@@ -225,7 +247,9 @@ def _answer_every_move(
     zone, links, untried, deferred = 0, spread(0), unanswered, 0
     while untried & critical:
         ready = untried & critical & ~deferred
-        sharing = large and context[BUSY] != 0 and ready != 0
+        if shared and is_outrun(context):
+            return False
+        sharing = shared and ready != 0
         move = hottest(heat, ready or untried & critical)
         if sharing and not claim(context, attacker | move, defender):
             deferred |= move

@@ -36,7 +36,8 @@ from ..llvm.bits import bit, bit_length, byte, count, first_cell, lowest, severa
 from ..llvm.cell_scores import hottest, weigh_cells
 from ..shared.ordering import most_promising, window_heat
 from ..shared.stopping import must_stop
-from ..shared.table import WINS, bucket_for, claim, probe, release, store
+from ..shared.table import WINS, bucket_for, probe, store
+from ..shared.teamwork import claim, release
 from .shortwins import attack_in_three
 
 # A stored word has, for each breadth, a byte with the most moves known to fail; then these two.

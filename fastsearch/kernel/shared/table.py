@@ -12,8 +12,6 @@ from ..abi.context_words import (
     AGE,
     BUCKET_BYTES,
     BUCKETS,
-    BUSY,
-    BUSY_WORDS,
     LAST_AGE,
     OLDEST_AGE,
     STOPPED,
@@ -155,20 +153,3 @@ def _worth(context: Memory, header: int) -> int:
     if age < context[OLDEST_AGE]:
         return -1
     return priority_of(header) + (256 if age == context[AGE] else 0)
-
-
-@inline
-def claim(context: Memory, own: int, other: int) -> bool:
-    """Mark a position as being searched. False if another thread is there: come back later."""
-    busy, key = memory_at(context[BUSY], BUSY_WORDS), position_hash(own, other)
-    slot = shift_down(key, 40) & BUSY_WORDS - 1
-    if load_shared(busy, slot) == key:
-        return False
-    store_shared(busy, slot, key)
-    return True
-
-
-@inline
-def release(context: Memory, own: int, other: int) -> None:
-    slot = shift_down(position_hash(own, other), 40) & BUSY_WORDS - 1
-    store_shared(memory_at(context[BUSY], BUSY_WORDS), slot, 0)
