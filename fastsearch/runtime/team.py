@@ -28,7 +28,7 @@ MAX_HASH_MB = 16_384
 MAX_THREADS = 64
 # Python handles Ctrl-C only between calls, so a longer call goes to another thread.
 _BRIEF_NODES, _BRIEF_SECONDS = 1_000_000, 0.1
-_SOLO_NODES = 3000  # waking the other threads costs more than they would add
+_SOLO_NODES = 3000  # for each further thread; with fewer, waking it costs more than it adds
 
 
 class _Thread:
@@ -178,7 +178,9 @@ class Team:
         A `brief` call gets one thread, and others at most `threads`.
         """
         budget = budget or self.budget
-        threads = min(threads, len(self._contexts)) if nodes > _SOLO_NODES and not brief else 1
+        threads = (
+            1 if brief else min(threads, len(self._contexts), 1 + max(nodes, 0) // _SOLO_NODES)
+        )
         nodes = min(nodes, budget.nodes - self.nodes) // threads
         job = Job(function, arguments, self._setup, budget, nodes, root, threads > 1)
         try:

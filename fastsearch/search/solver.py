@@ -35,12 +35,12 @@ _SHORTENING_PRICES = (8, 16, 64, 256, 1)
 # The draw prover's price is steady for its first try, and in play. Otherwise it starts high and
 # falls as the work goes on, since wins tend to be found early or never. It falls less far for a
 # defence that looks so hard that it probably loses.
-_STEADY_DRAW_PRICE, _EARLY_DRAW_PRICE, _LATE_DRAW_PRICE, _DOUBTFUL_PRICE = 2, 4, 0.04, 1
+_STEADY_DRAW_PRICE, _EARLY_DRAW_PRICE, _LATE_DRAW_PRICE, _DOUBTFUL_PRICE = 2, 4, 0.04, 0.25
 _FALLING_FROM = 50_000
 _DOUBTFUL = 60 * DOUBLING
 # A search for deep wins gets dearer as its difficulty grows: 1 at the usual one.
-_EASY_DEPTH, _USUAL_DEPTH, _DEPTH_DOUBLING = 200, 250, 25
-_HOPEFUL_DEPTH = 220  # it usually succeeds from below this
+_EASY_ATTACK, _USUAL_ATTACK, _ATTACK_DOUBLING = 170, 230, 15
+_HOPEFUL_ATTACK = 220  # it usually succeeds from below this
 _DEEP_FROM = 10_000  # its cost before it starts; most positions are decided sooner
 _DEEP_STEP = 12  # of difficulty, between looks at the price
 # Beside it, the plain win prover soon matters only for what the network overlooks.
@@ -60,7 +60,8 @@ class _Attempt:
     cost: float = 0
     spent: int = 0
     doubtful: bool = False
-    depth: int | None = None  # for a search for deep wins, its difficulty so far
+    deep: bool = False
+    difficulty: int = 0  # that a deep search has reached
 
 
 _Answer = Attack | DeepAttack | Defence
@@ -101,7 +102,7 @@ class Solver:
             cost = _STEADY_DRAW_PRICE * _SMALLEST_SLICE
             self._attempts += [_Attempt(claim, cost=cost) for claim in _DENIED]
         if self._deep:
-            self._attempts += [_Attempt(claim, cost=_DEEP_FROM, depth=0) for claim in _DENIAL]
+            self._attempts += [_Attempt(claim, cost=_DEEP_FROM, deep=True) for claim in _DENIAL]
 
     @property
     def best(self) -> Move:
@@ -117,7 +118,7 @@ class Solver:
     def hopeful(self) -> bool:
         """Whether the search for a deep win looks like finding one."""
         return any(
-            a.claim is Claim.WIN and 0 < (a.depth or 0) < _HOPEFUL_DEPTH for a in self._attempts
+            a.claim is Claim.WIN and 0 < a.difficulty < _HOPEFUL_ATTACK for a in self._attempts
         )
 
     def rules_out(self, claim: Claim) -> bool:
@@ -169,8 +170,10 @@ class Solver:
         return max(attempt.spent, _NEEDED_SLICE) if needed else attempt.spent // 2
 
     def _cost(self, attempt: _Attempt) -> float:
-        if attempt.depth is not None:
-            price = 2 ** ((max(attempt.depth, _EASY_DEPTH) - _USUAL_DEPTH) / _DEPTH_DOUBLING)
+        if attempt.deep:
+            price = 2 ** (
+                (max(attempt.difficulty, _EASY_ATTACK) - _USUAL_ATTACK) / _ATTACK_DOUBLING
+            )
             return _DEEP_FROM + price * attempt.spent
         if attempt.claim in _DENIED:
             least = _DOUBTFUL_PRICE if attempt.doubtful else _LATE_DRAW_PRICE
@@ -197,8 +200,8 @@ class Solver:
             deny = workers.prove_no_win if attempt.claim is Claim.NO_WIN else workers.prove_no_loss
             limit = ANY_DIFFICULTY if attempt.doubtful else _DOUBTFUL
             return deny(own, other, limit, nodes=nodes, budget=budget)
-        if attempt.depth is not None:
-            winning, limit = attempt.claim is Claim.WIN, attempt.depth + _DEEP_STEP
+        if attempt.deep:
+            winning, limit = attempt.claim is Claim.WIN, attempt.difficulty + _DEEP_STEP
             return workers.prove_deeply(own, other, winning, limit, nodes=nodes, budget=budget)
         prove = workers.prove_win if attempt.claim is Claim.WIN else workers.prove_loss
         return prove(own, other, attempt.moves, attempt.breadth, nodes=nodes, budget=budget)
@@ -216,7 +219,7 @@ class Solver:
         elif found.moves:
             self._record_win(claim, found.moves, best)
         elif isinstance(found, DeepAttack):
-            attempt.depth = min(found.difficulty, _DOUBTFUL)
+            attempt.difficulty = min(found.difficulty, _DOUBTFUL)
             if found.difficulty > _DOUBTFUL:
                 self._attempts.remove(attempt)
         elif full_width and found.never and not self.value.proven:
@@ -234,7 +237,7 @@ class Solver:
     def _record_win(self, claim: Claim, moves: int, best: Move | None) -> None:
         self.value = Value(Result.WIN if claim is Claim.WIN else Result.LOSS, moves)
         self._best, self._longest = best, moves - 1
-        self._attempts = [a for a in self._attempts if a.claim is claim and a.depth is None]
+        self._attempts = [a for a in self._attempts if a.claim is claim and not a.deep]
         for attempt in self._attempts:
             attempt.moves = min(attempt.moves, self._longest)
             attempt.cost = self._cost(attempt)

@@ -158,7 +158,7 @@ def hold_against(
             holds = _hold_quietly(context, attacker, defender, limit, avoided, estimate, hardest)
             if shared and end_watch(context):
                 return hold_against(
-                    context, attacker, defender, limit, avoided, spent, agreed, True
+                    context, attacker, defender, limit, avoided, spent, agreed, unpaired
                 )
     if context[STOPPED]:
         return False
@@ -190,7 +190,10 @@ def _hold_quietly(
     estimate: int,
     hardest: int,
 ) -> bool:
-    """Either fix a pair, or answer every move with its cells left free."""
+    """Either fix a pair, or answer every move with its cells left free.
+
+    The `hardest` move of the last visit comes first.
+    """
     spare = spare_cell(attacker, defender)
     pair = spare | winning_cells(attacker | spare, defender)
     fixed, free = 0 if spare else NO_CANDIDATE, min(estimate + _FREE_COST, limit)
@@ -205,15 +208,8 @@ def _hold_quietly(
             fixed = context[DIFFICULTY]
         else:
             patience = min(limit, fixed + _PATIENCE)
-            if _answer_every_move(
-                context,
-                attacker,
-                defender,
-                patience,
-                avoided,
-                hardest,
-                _is_shared(context, estimate),
-            ):
+            shared = _is_shared(context, estimate)
+            if _answer_every_move(context, attacker, defender, patience, avoided, hardest, shared):
                 return True
             free = context[DIFFICULTY]
         if free > HOPELESS:  # only this failure says anything about the game
