@@ -126,7 +126,7 @@ def _back_through_replies(
     shared, least_guess, least_label = position_cost(context, net.REPLY_HEAD), 1e9, 1e9
     for cell in range(64):
         if moves >> cell & 1:
-            guesses[cell] = int(_FINE * (shared + extra_cost(model, space, cell)))
+            guesses[cell] = int(_FINE * (shared + extra_cost(model, space, cell, 1.0)))
             least_guess = min(least_guess, guesses[cell] / _FINE)
             least_label = min(least_label, labels[cell] / LABEL_STEPS)
     weight, mean, total = 0.0, 0.0, 0.0

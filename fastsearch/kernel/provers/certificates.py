@@ -79,7 +79,7 @@ def _write_node(
         pair = spare | winning_cells(attacker | spare, defender)
         # With no room to search, this only asks whether the prover fixed the pair.
         if spare and hold_against(
-            context, attacker | pair, defender | spare, 0, 0, 0, agreed, True
+            context, attacker | pair, defender | spare, 0, 0, 0, agreed, HOPELESS
         ):
             links = links_between(defender, spare, pair)
             attacker, defender, fixed = attacker | pair, defender | spare, fixed | links

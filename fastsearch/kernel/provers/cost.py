@@ -142,7 +142,7 @@ def informed_cell(model: Memory, space: Memory, cell: int) -> Short:
 
 
 @inline
-def extra_cost(model: Memory, space: Memory, cell: int) -> float:
-    """The cost once the defender has taken the cell, less that of REPLY_HEAD."""
-    vector = informed_cell(model, space, cell)
-    return net.COST_SCALE * channel_sum(vector * short_at(model, net.CELL_HEAD))
+def extra_cost(model: Memory, space: Memory, cell: int, doubling: float) -> float:
+    """The cost once the defender has taken the cell, less that of REPLY_HEAD, times `doubling`."""
+    head = short_at(model, net.CELL_HEAD) * repeated(net.COST_SCALE * doubling)
+    return channel_sum(informed_cell(model, space, cell) * head)

@@ -62,6 +62,7 @@ _PATIENCE = 28  # how far a defence may fall behind the next best before that on
 # A reply's first guess is hopeful, so that the costlier the proof, the more replies get a look.
 _HOPEFUL_DOUBLING, _HOPEFUL_BASE = 25, 27
 _SIBLING_BONUS = 27  # for the reply that held against the move before
+_TRUSTED_BELOW = 230  # so small a proof does not repay a second guess
 _SHARED_FROM = 12 * DOUBLING  # threads split no smaller proof
 
 
@@ -73,7 +74,7 @@ def prove_no_win(context: Memory, own: int, other: int, limit: int) -> int:
     """
     if winning_cells(own, other):
         _fail(context, HOPELESS + 1, winning_cells(own, other))
-    elif hold_against(context, own, other, min(limit, HOPELESS - 1), 0, 0, spread(0), False):
+    elif hold_against(context, own, other, min(limit, HOPELESS - 1), 0, 0, spread(0), 0):
         return 0
     return context[DIFFICULTY]
 
@@ -109,9 +110,12 @@ def hold_against(
     avoided: int,
     spent: int,
     agreed: Lanes,
-    unpaired: bool,
+    guess: int,
 ) -> bool:
-    """The attacker, who has no winning cell, moves. `unpaired` if a pairing was already sought."""
+    """The attacker, who has no winning cell, moves.
+
+    A `guess` at the difficulty says that a pairing was already sought. Otherwise it is 0.
+    """
     assert not winning_cells(attacker, defender)
     if must_stop(context):
         return False
@@ -123,7 +127,7 @@ def hold_against(
     if not forced and fork_cells(attacker, defender):
         return _fail(context, HOPELESS + 2, fork_cells(attacker, defender))
     bucket = bucket_for(context, attacker, defender)
-    if not (forced or unpaired) and find_pairing(context, attacker, defender):
+    if not (forced or guess) and find_pairing(context, attacker, defender):
         return True
     if recall_zone(context, bucket, attacker, defender):
         return True
@@ -145,9 +149,7 @@ def hold_against(
         else:
             _fail(context, _a_move_earlier(context[DIFFICULTY], _FORCED_COST), forced)
     else:
-        if not known:
-            read_position(context, attacker, defender)
-            estimate = max(int(DOUBLING * position_cost(context, ATTACKER_HEAD)), 1)
+        estimate = estimate or _estimate(context, attacker, defender, guess)
         if estimate > limit:
             holds, began = _fail(context, estimate, 0), context[NODES]
         else:
@@ -158,7 +160,7 @@ def hold_against(
             holds = _hold_quietly(context, attacker, defender, limit, avoided, estimate, hardest)
             if shared and end_watch(context):
                 return hold_against(
-                    context, attacker, defender, limit, avoided, spent, agreed, unpaired
+                    context, attacker, defender, limit, avoided, spent, agreed, guess
                 )
     if context[STOPPED]:
         return False
@@ -173,6 +175,14 @@ def hold_against(
     if shared:
         call_off(context, attacker, defender)
     return holds
+
+
+@inline
+def _estimate(context: Memory, attacker: int, defender: int, guess: int) -> int:
+    if 0 < guess < _TRUSTED_BELOW:
+        return guess
+    read_position(context, attacker, defender)
+    return max(int(DOUBLING * position_cost(context, ATTACKER_HEAD)), 1)
 
 
 @inline
@@ -201,7 +211,14 @@ def _hold_quietly(
         if fixed <= free:
             patience = min(limit, free + _PATIENCE)
             if hold_against(
-                context, attacker | pair, defender | spare, patience, avoided, 0, spread(0), True
+                context,
+                attacker | pair,
+                defender | spare,
+                patience,
+                avoided,
+                0,
+                spread(0),
+                HOPELESS,
             ):
                 add_pair(context, pair, links_between(defender, spare, pair))
                 return True
@@ -296,7 +313,7 @@ def find_defence(
         return _fail(context, HOPELESS + 1, threats)
     move = threats or lowest(fork_cells(defender, attacker))
     if move:
-        if hold_against(context, attacker, defender | move, limit, avoided, spent, agreed, False):
+        if hold_against(context, attacker, defender | move, limit, avoided, spent, agreed, 0):
             return _reply_with(context, move)
         return _fail(context, context[DIFFICULTY], move)
     if not merged(live(defender)):
@@ -313,7 +330,7 @@ def find_defence(
     move = probe(context, bucket, REPLIES, attacker, defender)
     if move:  # it held before, so it holds again
         holds = hold_against(
-            context, attacker, defender | move, HOPELESS - 1, avoided, 0, agreed, True
+            context, attacker, defender | move, HOPELESS - 1, avoided, 0, agreed, HOPELESS
         )
         return holds and _reply_with(context, move)
 
@@ -328,15 +345,17 @@ def find_defence(
 
 
 @inline
-def _list_replies(context: Memory, moves: int, end: int, sibling: int) -> int:
-    """Add a candidate for each move of the position just read, and return the new end."""
+def _list_replies(context: Memory, moves: int, start: int, sibling: int) -> int:
+    """Add a candidate for each move of the position just read, and return their end."""
     model, space, shared = model_of(context), space_of(context), position_cost(context, REPLY_HEAD)
-    while moves:
-        cell = first_cell(moves)
-        moves &= moves - 1
-        hope = int(_HOPEFUL_DOUBLING * (shared + extra_cost(model, space, cell))) + _HOPEFUL_BASE
-        hope -= _SIBLING_BONUS * (sibling >> cell & 1)
-        context[end], end = candidate(max(hope, 1), cell), end + 1
+    base, end, rest = int(_HOPEFUL_DOUBLING * shared) + _HOPEFUL_BASE, start, moves
+    while rest:
+        cell = first_cell(rest)
+        rest &= rest - 1
+        hope = base + int(extra_cost(model, space, cell, float(_HOPEFUL_DOUBLING)))
+        context[end], end = candidate(max(hope, _SIBLING_BONUS + 1), cell), end + 1
+    if sibling & moves:
+        context[start + count(moves & sibling - 1)] -= candidate(_SIBLING_BONUS, 0)
     return end
 
 
@@ -363,7 +382,14 @@ def _try_easiest_first(
             break
         cell, patience = cell_of(best), min(limit, difficulty_of(second) + _PATIENCE)
         if hold_against(
-            context, attacker, defender | 1 << cell, patience, avoided, 0, agreed, True
+            context,
+            attacker,
+            defender | 1 << cell,
+            patience,
+            avoided,
+            0,
+            agreed,
+            difficulty_of(best),
         ):
             return 1 << cell
         context[start] = candidate(context[DIFFICULTY], cell)

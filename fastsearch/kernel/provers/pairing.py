@@ -38,7 +38,7 @@ from ..llvm.line_pairings import (
 from .zones import keep_zone
 
 _MOST_STEPS = 85
-_MOST_TRIES = 10  # nearly every stone that leaves a pairing is among the first so many
+_MOST_TRIES = 8  # nearly every stone that leaves a pairing is among the first so many
 
 
 @export
@@ -95,7 +95,8 @@ def _pair_up(context: Memory, windows: Lanes, free: Lanes, settled: Lanes) -> bo
     while context[PAIRING_STEPS] > 0:
         context[PAIRING_STEPS] -= 1
         context[NODES] += 1
-        if merged(~paired_rows(windows, free)):
+        needed = from_rows(needed_cells(windows, free))
+        if merged(~paired_rows(windows, free)) or crossings(needed):
             break
         least, familiar = chosen_cells(windows, free), free & lanes_at(context, LAST_PAIRING)
         guess = chosen_cells(windows, familiar) | least & ~paired_rows(windows, familiar)
@@ -106,10 +107,9 @@ def _pair_up(context: Memory, windows: Lanes, free: Lanes, settled: Lanes) -> bo
             put_lanes(context, LAST_PAIRING, settled)
             keep_zone(context, merged(from_rows(settled)), links_of(settled))
             return True
-        needed = from_rows(needed_cells(windows, free))
         free = usable_cells(windows, free)
         usable = from_rows(free)
-        if crossings(needed) or total(least) > count(merged(usable)):
+        if total(least) > count(merged(usable)):
             break
         # A cell that one line cannot do without is lost to the others.
         lost = usable & ~needed & spread(merged(needed))
