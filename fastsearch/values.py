@@ -81,7 +81,7 @@ class Value:
     def __str__(self) -> str:
         if self.moves is not None:
             return f"{self.result} in {'' if self.exact else 'at most '}{self.moves}"
-        return "draw" if self.proven else f"unproven, estimate {self.estimate:+d}"
+        return str(self.result) if self.proven else f"unproven, estimate {self.estimate:+d}"
 
 
 @dataclass(frozen=True)

@@ -42,3 +42,8 @@ def test_a_game_is_saved_loaded_reviewed_and_explained(tmp_path, engine):
         ("a2", "throws-draw"),
     ]
     assert str(fastsearch.explain(game, time=600).value) == "win in 3"
+
+
+def test_a_win_of_unknown_length_does_not_read_as_a_draw():
+    results = fastsearch.Result.WIN, fastsearch.Result.LOSS, fastsearch.Result.DRAW
+    assert [str(fastsearch.Value(result)) for result in results] == ["win", "loss", "draw"]

@@ -1,8 +1,10 @@
 """Exports of the draw prover's inner kernels, so that tests can reach them."""
 
+from fastsearch.kernel.abi.context_words import BUSY, STOPPED
 from fastsearch.kernel.abi.cost_words import ATTACKER_HEAD
 from fastsearch.kernel.abi.dialect import Memory, export
 from fastsearch.kernel.board.symmetry import distinct_moves
+from fastsearch.kernel.llvm.memory import address_of
 from fastsearch.kernel.provers.cost import (
     extra_cost,
     model_of,
@@ -11,6 +13,7 @@ from fastsearch.kernel.provers.cost import (
     space_of,
 )
 from fastsearch.kernel.provers.fixed_pairs import spare_cell
+from fastsearch.kernel.shared.teamwork import call_off, end_watch, is_outrun, watch
 
 STEPS = 1_000_000  # to a doubling
 
@@ -32,3 +35,16 @@ def spare(attacker: int, defender: int) -> int:
 @export
 def distinct(context: Memory, own: int, other: int) -> int:
     return distinct_moves(context, own, other, -1)
+
+
+@export
+def resumed_at(context: Memory, shared: Memory, ended: int) -> int:
+    """Inside positions 1 to 5, the one where the search goes on once `ended` has; 0 if none."""
+    context[BUSY], context[STOPPED], resumed = address_of(shared, 0), 0, 0
+    for position in range(1, 6):
+        watch(context, position, 0)
+    call_off(context, ended, 0)
+    outrun = is_outrun(context)
+    for position in range(5, 0, -1):
+        resumed += position * int(end_watch(context))
+    return -1 if context[STOPPED] or outrun != (resumed != 0) else resumed

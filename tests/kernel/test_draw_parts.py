@@ -1,4 +1,4 @@
-"""The cost model and the choice of a fixed pair, each beside a plain reference."""
+"""The draw prover's parts: the cost model, fixed pairs, and calling off a thread."""
 
 import numpy as np
 import pytest
@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from fastsearch import FOUR, Limits, Rules
 from fastsearch.kernel.abi import cost_words as net
+from fastsearch.kernel.abi.context_words import BUSY_WORDS
 from fastsearch.kernel.abi.units import Unit, Words
 from fastsearch.runtime.blocks import words_of
 from fastsearch.runtime.budget import Budget
@@ -27,6 +28,7 @@ class DrawProbes(Unit):
         self, context: Words, attacker: int, defender: int, extras: Words, cells: int
     ) -> int: ...
     def distinct(self, context: Words, own: int, other: int) -> int: ...
+    def resumed_at(self, context: Words, shared: Words, ended: int) -> int: ...
     def spare(self, attacker: int, defender: int) -> int: ...
 
 
@@ -118,3 +120,10 @@ def test_a_wall_breaks_a_symmetry():
     distinct, corner = WORKERS.unit(DrawProbes).distinct, 1 << 7
     assert WORKERS.call_plainly(distinct, 0, 0).bit_count() == 10
     assert len(cells(WORKERS.call_plainly(distinct, corner, corner) % 2**64)) == 36
+
+
+def test_a_thread_leaves_its_work_as_far_up_as_the_position_that_another_has_ended():
+    WORKERS.begin(FOUR, Budget.start(Limits()))
+    resumed_at, shared = WORKERS.unit(DrawProbes).resumed_at, words_of([0] * BUSY_WORDS)
+    found = [WORKERS.call_plainly(resumed_at, shared, ended) for ended in range(1, 8)]
+    assert found == [1, 2, 3, 4, 5, 0, 0]

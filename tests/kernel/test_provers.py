@@ -128,6 +128,28 @@ def test_the_deep_search_finds_no_win_in_a_draw():
             assert not (attack and attack.moves), position
 
 
+def test_the_provers_use_one_anothers_proofs():
+    workers, won, drawn = Workers(FOUR, 16), Position.parse("a4 b8"), Position.parse("e6 e4 d5")
+    workers.begin(FOUR, Budget.start(Limits()))
+    win = workers.prove_deeply(*boards(won), True)
+    assert workers.prove_no_win(*boards(won), nodes=300) == (False, win.moves, win.best)
+    assert workers.prove_no_win(*boards(drawn)).holds
+    assert workers.prove_deeply(*boards(drawn), True, nodes=300).moves is None
+
+
+def test_many_threads_hold_hard_draws_and_no_loss():
+    workers = Workers(FOUR, 32, threads=8)
+    for moves in "b2 d4", "e6 e4 d5":
+        workers.begin(FOUR, Budget.start(Limits()))
+        assert workers.prove_no_win(*boards(Position.parse(moves))).holds
+        assert workers.prove_no_loss(*boards(Position.parse(moves))).holds
+    for case in read_suite("long")[:10]:
+        workers.begin(FOUR, Budget.start(Limits(nodes=1_000_000)))
+        deny = workers.prove_no_win if case.known.result is Result.WIN else workers.prove_no_loss
+        found = deny(*boards(case.position))
+        assert not (found and found.holds)
+
+
 def test_a_short_solve_that_is_stopped_claims_only_what_it_has_proven():
     stopped = 0
     for position, known in read_suite("quick")[::3]:

@@ -173,7 +173,7 @@ def test_every_fact_that_passes_is_true():
 def test_a_writer_that_does_not_widen_zones_is_caught(tmp_path, monkeypatch):
     source = inspect.getsource(writer_source).replace("from ..", "from fastsearch.kernel.")
     source = source.replace("from .", "from fastsearch.kernel.provers.")
-    widening = "widen_zone(context, attacker, defender, forced, avoided)"
+    widening = "widen_zone(context, attacker, defender, forced, avoided, 0)"
     assert widening in source
     (tmp_path / "careless.py").write_text(source.replace(widening, "context[ZONE] |= forced"))
     monkeypatch.syspath_prepend(tmp_path)
