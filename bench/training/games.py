@@ -24,8 +24,8 @@ _OPENING_ODDS = list(accumulate(1 if 0 < c % 8 < 7 and 8 < c < 56 else 0.2 for c
 _SHARPNESS, _PRIOR_POWER = 14, 0.7  # of the odds that a search teaches
 _SOUND_MEMORY, _PRACTICAL_MEMORY = 0.7, 0.85  # the lambda of temporal-difference learning
 _CENTRE_SHARES = 0.7, 0.7, 0.7, 0.03  # of games after e5; the last style nearly always wins them
-_STYLES_MET = 0, 1, 1, 2, 2, 2, 2, 2, 2, 3, 3, 3
-_PROOF_NODES, _HOPEFUL_NODES = 30_000, 300_000
+_STYLES_MET = 0, 1, 1, 1, 2, 2, 2, 2, 3, 3
+_PROOF_NODES = 30_000
 _TREE_BYTES = 1 << 20
 
 
@@ -151,8 +151,6 @@ class Trainee:
         solver = Solver(self._workers, position)
         solver.ignore(Claim.NO_WIN, Claim.NO_LOSS)
         solver.advance(_PROOF_NODES if position.stones < 16 else _PROOF_NODES // 4, weak=True)
-        if solver.hopeful:
-            solver.advance(_HOPEFUL_NODES, weak=True)
         return solver
 
     def _learn_proof(self, position: Position, solver: Solver, head: int) -> float:
