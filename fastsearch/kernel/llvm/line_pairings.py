@@ -13,21 +13,31 @@ from llvmlite import ir
 
 from ..abi.variant import K
 from .bits import signed
-from .lanes import VECTOR, WIDTH, Lanes, splat
+from .lanes import VECTOR, WIDTH, Lanes, shuffle
 from .primitives import WORD, call, primitive
 
 _BYTES = ir.VectorType(ir.IntType(8), 8 * WIDTH)
-_ENTRIES = ir.VectorType(ir.IntType(32), 8 * WIDTH)
+_ENTRY = ir.IntType(32)
+_QUAD = ir.VectorType(_ENTRY, 4)
 _SWAPS = ((28, 0x00000000F0F0F0F0), (14, 0x0000CCCC0000CCCC), (7, 0x00AA00AA00AA00AA))
 _SHEARS = ((8, 0xAAAAAAAAAAAAAAAA), (16, 0xCCCCCCCCCCCCCCCC), (32, 0xF0F0F0F0F0F0F0F0))
 
 
+def _transpose(builder: Any, lanes: Any, chosen: list[int]) -> Any:
+    """The lanes that are `chosen` with a 1."""
+    for distance, cells in _SWAPS:
+        shift = VECTOR([distance] * WIDTH)
+        low, high = (VECTOR([each * c for c in chosen]) for each in (cells, cells << distance))
+        kept = builder.and_(lanes, VECTOR([~(cells | cells << distance) if c else -1 for c in chosen]))
+        up = builder.and_(builder.shl(lanes, shift), high)
+        down = builder.and_(builder.lshr(lanes, shift), low)
+        lanes = builder.or_(builder.or_(kept, up), down)
+    return lanes
+
+
 def _turn(sense: int) -> Callable[..., Any]:
     def emit(builder: Any, lanes: Any) -> Any:
-        for distance, cells in _SWAPS:
-            shift, mask = VECTOR([distance] * WIDTH), VECTOR([0, cells, 0, 0][:WIDTH])
-            swapped = builder.and_(builder.xor(lanes, builder.lshr(lanes, shift)), mask)
-            lanes = builder.xor(lanes, builder.xor(swapped, builder.shl(swapped, shift)))
+        lanes = _transpose(builder, lanes, [0, 1, 0, 0][:WIDTH])
         for distance, cells in _SHEARS if WIDTH == 4 else ():
             shift = VECTOR([0, 0, sense * distance % 64, -sense * distance % 64])
             rotated = call(builder, "llvm.fshr.v4i64", VECTOR, lanes, lanes, shift)
@@ -36,6 +46,16 @@ def _turn(sense: int) -> Callable[..., Any]:
         return lanes
 
     return emit
+
+
+def _across(builder: Any, rows: Any) -> Any:
+    if WIDTH == 2:  # one transposition takes each direction to the other
+        return _transpose(builder, shuffle(builder, rows, rows, [1, 0]), [1, 1])
+    cells = _turn(-1)(builder, rows)
+    first, second, third = (
+        shuffle(builder, cells, cells, [index ^ other for index in range(4)]) for other in (1, 2, 3)
+    )
+    return _turn(1)(builder, builder.or_(builder.or_(first, second), third))
 
 
 def _pairings(windows: list[int], taken: int = 0) -> set[int]:
@@ -74,27 +94,28 @@ def _line_table() -> bytes:
 
 def _look_up(field: int) -> Callable[..., Any]:
     def emit(builder: Any, windows: Any, free: Any) -> Any:
-        starts, cells = (
-            builder.zext(builder.bitcast(v, _BYTES), _ENTRIES) for v in (windows, free)
-        )
-        keys = builder.or_(builder.shl(starts, _ENTRIES([8] * _BYTES.count)), cells)
-        entries = _gather(builder, _table_in(builder.module), keys)
-        shifted = builder.lshr(entries, _ENTRIES([8 * field] * _BYTES.count))
-        return builder.bitcast(builder.trunc(shifted, _BYTES), VECTOR)
+        size = _BYTES.count
+        starts, cells = builder.bitcast(windows, _BYTES), builder.bitcast(free, _BYTES)
+        table = builder.bitcast(_table_in(builder.module), _ENTRY.as_pointer())
+        quads = []
+        for half in range(0, size, 8):
+            keys = shuffle(builder, cells, starts, [half + i // 2 + i % 2 * size for i in range(16)])
+            keys = builder.bitcast(keys, ir.VectorType(WORD, 2))
+            for index in range(2):
+                four = builder.extract_element(keys, _ENTRY(index))
+                quad = _QUAD(ir.Undefined)
+                for row in range(4):
+                    key = builder.and_(builder.lshr(four, WORD(16 * row)), WORD(0xFFFF))
+                    quad = builder.insert_element(quad, builder.load(builder.gep(table, [key])), _ENTRY(row))
+                quad = builder.bitcast(quad, ir.VectorType(ir.IntType(8), 16))
+                quad = shuffle(builder, quad, quad, [i % 4 * 4 + i // 4 for i in range(16)])
+                quads.append(builder.bitcast(quad, _QUAD))
+        order = [0, 4, 1, 5] if field < 2 else [2, 6, 3, 7]
+        parts = [builder.bitcast(shuffle(builder, a, b, order), ir.VectorType(WORD, 2)) for a, b in zip(quads[::2], quads[1::2])]
+        parts = [shuffle(builder, a, b, [field % 2, field % 2 + 2]) for a, b in zip(parts[::2], parts[1::2])]
+        return parts[0] if WIDTH == 2 else shuffle(builder, *parts, [0, 1, 2, 3])
 
     return emit
-
-
-def _gather(builder: Any, table: Any, keys: Any) -> Any:
-    """One instruction where the processor has it; elsewhere LLVM loads the entries one by one."""
-    entry, size = _ENTRIES.element, _ENTRIES.count
-    words = ir.VectorType(WORD, size)
-    offsets = builder.shl(builder.zext(keys, words), words([2] * size))
-    addresses = builder.add(splat(builder, builder.ptrtoint(table, WORD), size), offsets)
-    pointers = builder.inttoptr(addresses, ir.VectorType(entry.as_pointer(), size))
-    every = ir.VectorType(ir.IntType(1), size)([1] * size)
-    name = f"llvm.masked.gather.v{size}i32.v{size}p0"
-    return call(builder, name, _ENTRIES, pointers, entry(4), every, _ENTRIES(None))
 
 
 def _table_in(module: Any) -> Any:
@@ -121,6 +142,8 @@ def _links(builder: Any, rows: Any) -> Any:
 
 to_rows: Callable[[Lanes], Lanes] = primitive(Lanes, [Lanes], _turn(1))
 from_rows: Callable[[Lanes], Lanes] = primitive(Lanes, [Lanes], _turn(-1))
+# In each direction's rows, the cells that the other directions have in theirs.
+across: Callable[[Lanes], Lanes] = primitive(Lanes, [Lanes], _across)
 # The anti-diagonal runs right to left, so as a row its windows start at their other end.
 row_starts: Callable[[Lanes], Lanes] = primitive(
     Lanes, [Lanes], lambda b, starts: b.lshr(_turn(1)(b, starts), VECTOR([0, 0, 0, K - 1][:WIDTH]))

@@ -25,6 +25,7 @@ from ..llvm.lanes import (
     with_lane,
 )
 from ..llvm.line_pairings import (
+    across,
     chosen_cells,
     from_rows,
     links_of,
@@ -95,8 +96,9 @@ def _pair_up(context: Memory, windows: Lanes, free: Lanes, settled: Lanes) -> bo
     while context[PAIRING_STEPS] > 0:
         context[PAIRING_STEPS] -= 1
         context[NODES] += 1
-        needed = from_rows(needed_cells(windows, free))
-        if merged(~paired_rows(windows, free)) or crossings(needed):
+        needed = needed_cells(windows, free)
+        lost = across(needed)
+        if merged(~paired_rows(windows, free)) or merged(needed & lost):
             break
         least, familiar = chosen_cells(windows, free), free & lanes_at(context, LAST_PAIRING)
         guess = chosen_cells(windows, familiar) | least & ~paired_rows(windows, familiar)
@@ -108,16 +110,15 @@ def _pair_up(context: Memory, windows: Lanes, free: Lanes, settled: Lanes) -> bo
             keep_zone(context, merged(from_rows(settled)), links_of(settled))
             return True
         free = usable_cells(windows, free)
-        usable = from_rows(free)
-        if total(least) > count(merged(usable)):
+        wanted = across(free)
+        if total(least) > count(lane(free | wanted, 0)):
             break
         # A cell that one line cannot do without is lost to the others.
-        lost = usable & ~needed & spread(merged(needed))
-        if merged(lost):
-            free &= ~to_rows(lost)
+        if merged(free & lost):
+            free &= ~lost
             continue
         # A line that can do with cells that no other could use takes them, and frees the rest.
-        private = free & ~to_rows(spread(crossings(usable)))
+        private = free & ~wanted
         taken = chosen_cells(windows, private)
         if merged(taken):
             windows &= ~paired_rows(windows, private)
