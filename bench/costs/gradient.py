@@ -7,19 +7,9 @@ from fastsearch.kernel.board.threats import useful_cells
 from fastsearch.kernel.llvm.bits import first_cell
 from fastsearch.kernel.llvm.lanes import WIDTH
 from fastsearch.kernel.llvm.memory import part_of
-from fastsearch.kernel.llvm.short_vectors import (
-    Short,
-    channel_at,
-    put_short,
-    repeated,
-    short_at,
-    transformed,
-    where_positive,
-)
+from fastsearch.kernel.llvm.short_vectors import Short, short_at
 from fastsearch.kernel.provers.cost import (
     LINES,
-    POOL_SCALE,
-    SUM_SCALE,
     embedded,
     embedding_index,
     extra_cost,
@@ -31,54 +21,69 @@ from fastsearch.kernel.provers.cost import (
     space_of,
 )
 
-from .layout import ATTACKER, DEFENDER, HEAD, LABEL_STEPS, SAMPLE_WORDS, TARGET
+from .floats import (
+    FLOAT_WORDS,
+    Floats,
+    as_floats,
+    channel_of,
+    floats_at,
+    put_floats,
+    repeated,
+    transformed,
+    where_positive,
+)
+from .layout import ATTACKER, COST_STEPS, DEFENDER, HEAD, LABEL_STEPS, SAMPLE_WORDS, TARGET
 
-# Slopes are the loss's derivatives, by vector: one for each line, and then these.
-_BOARD, _OUTPUT, _SLOPES_END = LINES, LINES + 1, LINES + 2
-_FINE = 1024  # steps to a doubling, for costs that are kept in words
+# Slopes are the loss's derivatives, by vector: one for each line, and then the board's.
+_BOARD, _SLOPES_END = LINES, LINES + 1
 _WORST_MATTERING = 10.0  # a reply this much worse than the best counts as no worse
 
 
 @export
 def add_gradients(
     context: Memory,
-    transposed: Memory,
+    dense: Memory,
     gradient: Memory,
     samples: Memory,
     labels: Memory,
     number: int,
 ) -> int:
-    """`gradient` is laid out as the weights are. Returns the summed errors, in LABEL_STEPS."""
-    model, space, errors = model_of(context), space_of(context), 0.0
-    slopes = part_of(context, CANDIDATES, _SLOPES_END * net.VECTOR_WORDS)
+    """Returns the summed errors, in LABEL_STEPS.
+
+    `dense` has those weights unrounded, with the matrices transposed. `gradient` is laid out as the
+    file's weights are.
+    """
+    space, errors = space_of(context), 0.0
+    slopes = part_of(context, CANDIDATES, _SLOPES_END * FLOAT_WORDS)
     for index in range(number):
         sample = part_of(samples, index * SAMPLE_WORDS, SAMPLE_WORDS)
         attacker, defender, head = sample[ATTACKER], sample[DEFENDER], sample[HEAD]
         read_position(context, attacker, defender)
         for vector in range(_SLOPES_END):
-            put_short(slopes, vector, repeated(0.0))
+            put_floats(slopes, vector, repeated(0.0))
         if head == net.REPLY_HEAD:
             costs = part_of(labels, 64 * index, 64)
-            slope = _back_through_replies(context, gradient, slopes, sample[TARGET], costs)
+            slope = _back_through_replies(context, dense, gradient, slopes, sample[TARGET], costs)
         else:
-            error = position_cost(context, head) - sample[TARGET] / LABEL_STEPS
+            error = (
+                position_cost(context, head, COST_STEPS) / COST_STEPS - sample[TARGET] / LABEL_STEPS
+            )
             slope, errors = _clipped(error), errors + max(error, -error)
-        summary = short_at(space, net.SUMMARY)
-        _add(gradient, head, summary * repeated(slope))
-        summary = where_positive(summary, short_at(model, head) * repeated(slope))
+        output = short_at(space, net.SUMMARY)
+        _add(gradient, head, as_floats(output) * repeated(slope))
+        summary = where_positive(output, floats_at(dense, head) * repeated(slope))
         _add(gradient, net.SUMMARY_BIAS, summary)
-        board = short_at(slopes, _BOARD)
+        board, given = floats_at(slopes, _BOARD), short_at(space, net.POOLED)
         _add(gradient, net.BOARD_BIAS, board)
-        pooled = _back(transposed, gradient, net.SUMMARY_MATRIX, space, net.POOLED, slopes, summary)
-        board = _back(transposed, gradient, net.BOARD_MATRIX, space, net.POOLED, slopes, board)
-        pooled = pooled + board
+        pooled = _back(dense, gradient, net.SUMMARY_MATRIX, given, net.POOL_SCALE, summary)
+        pooled = pooled + _back(dense, gradient, net.BOARD_MATRIX, given, net.POOL_SCALE, board)
         for line in range(LINES):
-            message = short_at(slopes, line) + pooled * repeated(POOL_SCALE)
+            message = floats_at(slopes, line) + pooled
             message = where_positive(short_at(space, net.MESSAGES + line), message)
             _add(gradient, net.LINE_BIAS, message)
-            given, message = net.SUMS + line, message * repeated(SUM_SCALE)
-            message = _back(transposed, gradient, net.LINE_MATRIX, space, given, slopes, message)
-            put_short(slopes, line, message * repeated(1 / net.EMBEDDING_STEP))
+            given = short_at(space, net.SUMS + line)
+            message = _back(dense, gradient, net.LINE_MATRIX, given, net.SUM_SCALE, message)
+            put_floats(slopes, line, message)
         _back_to_cells(context, gradient, slopes, useful_cells(attacker, defender))
     return int(LABEL_STEPS * errors)
 
@@ -89,25 +94,19 @@ def _clipped(error: float) -> float:
 
 
 @inline
-def _add(memory: Memory, index: int, vector: Short) -> None:
-    put_short(memory, index, short_at(memory, index) + vector)
+def _add(memory: Memory, index: int, vector: Floats) -> None:
+    put_floats(memory, index, floats_at(memory, index) + vector)
 
 
 @kernel
 def _back(
-    transposed: Memory,
-    gradient: Memory,
-    matrix: int,
-    space: Memory,
-    given: int,
-    slopes: Memory,
-    slope: Short,
-) -> Short:
+    dense: Memory, gradient: Memory, matrix: int, given: Short, scale: float, slope: Floats
+) -> Floats:
     """Add to a matrix's gradient, and return the slope at the vector that it was `given`."""
-    put_short(slopes, _OUTPUT, slope)
+    slope = slope * repeated(scale)
     for channel in range(net.CHANNELS):
-        _add(gradient, matrix + channel, channel_at(space, given, channel) * slope)
-    return transformed(transposed, matrix, slopes, _OUTPUT)
+        _add(gradient, matrix + channel, channel_of(as_floats(given), channel) * slope)
+    return transformed(dense, matrix, slope)
 
 
 @inline
@@ -119,15 +118,15 @@ def _attention(guess: float, label: float) -> float:
 
 @kernel
 def _back_through_replies(
-    context: Memory, gradient: Memory, slopes: Memory, moves: int, labels: Memory
+    context: Memory, dense: Memory, gradient: Memory, slopes: Memory, moves: int, labels: Memory
 ) -> float:
     """Returns the slope at the cost that all replies share."""
     model, space, guesses = model_of(context), space_of(context), part_of(context, SCRATCH, 64)
-    shared, least_guess, least_label = position_cost(context, net.REPLY_HEAD), 1e9, 1e9
+    shared, least_guess, least_label = position_cost(context, net.REPLY_HEAD, COST_STEPS), 1e9, 1e9
     for cell in range(64):
         if moves >> cell & 1:
-            guesses[cell] = int(_FINE * (shared + extra_cost(model, space, cell, 1.0)))
-            least_guess = min(least_guess, guesses[cell] / _FINE)
+            guesses[cell] = shared + extra_cost(model, space, cell, COST_STEPS)
+            least_guess = min(least_guess, guesses[cell] / COST_STEPS)
             least_label = min(least_label, labels[cell] / LABEL_STEPS)
     weight, mean, total = 0.0, 0.0, 0.0
     for second_pass in range(2):
@@ -135,7 +134,7 @@ def _back_through_replies(
         while rest:
             cell = first_cell(rest)
             rest &= rest - 1
-            guess = guesses[cell] / _FINE
+            guess = guesses[cell] / COST_STEPS
             label = min(labels[cell] / LABEL_STEPS, least_label + _WORST_MATTERING)
             share = _attention(guess - least_guess, label - least_label)
             if not second_pass:
@@ -144,9 +143,9 @@ def _back_through_replies(
             # The order of the replies matters more than their level.
             slope = 2 * _clipped(guess - label - mean / weight) + _clipped(guess - label)
             slope *= share / weight
-            total, vector = total + slope, informed_cell(model, space, cell)
-            _add(gradient, net.CELL_HEAD, vector * repeated(slope))
-            vector = where_positive(vector, short_at(model, net.CELL_HEAD) * repeated(slope))
+            total, informed = total + slope, informed_cell(model, space, cell)
+            _add(gradient, net.CELL_HEAD, as_floats(informed) * repeated(slope))
+            vector = where_positive(informed, floats_at(dense, net.CELL_HEAD) * repeated(slope))
             _add(slopes, _BOARD, vector)
             for direction in range(WIDTH):
                 _add(slopes, line_through(cell, direction), vector)
@@ -163,7 +162,7 @@ def _back_to_cells(context: Memory, gradient: Memory, slopes: Memory, cells: int
         cell, slope = first_cell(cells), repeated(0.0)
         cells &= cells - 1
         for direction in range(WIDTH):
-            slope = slope + short_at(slopes, line_through(cell, direction))
+            slope = slope + floats_at(slopes, line_through(cell, direction))
         slope = where_positive(embedded(model, space, cell, 0), slope)
         for direction in range(WIDTH):
             _add(gradient, net.DENSE_VECTORS + embedding_index(space, cell, direction, 0), slope)

@@ -7,6 +7,7 @@ from fastsearch.kernel.abi.units import Unit, Words
 # A sample's target is a cost, or for REPLY_HEAD the replies, whose costs are labelled apart.
 ATTACKER, DEFENDER, HEAD, TARGET, SAMPLE_WORDS = range(5)
 LABEL_STEPS = 6  # to a doubling of the nodes
+COST_STEPS = 1024  # likewise, for what the model says
 
 
 class CostKernel(Unit):
@@ -19,7 +20,7 @@ class CostKernel(Unit):
     def add_gradients(
         self,
         context: Words,
-        transposed: Words,
+        dense: Words,
         gradient: Words,
         samples: Words,
         labels: Words,

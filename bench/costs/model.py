@@ -9,7 +9,8 @@ from fastsearch.runtime.cost_model import CostWeights
 Floats = NDArray[np.float32]
 _DENSE_RATE = 0.4  # beside the embeddings'
 _DECAY = 0.003
-_LARGEST = 127 * net.EMBEDDING_STEP
+_STEP = 1 / (1 << net.EMBEDDING_BITS)
+_LARGEST = 127 * _STEP
 
 
 def _line_key(attacker: int, defender: int, k: int) -> int:
@@ -53,19 +54,22 @@ class Model:
 
     def __init__(self, start: CostWeights) -> None:
         self._keys = start.keys
-        embeddings = np.frombuffer(start.embeddings, np.int8) * np.float32(net.EMBEDDING_STEP)
+        embeddings = np.frombuffer(start.embeddings, np.int8) * np.float32(_STEP)
         flat = np.concatenate([np.frombuffer(start.dense, "<f4"), embeddings])
         self.weights: Floats = flat.reshape(-1, net.CHANNELS)
         self._mean, self._square = np.zeros_like(self.weights), np.zeros_like(self.weights)
 
     def stored(self) -> CostWeights:
         dense, embeddings = np.split(self.weights, [net.DENSE_VECTORS])
-        rounded = np.rint(embeddings / net.EMBEDDING_STEP).astype(np.int8)
+        rounded = np.rint(embeddings / _STEP).astype(np.int8)
         return CostWeights(self._keys, dense.astype("<f4").tobytes(), rounded.tobytes())
 
     def transposed(self) -> Floats:
-        matrices = self.weights[: net.MATRICES_END].reshape(-1, net.CHANNELS, net.CHANNELS)
-        return matrices.transpose(0, 2, 1).copy()
+        """The dense weights, with each matrix transposed."""
+        dense = self.weights[: net.DENSE_VECTORS].copy()
+        for start in range(0, net.MATRICES_END, net.CHANNELS):
+            dense[start : start + net.CHANNELS] = self.weights[start : start + net.CHANNELS].T
+        return dense
 
     def step(self, gradient: Floats, rate: float) -> None:
         self._mean += 0.2 * (gradient - self._mean)

@@ -20,7 +20,7 @@ from fastsearch.kernel.shared.table import (
     priority_of,
 )
 
-from .layout import ATTACKER, DEFENDER, HEAD, LABEL_STEPS, SAMPLE_WORDS, TARGET
+from .layout import ATTACKER, COST_STEPS, DEFENDER, HEAD, LABEL_STEPS, SAMPLE_WORDS, TARGET
 
 _LOST = 40.0
 _MOST_SURPRISE = 4.0  # by which a failure may exceed the model's guess
@@ -51,7 +51,7 @@ def harvest(context: Memory, samples: Memory, room: int, seed: int, always_from:
         cost = effort - 0.5
         if kind == FAILED_DEFENCES:
             read_position(context, attacker, defender)
-            most = position_cost(context, head) + _MOST_SURPRISE
+            most = position_cost(context, head, COST_STEPS) / COST_STEPS + _MOST_SURPRISE
             cost = max(cost + 1, min(difficulty_in(table[entry + 3]) / DOUBLING, most))
         found = _add(samples, found, attacker, defender, head, int(LABEL_STEPS * cost))
         if not forced:
@@ -108,10 +108,10 @@ def _cost_after(context: Memory, attacker: int, defender: int) -> float:
         if fork_cells(attacker, defender):
             return _LOST
         read_position(context, attacker, defender)
-        return position_cost(context, ATTACKER_HEAD)
+        return position_cost(context, ATTACKER_HEAD, COST_STEPS) / COST_STEPS
     attacker |= forced
     reply = _only_reply(attacker, defender)
     if reply:
         return _LOST if several(reply) else _cost_after(context, attacker, defender | reply)
     read_position(context, attacker, defender)
-    return position_cost(context, DEFENDER_HEAD)
+    return position_cost(context, DEFENDER_HEAD, COST_STEPS) / COST_STEPS

@@ -23,8 +23,8 @@ def costs(context: Memory, attacker: int, defender: int, extras: Memory, cells: 
     read_position(context, attacker, defender)
     for cell in range(64):
         if cells >> cell & 1:
-            extras[cell] = int(STEPS * extra_cost(model_of(context), space_of(context), cell, 1.0))
-    return int(STEPS * position_cost(context, ATTACKER_HEAD))
+            extras[cell] = extra_cost(model_of(context), space_of(context), cell, STEPS)
+    return position_cost(context, ATTACKER_HEAD, STEPS)
 
 
 @export

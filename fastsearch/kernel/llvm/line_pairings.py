@@ -18,7 +18,7 @@ from .primitives import WORD, call, primitive
 
 _BYTES = ir.VectorType(ir.IntType(8), 8 * WIDTH)
 _ENTRY = ir.IntType(32)
-_QUAD = ir.VectorType(_ENTRY, 4)
+_PAIR, _QUAD = ir.VectorType(WORD, 2), ir.VectorType(_ENTRY, 4)
 _SWAPS = ((28, 0x00000000F0F0F0F0), (14, 0x0000CCCC0000CCCC), (7, 0x00AA00AA00AA00AA))
 _SHEARS = ((8, 0xAAAAAAAAAAAAAAAA), (16, 0xCCCCCCCCCCCCCCCC), (32, 0xF0F0F0F0F0F0F0F0))
 
@@ -28,7 +28,9 @@ def _transpose(builder: Any, lanes: Any, chosen: list[int]) -> Any:
     for distance, cells in _SWAPS:
         shift = VECTOR([distance] * WIDTH)
         low, high = (VECTOR([each * c for c in chosen]) for each in (cells, cells << distance))
-        kept = builder.and_(lanes, VECTOR([~(cells | cells << distance) if c else -1 for c in chosen]))
+        kept = builder.and_(
+            lanes, VECTOR([~(cells | cells << distance) if c else -1 for c in chosen])
+        )
         up = builder.and_(builder.shl(lanes, shift), high)
         down = builder.and_(builder.lshr(lanes, shift), low)
         lanes = builder.or_(builder.or_(kept, up), down)
@@ -92,28 +94,39 @@ def _line_table() -> bytes:
     return bytes(table)
 
 
+def _entries(builder: Any, keys: Any) -> Any:
+    """The table's entries for a word of four keys, turned so that each element holds one field.
+
+    Four plain loads are faster than a gather.
+    """
+    table = builder.bitcast(_table_in(builder.module), _ENTRY.as_pointer())
+    entries = _QUAD(ir.Undefined)
+    for row in range(4):
+        key = builder.and_(builder.lshr(keys, WORD(16 * row)), WORD(0xFFFF))
+        entry = builder.load(builder.gep(table, [key]))
+        entries = builder.insert_element(entries, entry, _ENTRY(row))
+    fields = builder.bitcast(entries, ir.VectorType(ir.IntType(8), 16))
+    fields = shuffle(builder, fields, fields, [i % 4 * 4 + i // 4 for i in range(16)])
+    return builder.bitcast(fields, _QUAD)
+
+
 def _look_up(field: int) -> Callable[..., Any]:
+    """Fields share their steps as far as they can, so that LLVM does those once for all of them."""
+
     def emit(builder: Any, windows: Any, free: Any) -> Any:
-        size = _BYTES.count
         starts, cells = builder.bitcast(windows, _BYTES), builder.bitcast(free, _BYTES)
-        table = builder.bitcast(_table_in(builder.module), _ENTRY.as_pointer())
-        quads = []
-        for half in range(0, size, 8):
-            keys = shuffle(builder, cells, starts, [half + i // 2 + i % 2 * size for i in range(16)])
-            keys = builder.bitcast(keys, ir.VectorType(WORD, 2))
-            for index in range(2):
-                four = builder.extract_element(keys, _ENTRY(index))
-                quad = _QUAD(ir.Undefined)
-                for row in range(4):
-                    key = builder.and_(builder.lshr(four, WORD(16 * row)), WORD(0xFFFF))
-                    quad = builder.insert_element(quad, builder.load(builder.gep(table, [key])), _ENTRY(row))
-                quad = builder.bitcast(quad, ir.VectorType(ir.IntType(8), 16))
-                quad = shuffle(builder, quad, quad, [i % 4 * 4 + i // 4 for i in range(16)])
-                quads.append(builder.bitcast(quad, _QUAD))
-        order = [0, 4, 1, 5] if field < 2 else [2, 6, 3, 7]
-        parts = [builder.bitcast(shuffle(builder, a, b, order), ir.VectorType(WORD, 2)) for a, b in zip(quads[::2], quads[1::2])]
-        parts = [shuffle(builder, a, b, [field % 2, field % 2 + 2]) for a, b in zip(parts[::2], parts[1::2])]
-        return parts[0] if WIDTH == 2 else shuffle(builder, *parts, [0, 1, 2, 3])
+        lanes = []
+        for lane in range(WIDTH):
+            interleaved = [8 * lane + i // 2 + i % 2 * _BYTES.count for i in range(16)]
+            keys = builder.bitcast(shuffle(builder, cells, starts, interleaved), _PAIR)
+            low, high = (
+                _entries(builder, builder.extract_element(keys, _ENTRY(n))) for n in (0, 1)
+            )
+            two_fields = shuffle(builder, low, high, [0, 4, 1, 5] if field < 2 else [2, 6, 3, 7])
+            lanes.append(builder.bitcast(two_fields, _PAIR))
+        order = [field % 2, field % 2 + 2]
+        pairs = [shuffle(builder, lanes[n], lanes[n + 1], order) for n in range(0, WIDTH, 2)]
+        return pairs[0] if WIDTH == 2 else shuffle(builder, pairs[0], pairs[1], [0, 1, 2, 3])
 
     return emit
 

@@ -32,10 +32,14 @@ def _memory(builder: Any, pointer: Any, words: Any) -> Any:
     return builder.insert_value(builder.insert_value(_BOUNDED(None), pointer, 0), words, 1)
 
 
-def _byte(builder: Any, memory: Any, index: Any) -> Any:
-    element(builder, memory, builder.lshr(index, WORD(3)))  # for its check of the bounds
-    first = builder.bitcast(element(builder, memory, WORD(0)), ir.IntType(8).as_pointer())
-    return builder.zext(builder.load(builder.gep(first, [index])), WORD)
+def _narrow(size: int) -> Callable[..., Any]:
+    def emit(builder: Any, memory: Any, index: Any) -> Any:
+        element(builder, memory, builder.udiv(index, WORD(8 // size)))  # for its check of bounds
+        kind = ir.IntType(8 * size).as_pointer()
+        first = builder.bitcast(element(builder, memory, WORD(0)), kind)
+        return builder.zext(builder.load(builder.gep(first, [index])), WORD)
+
+    return emit
 
 
 def _prefetch(builder: Any, memory: Any) -> None:
@@ -74,8 +78,9 @@ part_of: Callable[[Memory, int, int], Memory] = primitive(
 address_of: Callable[[Memory, int], int] = primitive(
     int, [Memory, int], lambda b, *place: b.ptrtoint(element(b, *place), WORD)
 )
-# The index counts bytes.
-byte_at: Callable[[Memory, int], int] = primitive(int, [Memory, int], _byte)
+# Unsigned numbers of 8 bits and of 16. The index counts them.
+byte_at: Callable[[Memory, int], int] = primitive(int, [Memory, int], _narrow(1))
+uint16_at: Callable[[Memory, int], int] = primitive(int, [Memory, int], _narrow(2))
 prefetch: Callable[[Memory], None] = primitive(None, [Memory], _prefetch)
 # Call the C function at an address, with two arguments.
 call_address: Callable[[int, int, int], None] = primitive(None, [int, int, int], _call_address)

@@ -9,23 +9,24 @@ from ..abi.context_words import COST_MODEL, COST_SPACE, NODES
 from ..abi.dialect import Memory, inline, kernel
 from ..abi.variant import K
 from ..board.lines import cells_by_lane, live
-from ..llvm.bits import byte, first_cell
+from ..llvm.bits import first_cell
 from ..llvm.lanes import WIDTH, Lanes, merged, put_lanes, spread
 from ..llvm.line_pairings import row_starts, to_rows
-from ..llvm.memory import aligned_part, byte_at, memory_at, part_of
+from ..llvm.memory import aligned_part, byte_at, memory_at, part_of, uint16_at
 from ..llvm.short_vectors import (
     Short,
     bytes_at,
-    channel_sum,
+    dot,
+    larger,
     put_short,
-    repeated,
     short_at,
     transformed,
-    where_positive,
+    zeros,
 )
 
 LINES = 8 * WIDTH
-SUM_SCALE, POOL_SCALE = 0.5 * net.EMBEDDING_STEP, 0.125  # keep sums of many vectors near 1
+# A head's output is in these parts of a doubling.
+_PARTS = (1 << net.WEIGHT_BITS + net.VALUE_BITS) // net.COST_SCALE
 _NODES_AS_LONG = 10
 
 
@@ -56,7 +57,6 @@ def embedding_index(space: Memory, cell: int, direction: int, layer: int) -> int
 
 @inline
 def embedded(model: Memory, space: Memory, cell: int, layer: int) -> Short:
-    """In units of EMBEDDING_STEP."""
     table = part_of(model, net.EMBEDDINGS, net.SHAPE_INDEX - net.EMBEDDINGS)
     vector = bytes_at(table, embedding_index(space, cell, 0, layer))
     for direction in range(1, WIDTH):
@@ -66,7 +66,7 @@ def embedded(model: Memory, space: Memory, cell: int, layer: int) -> Short:
 
 @inline
 def rectified(vector: Short) -> Short:
-    return where_positive(vector, vector)
+    return larger(vector, zeros())
 
 
 @kernel
@@ -77,17 +77,17 @@ def read_position(context: Memory, attacker: int, defender: int) -> None:
     open_cells = cells_by_lane(live(defender) | live(attacker)) & ~spread(attacker | defender)
     _find_shapes(model, space, attacker, defender, open_cells)
     _gather_cells(model, space, merged(open_cells))
-    pooled = repeated(0.0)
+    pooled = zeros()
     for line in range(LINES):
-        product = transformed(model, net.LINE_MATRIX, space, net.SUMS + line)
-        message = rectified(product * repeated(SUM_SCALE) + short_at(model, net.LINE_BIAS))
+        message = transformed(model, net.LINE_MATRIX, net.LINE_BIAS, space, net.SUMS + line)
+        message = rectified(message)
         put_short(space, net.MESSAGES + line, message)
         pooled = pooled + message
-    put_short(space, net.POOLED, pooled * repeated(POOL_SCALE))
-    board = transformed(model, net.BOARD_MATRIX, space, net.POOLED)
-    put_short(space, net.BOARD, board + short_at(model, net.BOARD_BIAS))
-    summary = transformed(model, net.SUMMARY_MATRIX, space, net.POOLED)
-    put_short(space, net.SUMMARY, rectified(summary + short_at(model, net.SUMMARY_BIAS)))
+    put_short(space, net.POOLED, pooled)
+    board = transformed(model, net.BOARD_MATRIX, net.BOARD_BIAS, space, net.POOLED)
+    put_short(space, net.BOARD, board)
+    summary = transformed(model, net.SUMMARY_MATRIX, net.SUMMARY_BIAS, space, net.POOLED)
+    put_short(space, net.SUMMARY, rectified(summary))
 
 
 @inline
@@ -95,54 +95,55 @@ def _find_shapes(
     model: Memory, space: Memory, attacker: int, defender: int, open_cells: Lanes
 ) -> None:
     # Through memory, or LLVM would turn the lines into rows anew for each of them.
-    put_lanes(space, net.KEYS, row_starts(live(defender)))
-    put_lanes(space, net.KEYS + 4, row_starts(live(attacker)))
-    put_lanes(space, net.KEYS + 8, to_rows(open_cells))
+    put_lanes(space, net.ATTACKS, row_starts(live(defender)))
+    put_lanes(space, net.COUNTERS, row_starts(live(attacker)))
+    put_lanes(space, net.BLANKS, to_rows(open_cells))
     for line in range(LINES):
-        key = byte_at(space, 8 * net.KEYS + line) << 9 - K | byte_at(
-            space, 8 * net.KEYS + 32 + line
-        )
-        key = key << 8 | byte_at(space, 8 * net.KEYS + 64 + line)
-        space[net.SHAPES + line] = model[net.SHAPE_INDEX + (key >> 2)] >> 16 * (key & 3) & 0xFFFF
+        key = byte_at(space, 8 * net.ATTACKS + line) << 9 - K
+        key = (key | byte_at(space, 8 * net.COUNTERS + line)) << 8
+        key |= byte_at(space, 8 * net.BLANKS + line)
+        space[net.SHAPES + line] = uint16_at(model, 4 * net.SHAPE_INDEX + key)
 
 
 @inline
 def _gather_cells(model: Memory, space: Memory, cells: int) -> None:
-    for line in range(8, LINES):
-        put_short(space, net.SUMS + line, repeated(0.0))
+    for line in range(LINES):
+        put_short(space, net.SUMS + line, zeros())
+    # A row's cells would each wait for the last one's sum. So it gets the running total instead.
+    total = zeros()
+    while cells:
+        cell = first_cell(cells) & 63
+        cells &= cells - 1
+        vector = rectified(embedded(model, space, cell, 0))
+        total = total + vector
+        put_short(space, net.SUMS + line_through(cell, 0), total)
+        for direction in range(1, WIDTH):
+            index = net.SUMS + line_through(cell, direction)
+            put_short(space, index, short_at(space, index) + vector)
+    above = zeros()
     for row in range(8):
-        # A row's sum stays in a register, since every next cell would wait for it.
-        columns, total = byte(cells, row), repeated(0.0)
-        while columns:
-            cell = 8 * row | first_cell(columns) & 7
-            columns &= columns - 1
-            vector = rectified(embedded(model, space, cell, 0))
-            total = total + vector
-            for direction in range(1, WIDTH):
-                index = net.SUMS + line_through(cell, direction)
-                put_short(space, index, short_at(space, index) + vector)
-        put_short(space, net.SUMS + row, total)
+        total = larger(short_at(space, net.SUMS + row), above)
+        put_short(space, net.SUMS + row, total - above)
+        above = total
 
 
 @inline
-def position_cost(context: Memory, head: int) -> float:
-    summary = short_at(space_of(context), net.SUMMARY)
-    return net.USUAL_COST + net.COST_SCALE * channel_sum(
-        summary * short_at(model_of(context), head)
-    )
+def position_cost(context: Memory, head: int, doubling: int) -> int:
+    """In units of which so many make a doubling of the nodes."""
+    output = dot(short_at(space_of(context), net.SUMMARY), short_at(model_of(context), head))
+    return doubling * net.USUAL_COST + doubling * output // _PARTS
 
 
 @inline
 def informed_cell(model: Memory, space: Memory, cell: int) -> Short:
-    vector = embedded(model, space, cell, 1) * repeated(net.EMBEDDING_STEP)
-    vector = vector + short_at(space, net.BOARD)
+    vector = embedded(model, space, cell, 1) + short_at(space, net.BOARD)
     for direction in range(WIDTH):
         vector = vector + short_at(space, net.MESSAGES + line_through(cell, direction))
     return rectified(vector)
 
 
 @inline
-def extra_cost(model: Memory, space: Memory, cell: int, doubling: float) -> float:
-    """The cost once the defender has taken the cell, less that of REPLY_HEAD, times `doubling`."""
-    head = short_at(model, net.CELL_HEAD) * repeated(net.COST_SCALE * doubling)
-    return channel_sum(informed_cell(model, space, cell) * head)
+def extra_cost(model: Memory, space: Memory, cell: int, doubling: int) -> int:
+    """The cost once the defender has taken the cell, less that of REPLY_HEAD."""
+    output = dot(informed_cell(model, space, cell), short_at(model, net.CELL_HEAD))
+    return doubling * output // _PARTS

@@ -182,7 +182,7 @@ def _estimate(context: Memory, attacker: int, defender: int, guess: int) -> int:
     if 0 < guess < _TRUSTED_BELOW:
         return guess
     read_position(context, attacker, defender)
-    return max(int(DOUBLING * position_cost(context, ATTACKER_HEAD)), 1)
+    return max(position_cost(context, ATTACKER_HEAD, DOUBLING), 1)
 
 
 @inline
@@ -347,12 +347,12 @@ def find_defence(
 @inline
 def _list_replies(context: Memory, moves: int, start: int, sibling: int) -> int:
     """Add a candidate for each move of the position just read, and return their end."""
-    model, space, shared = model_of(context), space_of(context), position_cost(context, REPLY_HEAD)
-    base, end, rest = int(_HOPEFUL_DOUBLING * shared) + _HOPEFUL_BASE, start, moves
+    model, space, end, rest = model_of(context), space_of(context), start, moves
+    base = _HOPEFUL_BASE + position_cost(context, REPLY_HEAD, _HOPEFUL_DOUBLING)
     while rest:
         cell = first_cell(rest)
         rest &= rest - 1
-        hope = base + int(extra_cost(model, space, cell, float(_HOPEFUL_DOUBLING)))
+        hope = base + extra_cost(model, space, cell, _HOPEFUL_DOUBLING)
         context[end], end = candidate(max(hope, _SIBLING_BONUS + 1), cell), end + 1
     if sibling & moves:
         context[start + count(moves & sibling - 1)] -= candidate(_SIBLING_BONUS, 0)
