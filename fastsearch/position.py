@@ -193,7 +193,7 @@ class Position:
 
 def as_position(given: Position | str, rules: Rules | None = None) -> Position:
     """A caller's position, which may be text under `rules`."""
-    if not isinstance(rules, Rules | None):
+    if rules is not None and not isinstance(rules, Rules):
         raise RulesError(f"rules are a Rules, such as Rules.parse('three'), not {rules!r:.40}")
     if isinstance(given, str):
         return parse_position(given, rules or FOUR)

@@ -17,7 +17,12 @@ class Stop:
 
     def __init__(self) -> None:
         self._flag = ctypes.c_int64(0)
-        self._event = threading.Event()
+
+    @property
+    def _event(self) -> threading.Event:
+        """Made on first use, since it takes as long as a short solve."""
+        event: threading.Event = vars(self).setdefault("event", threading.Event())
+        return event
 
     def set(self) -> None:
         self._flag.value = 1
@@ -48,7 +53,7 @@ class Budget:
     def start(limits: Limits, stop: Stop | None = None, overhead: float = 0.0) -> "Budget":
         if not isinstance(limits, Limits):
             raise FastsearchError(f"limits are such as Limits(time=1), not {limits!r:.40}")
-        if not isinstance(stop, Stop | None):
+        if stop is not None and not isinstance(stop, Stop):
             raise FastsearchError(f"stop must be a fastsearch.Stop, not {type(stop).__name__}")
         began, deadline = time.perf_counter_ns(), UNLIMITED
         if limits.time is not None:

@@ -45,6 +45,8 @@ _DEEP_FROM = 10_000  # its cost before it starts; most positions are decided soo
 _DEEP_STEP = 12  # of difficulty, between looks at the price
 # Beside it, the plain win prover soon matters only for what the network overlooks.
 _OUTDONE_PRICES = (16, 16, 32, 48, 16)
+# An exact distance needs the short wins ruled out anyway, and the others miss some of them.
+_SHORT_WIN, _SHORT_WIN_PRICE = 6, 0.5
 
 
 @dataclass(slots=True)
@@ -159,7 +161,7 @@ class Solver:
                 self._record(attempt, found)
                 self._tighten()
             for each in self._attempts if self._spent > _FALLING_FROM else [attempt]:
-                each.cost = self._cost(each)
+                each.cost = self._cost(each, self._eager and not weak)
         return self.value
 
     def _slice(self, attempt: _Attempt) -> int:
@@ -169,7 +171,7 @@ class Solver:
         needed = self.value.proven and attempt.breadth == FULL_WIDTH
         return max(attempt.spent, _NEEDED_SLICE) if needed else attempt.spent // 2
 
-    def _cost(self, attempt: _Attempt) -> float:
+    def _cost(self, attempt: _Attempt, exact: bool = False) -> float:
         if attempt.deep:
             price = 2 ** (
                 (max(attempt.difficulty, _EASY_ATTACK) - _USUAL_ATTACK) / _ATTACK_DOUBLING
@@ -181,6 +183,8 @@ class Solver:
             price = max(fallen, least) if self._eager else _STEADY_DRAW_PRICE
         elif self.value.proven:
             price = _SHORTENING_PRICES[attempt.breadth]
+        elif exact and attempt.breadth == FULL_WIDTH and attempt.moves <= _SHORT_WIN:
+            price = _SHORT_WIN_PRICE
         else:
             outdone = self._deep and self._spent > (_FALLING_FROM if self._eager else _DEEP_FROM)
             price = (_OUTDONE_PRICES if outdone else _PRICES)[attempt.breadth]
