@@ -91,6 +91,8 @@ class Choice:
                 solver.assume(search.value, search.best)  # there may be a shorter one
                 break
             yield self._info(search.value, search.best)
+            if not unhurried and self._decided_late():
+                break
             if not unhurried or self._reached >= self._depth or workers.is_spent():
                 return
         if solver.value.result is Result.WIN:
@@ -99,6 +101,11 @@ class Choice:
             yield from self._set_problems(search)
         else:
             yield from self._swindle(moves_in(moves))
+
+    def _decided_late(self) -> bool:
+        """What checking the last choice has left of the budget goes to a win that looks near."""
+        self._solver.ignore(Claim.LOSS, Claim.NO_LOSS)
+        return self._solver.hopeful and self._solver.advance(weak=True).proven
 
     def _shortest_win(self) -> Value:
         value = self._solver.advance(_SHORTENING_EFFORT)
