@@ -40,6 +40,7 @@ STOPPED = _words()  # once set, whatever the call returns is meaningless
 BEST = _words()  # the cell that goes with the result
 BEST_SCORE = _words()
 PAIRING_STEPS = _words()
+OLD_STONES = _words()  # the attacker's, from before a connected attack
 CLOCK_READING = _words(2)  # billions of ticks, and ticks
 DIFFICULTY = _words()  # of the defence that just failed
 ZONE = _words()  # of the defence that just held

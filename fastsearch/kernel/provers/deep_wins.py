@@ -2,7 +2,7 @@
 
 An attack's difficulty is the network's doubt of a win at the end of its hardest line, plus a cost
 for each move on the way. The search follows the easiest attack, and leaves it when it passes
-`limit`, set by the next best. The win prover's narrowest search finishes every line.
+`limit`, set by the next best. The win prover's connected attacks finish every line.
 
 The defender keeps every reply that can matter, so a win is proven, though it need not be the
 shortest. A failure proves nothing. Results are a difficulty, or minus the winner's moves.
@@ -38,7 +38,7 @@ from .best_first import (
     first_candidate,
     work_in,
 )
-from .wins import attack, known_win, store_win
+from .wins import attack, connected_attack, known_win, store_win
 
 _SIGHT = 8  # the longest win left to the narrow search
 _NODES_AS_LONG = 500  # as a run of the network
@@ -113,7 +113,7 @@ def _attack(context: Memory, network: Memory, attacker: int, defender: int, limi
     known = probe(context, bucket, FAILED_ATTACKS, attacker, defender)
     began = context[NODES] - work_in(known)
     if not (length or known):
-        length = attack(context, attacker, defender, _SIGHT, 0)
+        length = connected_attack(context, attacker, defender, _SIGHT)
     if length > 0:
         return -length
     if difficulty_in(known) > max(limit, 0):

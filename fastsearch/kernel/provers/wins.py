@@ -16,13 +16,14 @@ from ..abi.context_words import (
     NO_CELL,
     NODES,
     NOT_YET,
+    OLD_STONES,
     REFUTERS,
     STOPPED,
     WINNERS,
 )
 from ..abi.dialect import Memory, export, inline, kernel
 from ..abi.variant import K
-from ..board.lines import cells_of, lacking, potential
+from ..board.lines import cells_of, lacking, live, potential, touching
 from ..board.symmetry import distinct_moves
 from ..board.threats import (
     fork_cells,
@@ -43,6 +44,7 @@ from .shortwins import attack_in_three
 # A stored word has, for each breadth, a byte with the most moves known to fail; then these two.
 _WIN_BYTE, _CELL_BYTE = 5, 6
 _ANY_LENGTH = 255
+_CONNECTED = -1  # a breadth below 0, with the last byte
 _SHORT_BREADTHS = 2  # that `solve_short` tries
 _SHARED_FROM = 5  # threads split the work only where this many moves are left
 
@@ -172,14 +174,24 @@ def attack(context: Memory, attacker: int, defender: int, moves: int, breadth: i
     return _choose_attack(context, attacker, defender, moves, breadth)
 
 
+@inline
+def connected_attack(context: Memory, attacker: int, defender: int, moves: int) -> int:
+    """As at breadth 0, but each move after the second shares a window with an earlier one."""
+    context[OLD_STONES] = attacker
+    return attack(context, attacker, defender, moves, _CONNECTED)
+
+
 @kernel
 def _choose_attack(context: Memory, attacker: int, defender: int, moves: int, breadth: int) -> int:
     bucket = bucket_for(context, attacker, defender)
     if must_stop(context):
         return NOT_YET
     untried = sensible_moves(attacker, defender)
-    if breadth == 0:
+    if breadth <= 0:
         untried &= three_cells(attacker, defender) | cells_of(lacking(attacker, defender, 3))
+    played = attacker & ~context[OLD_STONES]
+    if breadth == _CONNECTED and several(played) and not fork_cells(defender, attacker):
+        untried &= cells_of(live(defender) & touching(played))
     if not untried:
         return NEVER
     untried = distinct_moves(context, attacker, defender, untried)
@@ -191,8 +203,8 @@ def _choose_attack(context: Memory, attacker: int, defender: int, moves: int, br
     known = probe(context, bucket, WINS, attacker, defender)
     if 0 < byte(known, _WIN_BYTE) <= moves:
         return known_win(context, known)
-    if byte(known, breadth) >= moves:
-        return NEVER if byte(known, breadth) == _ANY_LENGTH else NOT_YET
+    if byte(known, breadth & 7) >= moves:
+        return NEVER if byte(known, breadth & 7) == _ANY_LENGTH else NOT_YET
 
     favourites = -1
     if 0 < breadth < FULL_WIDTH:
@@ -223,8 +235,8 @@ def _choose_attack(context: Memory, attacker: int, defender: int, moves: int, br
         known = _with_win(known, result, context[BEST])
     else:
         failed = _ANY_LENGTH if result == NEVER else moves
-        for narrower in range(breadth + 1):
-            known = with_byte(known, narrower, max(failed, byte(known, narrower)))
+        for narrower in range(_CONNECTED, breadth + 1):
+            known = with_byte(known, narrower & 7, max(failed, byte(known, narrower & 7)))
     store(context, bucket, WINS, attacker, defender, known, bit_length(context[NODES] - began))
     return result
 
@@ -244,7 +256,7 @@ def _defend(context: Memory, attacker: int, defender: int, moves: int, breadth: 
     counters = three_cells(defender, attacker)
     if forks:
         untried = fork_stoppers(attacker, defender, forks) | counters
-    elif breadth == 0:
+    elif breadth <= 0:
         return NEVER
     else:
         untried = distinct_moves(context, attacker, defender, useful_cells(attacker, defender))
