@@ -98,12 +98,12 @@ class Context:
         self.words[layout.CLOCK_ARGUMENT] = clock.argument(self.address + 8 * layout.CLOCK_READING)
         self._setup: Setup | None = None
 
-    def run(self, job: Job) -> Outcome:
+    def run(self, job: Job, unlimited: bool = False) -> Outcome:
         words = self.words
         self.prepare(job.setup)
         end = job.budget.deadline
         words[layout.DEADLINE] = UNLIMITED if end == UNLIMITED else system_clock().ticks_at(end)
-        words[layout.NODE_LIMIT] = words[layout.NODES] + job.nodes
+        words[layout.NODE_LIMIT] = UNLIMITED if unlimited else words[layout.NODES] + job.nodes
         words[layout.USER_STOP] = job.budget.stop.address
         words[layout.TEAM_STOP] = ctypes.addressof(job.halt)
         words[layout.BUSY] = job.setup.table.busy if job.shared else 0

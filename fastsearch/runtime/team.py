@@ -29,6 +29,7 @@ MAX_THREADS = 64
 # Python handles Ctrl-C only between calls, so a longer call goes to another thread.
 _BRIEF_NODES, _BRIEF_SECONDS = 1_000_000, 0.1
 _SOLO_NODES = 3000  # for each further thread; with fewer, waking it costs more than it adds
+_ASIDE_NODES = 300_000  # a smaller call leaves lingering threads to their work
 
 
 class _Thread:
@@ -83,6 +84,7 @@ class Team:
             thread.start()  # so that a refusal comes now, and not in the middle of a game
         self._nodes_before = 0
         self._forget = False
+        self._lingering: Job | None = None
         self._lock = threading.Lock()
 
     @property
@@ -172,28 +174,41 @@ class Team:
         budget: Budget | None = None,
         brief: bool = False,
         threads: int = MAX_THREADS,
+        linger: bool = False,
     ) -> Outcome:
         """Every thread runs the same search, and the first to finish answers.
 
-        A `brief` call gets one thread, and others at most `threads`.
+        A `brief` call gets one thread, and others at most `threads`. With `linger`, the further
+        threads go on with an unfinished search until they are wanted or told to `rest`.
         """
         budget = budget or self.budget
-        threads = (
-            1 if brief else min(threads, len(self._contexts), 1 + max(nodes, 0) // _SOLO_NODES)
-        )
+        if brief or (self._lingering and not linger and nodes < _ASIDE_NODES):
+            threads = 1
+        threads = min(threads, len(self._contexts), 1 + max(nodes, 0) // _SOLO_NODES)
         nodes = min(nodes, budget.nodes - self.nodes) // threads
         job = Job(function, arguments, self._setup, budget, nodes, root, threads > 1)
+        if threads > 1:
+            self.rest()
+            self._lingering = job if linger and budget.nodes == UNLIMITED else None
         try:
             for index in range(1, threads):
-                self._threads[index].submit(partial(self._contexts[index].run, job))
+                run = partial(self._contexts[index].run, job, job is self._lingering)
+                self._threads[index].submit(run)
             if brief or nodes <= _BRIEF_NODES or budget.seconds_left <= _BRIEF_SECONDS:
                 outcome = self._contexts[0].run(job)
             else:
                 outcome = self._run_in_background(job)
         finally:
             # Nobody waits for the other threads: one that is kept off its core would make us late.
-            job.halt.value = 1
+            if job is not self._lingering:
+                job.halt.value = 1
         return job.finished or outcome
+
+    def rest(self) -> None:
+        """Call off the threads that linger."""
+        if self._lingering:
+            self._lingering.halt.value = 1
+            self._lingering = None
 
     def _run_in_background(self, job: Job) -> Outcome:
         answer: queue.SimpleQueue[Outcome | Exception] = queue.SimpleQueue()

@@ -171,9 +171,12 @@ class Workers(Team):
         *,
         nodes: int = UNLIMITED,
         budget: Budget | None = None,
+        linger: bool = False,
     ) -> Defence | None:
         prove = self.unit(DrawKernel).prove_no_win
-        found = _defence(self.call(prove, own, other, limit, nodes=nodes, budget=budget))
+        found = _defence(
+            self.call(prove, own, other, limit, nodes=nodes, budget=budget, linger=linger)
+        )
         return found._replace(best=None) if found and found.holds else found
 
     def prove_no_loss(
@@ -184,9 +187,12 @@ class Workers(Team):
         *,
         nodes: int = UNLIMITED,
         budget: Budget | None = None,
+        linger: bool = False,
     ) -> Defence | None:
         prove = self.unit(DrawKernel).prove_no_loss
-        return _defence(self.call(prove, own, other, limit, nodes=nodes, budget=budget))
+        return _defence(
+            self.call(prove, own, other, limit, nodes=nodes, budget=budget, linger=linger)
+        )
 
     def pairing_cells(self, attacker: int, defender: int) -> int | None:
         """The bitboard of a pairing against the attacker, if one is found quickly."""

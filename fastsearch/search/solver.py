@@ -151,7 +151,13 @@ class Solver:
         self, nodes: int = UNLIMITED, *, weak: bool = False, budget: Budget | None = None
     ) -> Value:
         """Work for about so many nodes; with `weak`, no further than the first proof."""
-        end = self._spent + nodes
+        try:
+            self._work_until(self._spent + nodes, weak, budget)
+        finally:
+            self._workers.rest()
+        return self.value
+
+    def _work_until(self, end: int, weak: bool, budget: Budget | None) -> None:
         while self._attempts and self._spent < end and not (weak and self.value.proven):
             if self._spent and self._workers.is_spent(budget):
                 break
@@ -162,7 +168,6 @@ class Solver:
                 self._tighten()
             for each in self._attempts if self._spent > _FALLING_FROM else [attempt]:
                 each.cost = self._cost(each, self._eager and not weak)
-        return self.value
 
     def _slice(self, attempt: _Attempt) -> int:
         if len(self._attempts) == 1:
@@ -203,7 +208,7 @@ class Solver:
         if attempt.claim in _DENIED:
             deny = workers.prove_no_win if attempt.claim is Claim.NO_WIN else workers.prove_no_loss
             limit = ANY_DIFFICULTY if attempt.doubtful else _DOUBTFUL
-            return deny(own, other, limit, nodes=nodes, budget=budget)
+            return deny(own, other, limit, nodes=nodes, budget=budget, linger=self._eager)
         if attempt.deep:
             winning, limit = attempt.claim is Claim.WIN, attempt.difficulty + _DEEP_STEP
             return workers.prove_deeply(own, other, winning, limit, nodes=nodes, budget=budget)

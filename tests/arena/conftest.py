@@ -1,7 +1,6 @@
 import os
 import shlex
 import sys
-import time
 from pathlib import Path
 
 import psutil
@@ -19,17 +18,6 @@ def mock():
         return shlex.join([sys.executable, "-I", "-S", str(script), *map(str, args)])
 
     return command
-
-
-@pytest.fixture(scope="session")
-def eventually():
-    def wait(condition):
-        deadline = time.monotonic() + 60
-        while not condition():
-            assert time.monotonic() < deadline
-            time.sleep(0.01)
-
-    return wait
 
 
 @pytest.fixture(scope="session")

@@ -1,15 +1,18 @@
 """Each prover alone, and the ways in which one could lie."""
 
+import time
+
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from bench.suites import read_suite
 from fastsearch import FOUR, Limits, Position, Result, Rules
-from fastsearch.kernel.abi.context_words import FULL_WIDTH, MAX_MOVES
+from fastsearch.kernel.abi.context_words import FULL_WIDTH, HOPELESS, MAX_MOVES
 from fastsearch.runtime.budget import Budget
 from fastsearch.runtime.workers import Workers, boards
 from fastsearch.search.deepening import Deepening
+from fastsearch.search.solver import Solver
 from tests import naive
 from tests.naive import VARIANTS, cells
 
@@ -134,7 +137,7 @@ def test_the_provers_use_one_anothers_proofs():
     win = workers.prove_deeply(*boards(won), True)
     assert workers.prove_no_win(*boards(won), nodes=300) == (False, win.moves, win.best)
     assert workers.prove_no_win(*boards(drawn)).holds
-    assert workers.prove_deeply(*boards(drawn), True, nodes=300).moves is None
+    assert workers.prove_deeply(*boards(drawn), True, nodes=300).difficulty == HOPELESS
 
 
 def test_many_threads_hold_hard_draws_and_no_loss():
@@ -148,6 +151,23 @@ def test_many_threads_hold_hard_draws_and_no_loss():
         deny = workers.prove_no_win if case.known.result is Result.WIN else workers.prove_no_loss
         found = deny(*boards(case.position))
         assert not (found and found.holds)
+
+
+def test_a_lingering_thread_finishes_the_proof_that_a_call_began(eventually):
+    workers, drawn = Workers(FOUR, 32, threads=2), boards(Position.parse("e6 e4 d5"))
+    workers.begin(FOUR, Budget.start(Limits()))
+    assert workers.prove_no_loss(*drawn, nodes=6000, linger=True) is None
+    eventually(lambda: workers.prove_no_loss(*drawn, nodes=0))
+    workers.rest()
+
+
+def test_no_thread_lingers_after_a_solver_has_advanced():
+    workers = Workers(FOUR, 32, threads=2)
+    workers.begin(FOUR, Budget.start(Limits()))
+    assert not Solver(workers, Position.parse("c4 e3")).advance(1_000_000).proven
+    nodes = workers.nodes
+    time.sleep(0.2)
+    assert workers.nodes - nodes < 10_000
 
 
 def test_a_short_solve_that_is_stopped_claims_only_what_it_has_proven():

@@ -1,5 +1,6 @@
 """The writer of draw proofs against the checker, and the checker against brute force."""
 
+import contextlib
 import gzip
 import inspect
 import random
@@ -232,7 +233,11 @@ def test_a_cut_or_altered_file_is_refused(proof, tmp_path):
     damaged = [proof + b"\n", proof.replace(b"6x6:4", b"7x7:4"), proof.replace(b"\n", b"\r\n")]
     damaged += [proof[: rng.randrange(len(proof))] for _ in range(30)]
     for at in rng.sample(range(start, len(proof)), 30):
-        damaged.append(proof[:at] + bytes([proof[at] ^ 16]) + proof[at + 1 :])
+        altered = proof[:at] + bytes([proof[at] ^ 16]) + proof[at + 1 :]
+        with contextlib.suppress(OSError, EOFError, zlib.error):
+            if gzip.decompress(altered[start - 10 :]) == gzip.decompress(proof[start - 10 :]):
+                continue  # another spelling of the same steps
+        damaged.append(altered)
     for content in damaged:
         path.write_bytes(content)
         with pytest.raises(FastsearchError):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from fastsearch import Engine, Position
+from fastsearch import Engine, Limits, Position
 
 SIGNATURE = 3676322
 SOLVES = [
@@ -24,3 +24,11 @@ def test_the_bench_signature(run_cli):
 def test_the_solver(moves, weak, value, nodes):
     solution = Engine().solve(Position.parse(moves), weak=weak)
     assert (str(solution.value), solution.nodes) == (value, nodes)
+
+
+def test_a_new_game_forgets_even_how_a_crowded_table_was_used():
+    used, fresh = Engine(hash_mb=1), Engine(hash_mb=1)
+    used.solve("b2 d4", Limits(nodes=1_000_000))
+    used.new_game()
+    fresh.new_game()
+    assert used.solve("e6 e4 d5", weak=True).nodes == fresh.solve("e6 e4 d5", weak=True).nodes

@@ -16,13 +16,13 @@ from ..abi.certificate_words import (
     STEPS,
     USED,
 )
-from ..abi.context_words import BEST, HOPELESS, PAIRS, SYMMETRIES, SYMMETRY_COUNT, ZONE
+from ..abi.context_words import BEST, HOPELESS, SYMMETRIES, SYMMETRY_COUNT, ZONE
 from ..abi.dialect import Memory, export, inline, kernel
 from ..board.symmetry import distinct_moves, keeps_stones
 from ..board.threats import fork_cells, useful_cells, winning_cells
 from ..llvm.bits import bit, first_cell, lowest, several, shift_down
 from ..llvm.cell_scores import hottest
-from ..llvm.lanes import WIDTH, Lanes, ahead, lane, merged, spread
+from ..llvm.lanes import WIDTH, Lanes, ahead, lane, lanes_at, merged, put_lanes, spread
 from ..llvm.memory import call_address, part_of
 from ..shared.stopping import must_stop
 from ..shared.table import position_hash
@@ -199,12 +199,8 @@ def _recall(
     for each in range(place, place + 2):
         fact = part_of(kept, each * KEPT_WORDS, KEPT_WORDS)
         same = fact[_ATTACKER] == attacker and fact[_DEFENDER] == defender
-        for direction in range(WIDTH):
-            same = same and fact[_FIXED + direction] == lane(fixed, direction)
-        if same and fact[_SIZE]:
-            context[ZONE] = fact[_ZONE]
-            for direction in range(WIDTH):
-                context[PAIRS + direction] = fact[_PAIRS + direction]
+        if same and fact[_SIZE] and not merged(lanes_at(fact, _FIXED) ^ fixed):
+            keep_zone(context, fact[_ZONE], lanes_at(fact, _PAIRS))
             _write_copy(output, FIRST_KEPT + each, slot, 0)
             return True
     return False
@@ -227,9 +223,8 @@ def _keep(
     fact = part_of(kept, place * KEPT_WORDS, KEPT_WORDS)
     fact[_ATTACKER], fact[_DEFENDER] = attacker, defender
     fact[_SIZE], fact[_ZONE] = size, context[ZONE]
-    for direction in range(WIDTH):
-        fact[_PAIRS + direction] = context[PAIRS + direction]
-        fact[_FIXED + direction] = lane(fixed, direction)
+    put_lanes(fact, _PAIRS, found_pairs(context))
+    put_lanes(fact, _FIXED, fixed)
     _write_copy(output, slot, FIRST_KEPT + place, 0)
 
 

@@ -68,7 +68,7 @@ def store(
         or _worth(context, second) < _worth(context, first)
     )
     entry, old = (4, second) if in_second else (0, first)
-    new = _next_header(old, context[AGE], priority, kind)
+    new = _next_header(old, entry, context[AGE], priority, kind)
     return new if _write(part_of(bucket, entry, 4), old, new, own, other, word) else 0
 
 
@@ -78,7 +78,7 @@ def annex(context: Memory, bucket: Memory, header: int, first: int, second: int)
     for entry in range(0, 8, 4):
         old = load_shared(bucket, entry)
         if old != header and _worth(context, old) <= _worth(context, header):
-            new = _next_header(old, context[AGE], priority_of(header) >> 1, _ANNEX)
+            new = _next_header(old, entry, context[AGE], priority_of(header) >> 1, _ANNEX)
             if load_shared(bucket, entry ^ 4) == header:
                 _write(part_of(bucket, entry, 4), old, new, first, second, header)
 
@@ -114,8 +114,9 @@ def _write(slot: Memory, old: int, new: int, first: int, second: int, third: int
 
 
 @inline
-def _next_header(old: int, age: int, priority: int, kind: int) -> int:
-    version = (old >> 40) + 1
+def _next_header(old: int, entry: int, age: int, priority: int, kind: int) -> int:
+    # Only the second entry's versions are odd, so that a header tells the two apart.
+    version = (old >> 40) + 2 | entry >> 2
     return version << 40 | age << 12 | priority << 4 | kind
 
 
