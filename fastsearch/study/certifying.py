@@ -20,12 +20,12 @@ from .proving import build_strategy
 def certify_book(
     book: Book, executor: Executor, stones: int, nodes: int | None, hash_mb: int
 ) -> Iterator[tuple[Position, str]]:
-    """Mark the entries of up to so many stones that pass, the earliest first.
+    """Mark the entries of up to so many stones that pass, the earliest and easiest first.
 
     Yields each position tried, and why it did not pass, if it did not.
     """
     pool = Tasks[tuple[Position, str]](executor)
-    for position, entry in sorted(book.items(), key=lambda item: item[0].stones):
+    for position, entry in sorted(book.items(), key=lambda item: (item[0].stones, item[1].nodes)):
         if position.stones <= stones and not entry.checked and entry.verdict != "open":
             pool.start(partial(_attempt, position, entry, nodes, hash_mb))
     while pool.running:
@@ -62,7 +62,10 @@ def _attempt(
 
 
 def _check_loss(engine: Engine, position: Position, moves: int, limits: Limits) -> None:
-    value = engine.solve(position, replace(limits, depth=2 * moves), weak=True).value
+    # A depth limit shuts out the provers that find the deep wins, so it comes second.
+    value = engine.solve(position, limits, weak=True).value
+    if value.result is Result.LOSS and (value.moves or 0) > moves:
+        value = engine.solve(position, replace(limits, depth=2 * moves), weak=True).value
     if value.result is not Result.LOSS:
         raise FastsearchError(f"the solver found no loss in {moves} after {position}")
     verify_proof(format_proof(*build_strategy(engine, position, Value(Result.LOSS, moves))))
