@@ -1,9 +1,10 @@
 """Exports of the draw prover's inner kernels, so that tests can reach them."""
 
-from fastsearch.kernel.abi.context_words import BUSY, STOPPED
+from fastsearch.kernel.abi.context_words import BUSY, STOPPED, ZONE
 from fastsearch.kernel.abi.cost_words import ATTACKER_HEAD
 from fastsearch.kernel.abi.dialect import Memory, export
 from fastsearch.kernel.board.symmetry import distinct_moves
+from fastsearch.kernel.llvm.lanes import spread, with_lane
 from fastsearch.kernel.llvm.memory import address_of
 from fastsearch.kernel.provers.cost import (
     extra_cost,
@@ -12,6 +13,7 @@ from fastsearch.kernel.provers.cost import (
     read_position,
     space_of,
 )
+from fastsearch.kernel.provers.counterforks import start_fork_zone
 from fastsearch.kernel.provers.fixed_pairs import spare_cell
 from fastsearch.kernel.shared.teamwork import call_off, end_watch, is_outrun, watch
 
@@ -30,6 +32,13 @@ def costs(context: Memory, attacker: int, defender: int, extras: Memory, cells: 
 @export
 def spare(attacker: int, defender: int) -> int:
     return spare_cell(attacker, defender)
+
+
+@export
+def fork_zone(context: Memory, attacker: int, defender: int) -> int:
+    """When the siblings' zones have every cell, and a pair in every four of a row."""
+    start_fork_zone(context, attacker, defender, -1, with_lane(spread(0), 0, 0x1111111111111111))
+    return context[ZONE]
 
 
 @export

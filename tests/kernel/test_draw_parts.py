@@ -28,6 +28,7 @@ class DrawProbes(Unit):
         self, context: Words, attacker: int, defender: int, extras: Words, cells: int
     ) -> int: ...
     def distinct(self, context: Words, own: int, other: int) -> int: ...
+    def fork_zone(self, context: Words, attacker: int, defender: int) -> int: ...
     def resumed_at(self, context: Words, shared: Words, ended: int) -> int: ...
     def spare(self, attacker: int, defender: int) -> int: ...
 
@@ -88,6 +89,14 @@ def test_every_kind_of_line_has_a_model_that_is_stored_whole(k, diagonals):
     weights = parse_costs(cost_file(Rules(8, 8, k, diagonals)).read_bytes())
     assert parse_costs(format_costs(weights)) == weights
     assert len(weights.embeddings) == (len(weights.keys) // 2 + 1) * 8 * 2 * net.CHANNELS
+
+
+@given(st.integers(0, 40), st.integers(0, 10**6))
+def test_a_fork_takes_only_cells_that_the_attacker_could_use(stones, seed):
+    position = naive.quiet_game(FOUR, stones, seed)
+    live = [line for line in naive.lines(FOUR) if cells(position.opponent).isdisjoint(line)]
+    zone = WORKERS.call_plainly(quiet_kernels(position).fork_zone, *boards(position))
+    assert cells(zone % 2**64) == set().union(*live) - cells(position.mover)
 
 
 @pytest.mark.parametrize("rules", ["four", "6x6:4d", "7x7:5d"])

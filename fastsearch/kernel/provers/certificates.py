@@ -71,7 +71,7 @@ def _write_node(
     forced, replies, began = winning_cells(defender, attacker), 0, output[STEPS]
     place = shift_down(position_hash(attacker, defender), 32) % KEPT & -2
     if several(forced):
-        start_fork_zone(context, attacker | defender, spent, agreed)
+        start_fork_zone(context, attacker, defender, spent, agreed)
     elif forced or not find_pairing(context, attacker, defender):
         if _recall(context, output, kept, place, attacker, defender, slot, fixed):
             return True

@@ -5,6 +5,7 @@ other move is idle, and loses to the fork. One widening of the zone answers them
 """
 
 from ..abi.dialect import Memory, inline
+from ..board.lines import cells_of, live
 from ..board.threats import three_cells, winning_cells
 from ..llvm.lanes import Lanes
 from .zones import clear_of, keep_zone, paired_cells, widen_zone
@@ -28,7 +29,13 @@ def answer_idle_moves(
 
 
 @inline
-def start_fork_zone(context: Memory, stones: int, spent: int, links: Lanes) -> None:
-    """A fork needs no cell in particular, so it takes the siblings' and keeps their pairs."""
-    links = clear_of(links, stones)
-    keep_zone(context, spent & ~stones | paired_cells(links), links)
+def start_fork_zone(
+    context: Memory, attacker: int, defender: int, spent: int, links: Lanes
+) -> None:
+    """A fork needs no cell in particular, so it takes the siblings' and keeps their pairs.
+
+    It takes no useless cell: no search answers a move there, which a proof would then need.
+    """
+    cells = cells_of(live(defender)) & ~attacker
+    links = clear_of(links, ~cells)
+    keep_zone(context, spent & cells | paired_cells(links), links)

@@ -121,7 +121,7 @@ def hold_against(
         return False
     forced = winning_cells(defender, attacker)
     if several(forced):
-        start_fork_zone(context, attacker | defender, spent, agreed)
+        start_fork_zone(context, attacker, defender, spent, agreed)
         widen_zone(context, attacker, defender, forced, avoided, 0)
         return True
     if not forced and fork_cells(attacker, defender):
