@@ -63,11 +63,13 @@ def _attempt(
 
 def _check_loss(engine: Engine, position: Position, moves: int, limits: Limits) -> None:
     # A depth limit shuts out the provers that find the deep wins, so it comes second.
-    value = engine.solve(position, limits, weak=True).value
-    if value.result is Result.LOSS and (value.moves or 0) > moves:
-        value = engine.solve(position, replace(limits, depth=2 * moves), weak=True).value
-    if value.result is not Result.LOSS:
-        raise FastsearchError(f"the solver found no loss in {moves} after {position}")
+    found = engine.solve(position, limits, weak=True)
+    if found.value.result is Result.LOSS and (found.value.moves or 0) > moves:
+        found = engine.solve(position, replace(limits, depth=2 * moves), weak=True)
+    if found.value.result is not Result.LOSS:
+        spent = limits.nodes is not None and found.nodes >= limits.nodes
+        cause = "needs more nodes to find a" if spent else "found no"
+        raise FastsearchError(f"the solver {cause} loss in {moves} after {position}")
     verify_proof(format_proof(*build_strategy(engine, position, Value(Result.LOSS, moves))))
 
 
