@@ -30,6 +30,8 @@ MAX_THREADS = 64
 _BRIEF_NODES, _BRIEF_SECONDS = 1_000_000, 0.1
 _SOLO_NODES = 3000  # for each further thread; with fewer, waking it costs more than it adds
 _ASIDE_NODES = 300_000  # a smaller call leaves lingering threads to their work
+# On a busy machine a further thread may take the first one's core for longer than such a search.
+_SOLO_NANOSECONDS = 15_000_000
 
 
 class _Thread:
@@ -182,7 +184,8 @@ class Team:
         threads go on with an unfinished search until they are wanted or told to `rest`.
         """
         budget = budget or self.budget
-        if brief or (self._lingering and not linger and nodes < _ASIDE_NODES):
+        aside = self._lingering and not linger and nodes < _ASIDE_NODES
+        if brief or aside or budget.deadline - budget.began < _SOLO_NANOSECONDS:
             threads = 1
         threads = min(threads, len(self._contexts), 1 + max(nodes, 0) // _SOLO_NODES)
         nodes = min(nodes, budget.nodes - self.nodes) // threads
