@@ -32,6 +32,11 @@ def _memory(builder: Any, pointer: Any, words: Any) -> Any:
     return builder.insert_value(builder.insert_value(_BOUNDED(None), pointer, 0), words, 1)
 
 
+def vector_pointer(builder: Any, memory: Any, index: Any, kind: Any, words: int) -> Any:
+    first = element(builder, memory, builder.mul(index, WORD(words)), words)
+    return builder.bitcast(first, kind.as_pointer())
+
+
 def _narrow(size: int) -> Callable[..., Any]:
     def emit(builder: Any, memory: Any, index: Any) -> Any:
         element(builder, memory, builder.udiv(index, WORD(8 // size)))  # for its check of bounds

@@ -12,7 +12,7 @@ from llvmlite import ir
 from ..abi.cost_words import CHANNELS, EMBEDDING_BITS, VALUE_BITS, VECTOR_WORDS, WEIGHT_BITS
 from ..abi.dialect import Memory
 from .lanes import shuffle, splat
-from .memory import element
+from .memory import vector_pointer
 from .primitives import WORD, call, overload, primitive, value_type
 
 _HALF, _INT = ir.IntType(16), ir.IntType(32)
@@ -25,11 +25,6 @@ class Short(Protocol):
 
     def __add__(self, other: "Short") -> "Short": ...
     def __sub__(self, other: "Short") -> "Short": ...
-
-
-def vector_pointer(builder: Any, memory: Any, index: Any, kind: Any, words: int) -> Any:
-    first = element(builder, memory, builder.mul(index, WORD(words)), words)
-    return builder.bitcast(first, kind.as_pointer())
 
 
 def _load(builder: Any, memory: Any, index: Any) -> Any:

@@ -9,7 +9,7 @@ from llvmlite import ir
 from ..abi.dialect import Memory, inline
 from ..abi.network_words import CHANNELS, VECTOR_BYTES
 from .lanes import splat
-from .memory import element
+from .memory import vector_pointer
 from .primitives import WORD, call, overload, primitive, value_type
 
 _SINGLE, _DOUBLE = ir.FloatType(), ir.DoubleType()
@@ -26,8 +26,7 @@ class Vector(Protocol):
 
 
 def _pointer(builder: Any, memory: Any, index: Any, kind: Any = _VECTOR) -> Any:
-    first = element(builder, memory, builder.mul(index, WORD(_WORDS)), _WORDS)
-    return builder.bitcast(first, kind.as_pointer())
+    return vector_pointer(builder, memory, index, kind, _WORDS)
 
 
 def _load(builder: Any, memory: Any, index: Any) -> Any:
