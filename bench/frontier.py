@@ -1,20 +1,28 @@
 """The hard positions of frontier.txt. Each starts from an empty table.
 
-python -m bench.frontier [undecided|threads|hurried|certificates ...]
+python -m bench.frontier [undecided|threads|hurried|wins|certificates ...]
 """
 
+import random
 import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import fastsearch
 from fastsearch import Engine, Limits, Position, Result
+from fastsearch.move import moves_in
+from fastsearch.players.noisy import NoisyPlayer
 from fastsearch.study.proofwriting import write_proof
 
 from .solving import solve_all
 from .suites import Case, read_suite
+
+_HARD_WINS = 100
+_HARD_NODES = range(250_000, 20_000_001)
 
 
 def _cases(*results: Result, suite: str = "frontier") -> list[Case]:
@@ -35,19 +43,45 @@ def threads() -> None:
     print(f"one thread {totals[0]:.1f} s, two {totals[1]:.1f} s: {totals[0] / totals[1]:.2f}x")
 
 
-def hurried() -> None:
+def _hurry(name: str, result: Result, positions: list[Position]) -> None:
     """What a move in 0.1 s keeps, by a longer search of the position after it."""
     engine, judge = Engine(seed=1), Engine(threads=2, hash_mb=1024)
+    outcomes = Counter[str]()
+    for position in positions:
+        engine.new_game()
+        after = position.play(engine.choose(position, Limits(time=0.1)))
+        kept = judge.solve(after, Limits(time=20), weak=True).value.before_move()
+        outcomes["open" if not kept.proven else "kept" if kept.result is result else "lost"] += 1
+    print(f"{name} at 0.1 s a move: {dict(outcomes)}", flush=True)
+
+
+def hurried() -> None:
     for result in Result.DRAW, Result.WIN:
-        outcomes = Counter[str]()
-        for position, _ in _cases(result):
-            engine.new_game()
-            after = position.play(engine.choose(position, Limits(time=0.1)))
-            kept = judge.solve(after, Limits(time=20), weak=True).value.before_move()
-            outcomes[
-                "open" if not kept.proven else "kept" if kept.result is result else "lost"
-            ] += 1
-        print(f"{result.value}s at 0.1 s a move: {dict(outcomes)}", flush=True)
+        _hurry(f"{result.value}s", result, [case.position for case in _cases(result)])
+
+
+def _hard_wins() -> Iterator[Position]:
+    """At most one from each game of noisy self-play, with 3 to 12 stones."""
+    engine, rng, seen = Engine(hash_mb=16), random.Random(1), set[str]()
+    while True:
+        player = NoisyPlayer(rng.randint(1, 3), seed=rng.getrandbits(32), noise=60)
+        position = Position().play(rng.choice(moves_in(Position().empty)))
+        for _ in range(rng.randint(2, 11)):
+            after = position.play(player.choose(position, Limits()))
+            if after.is_over:
+                break
+            position = after
+        engine.new_game()
+        solution = engine.solve(position, Limits(nodes=_HARD_NODES[-1]), weak=True)
+        hard = solution.value.result is Result.WIN and solution.nodes in _HARD_NODES
+        if hard and str(position) not in seen:
+            seen.add(str(position))
+            yield position
+
+
+def wins() -> None:
+    """frontier.txt has too few wins to tell how often one is given away."""
+    _hurry("fresh hard wins", Result.WIN, list(islice(_hard_wins(), _HARD_WINS)))
 
 
 def _certify(position: Position, path: Path) -> list[float]:
@@ -82,6 +116,6 @@ def certificates() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (undecided, threads, hurried, certificates)}
+    parts = {part.__name__: part for part in (undecided, threads, hurried, wins, certificates)}
     for wanted in sys.argv[1:] or parts:
         parts[wanted]()
