@@ -14,7 +14,6 @@ from pathlib import Path
 
 import fastsearch
 from fastsearch import Engine, Limits, Position, Result
-from fastsearch.move import moves_in
 from fastsearch.players.noisy import NoisyPlayer
 from fastsearch.study.proofwriting import write_proof
 
@@ -65,7 +64,7 @@ def _hard_wins() -> Iterator[Position]:
     engine, rng, seen = Engine(hash_mb=16), random.Random(1), set[str]()
     while True:
         player = NoisyPlayer(rng.randint(1, 3), seed=rng.getrandbits(32), noise=60)
-        position = Position().play(rng.choice(moves_in(Position().empty)))
+        position = Position().play(rng.choice(Position().legal_moves()))
         for _ in range(rng.randint(2, 11)):
             after = position.play(player.choose(position, Limits()))
             if after.is_over:
