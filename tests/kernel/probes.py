@@ -1,9 +1,11 @@
 """Exports of kernels that only other kernels call, so that tests can reach them."""
 
+from fastsearch.kernel.abi.context_words import BEST
 from fastsearch.kernel.abi.dialect import Memory, export
 from fastsearch.kernel.llvm.cell_scores import hottest, load_heat, weigh_cells
+from fastsearch.kernel.provers.wins import known_win, store_win
 from fastsearch.kernel.shared.ordering import window_heat
-from fastsearch.kernel.shared.table import bucket_for, probe, store
+from fastsearch.kernel.shared.table import WINS, bucket_for, probe, store
 
 
 @export
@@ -14,6 +16,14 @@ def put(context: Memory, kind: int, own: int, other: int, word: int, priority: i
 @export
 def get(context: Memory, kind: int, own: int, other: int) -> int:
     return probe(context, bucket_for(context, own, other), kind, own, other)
+
+
+@export
+def add_win(context: Memory, moves: int, cell: int) -> int:
+    """Store a win, always for one position. Returns the moves that the table then gives."""
+    bucket, context[BEST] = bucket_for(context, 1, 2), cell
+    store_win(context, bucket, 1, 2, moves, 0)
+    return known_win(context, probe(context, bucket, WINS, 1, 2))
 
 
 @export

@@ -29,6 +29,7 @@ class Probes(Unit):
         self, context: Words, kind: int, own: int, other: int, word: int, priority: int
     ) -> None: ...
     def get(self, context: Words, kind: int, own: int, other: int) -> int: ...
+    def add_win(self, context: Words, moves: int, cell: int) -> int: ...
     def best_by_bytes(self, scores: Words, cells: int, bonus: int, moves: int) -> int: ...
     def best_by_windows(self, own: int, other: int, weights: Words, moves: int) -> int: ...
 
@@ -90,6 +91,16 @@ def test_an_entry_that_is_being_written_is_neither_read_nor_replaced():
     assert bucket.get(A, B, C) == [0, 0, 0]
     words[0], words[4] = words[0] ^ 1, words[4] ^ 1
     assert bucket.get(A, B, C) == [1, 2, 0]
+
+
+@given(st.lists(st.tuples(st.integers(2, layout.MAX_MOVES), st.integers(0, 63))))
+def test_the_table_keeps_the_shortest_win_with_its_own_move(wins):
+    """Threads finish the same position in any order."""
+    bucket = OneBucket()
+    for count, win in enumerate(wins, 1):
+        moves = bucket.kernel.add_win(bucket.context.memory, *win)
+        assert moves == min(wins[:count])[0]
+        assert (moves, bucket.context.words[layout.BEST]) in wins[:count]
 
 
 def hottest(scores, moves):

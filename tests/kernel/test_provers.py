@@ -101,6 +101,12 @@ def test_the_deep_search_agrees_with_exhaustive_minimax(position):
         assert found.moves is None or found.moves >= truth.moves
 
 
+def loses_within(position, moves):
+    """By the win prover, since a second deep search may come upon a longer win."""
+    WORKERS.clear()
+    return any(run("prove_loss", position, moves, b).moves for b in range(FULL_WIDTH + 1))
+
+
 @pytest.mark.parametrize("threads", [1, 3])
 def test_deep_wins_are_real_and_their_moves_keep_them(threads):
     """These are too long for the narrow search that finishes its lines."""
@@ -117,8 +123,7 @@ def test_deep_wins_are_real_and_their_moves_keep_them(threads):
             found += 1
             assert attack.moves >= (known.moves or 0), position
             if winning:
-                after = boards(position.play(attack.best))
-                assert workers.prove_deeply(*after, False).moves < attack.moves
+                assert loses_within(position.play(attack.best), attack.moves - 1), position
     assert found > 25
 
 

@@ -121,6 +121,8 @@ def known_win(context: Memory, word: int) -> int:
 
 @inline
 def _with_win(word: int, moves: int, cell: int) -> int:
+    if 0 < byte(word, _WIN_BYTE) < moves:  # another thread has found a shorter one meanwhile
+        return word
     return with_byte(with_byte(word, _WIN_BYTE, moves), _CELL_BYTE, cell)
 
 
@@ -231,6 +233,7 @@ def _choose_attack(context: Memory, attacker: int, defender: int, moves: int, br
         if not untried:
             untried, deferred, sharing = deferred, 0, False
 
+    known = probe(context, bucket, WINS, attacker, defender) or known  # with other threads' finds
     if result > 0:
         known = _with_win(known, result, context[BEST])
     else:
