@@ -4,7 +4,6 @@ python -m bench.frontier [undecided|threads|hurried|wins|certificates ...]
 """
 
 import random
-import sys
 import tempfile
 import time
 from collections import Counter
@@ -17,6 +16,7 @@ from fastsearch import Engine, Limits, Position, Result
 from fastsearch.players.noisy import NoisyPlayer
 from fastsearch.study.proofwriting import write_proof
 
+from .parts import chosen
 from .solving import solve_all
 from .suites import Case, read_suite
 
@@ -115,6 +115,5 @@ def certificates() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (undecided, threads, hurried, wins, certificates)}
-    for wanted in sys.argv[1:] or parts:
-        parts[wanted]()
+    for part in chosen(undecided, threads, hurried, wins, certificates):
+        part()

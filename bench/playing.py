@@ -16,6 +16,7 @@ from fastsearch import FOUR, Engine, Limits
 from fastsearch.runtime.workers import Workers
 from fastsearch.study.benchmark import time_searches
 
+from .parts import chosen
 from .suites import read_suite
 
 _PLAY = (sys.executable, "-m", "fastsearch_cli", "play", "--first", "computer")
@@ -77,6 +78,5 @@ def startup() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (depth, depth_in_play, deadlines, startup)}
-    for wanted in sys.argv[1:] or parts:
-        parts[wanted]()
+    for part in chosen(depth, depth_in_play, deadlines, startup):
+        part()

@@ -21,6 +21,7 @@ from typing import NamedTuple
 from fastsearch import Move, Position, Result, Value
 
 from .openings import level_openings
+from .parts import chosen
 from .suites import Case, read_suite
 
 RELEASE = "3bd652a"
@@ -159,8 +160,8 @@ def elo(ours: Version, theirs: Version) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (frontier, speed, startup, elo)}
+    parts = chosen(frontier, speed, startup, elo)
     with ExitStack() as stack:
         pair = Version(None, stack), Version(RELEASE, stack)
-        for wanted in sys.argv[1:] or parts:
-            parts[wanted](*pair)
+        for part in parts:
+            part(*pair)

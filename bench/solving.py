@@ -4,7 +4,6 @@ python -m bench.solving [baseline|threads|decided|boards ...]
 """
 
 import statistics
-import sys
 import tempfile
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from fastsearch import FOUR, Engine, Limits, Position, Rules, Solution
 from fastsearch.runtime.workers import Workers
 from fastsearch.study.benchmark import fixed_positions, time_searches
 
+from .parts import chosen
 from .suites import NO_COMPILER, Case, build_baseline, read_suite, run_baseline
 
 _BOARDS = (
@@ -81,6 +81,5 @@ def boards() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (baseline, threads, decided, boards)}
-    for wanted in sys.argv[1:] or parts:
-        parts[wanted]()
+    for part in chosen(baseline, threads, decided, boards):
+        part()

@@ -4,10 +4,10 @@ python -m bench.strength [first|second|styles|levels ...]
 """
 
 import random
-import sys
 from collections import Counter
 from collections.abc import Iterable
 
+from bench.parts import chosen
 from fastsearch import FOUR, Engine, Limits, Player, Position, Side
 from fastsearch.arena import play_match
 from fastsearch.players.classic import Master
@@ -77,6 +77,5 @@ def levels() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (first, second, styles, levels)}
-    for wanted in sys.argv[1:] or parts:
-        parts[wanted]()
+    for part in chosen(first, second, styles, levels):
+        part()
