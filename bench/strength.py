@@ -7,7 +7,6 @@ import random
 from collections import Counter
 from collections.abc import Iterable
 
-from bench.parts import chosen
 from fastsearch import FOUR, Engine, Limits, Player, Position, Side
 from fastsearch.arena import play_match
 from fastsearch.players.classic import Master
@@ -15,6 +14,8 @@ from fastsearch.players.levels import LevelPlayer
 from fastsearch.players.noisy import NoisyPlayer
 from fastsearch.players.registry import make_player
 from fastsearch.runtime.workers import Workers
+
+from .parts import chosen
 
 _GAMES = 50
 _MOVE = Limits(time=0.2)
