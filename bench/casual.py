@@ -1,6 +1,6 @@
 """Which levels a casual player can beat, by a model of one: `python -m bench.casual [GAMES]`.
 
-The model is `fastsearch.study.casual`. It is not fitted to people's games.
+The model is `fastsearch.coach.casual`. It is not fitted to people's games.
 """
 
 import sys
@@ -8,8 +8,8 @@ from collections import Counter
 from random import Random
 
 from fastsearch import Limits, Position, Side
+from fastsearch.coach.casual import casual_moves
 from fastsearch.players.registry import LEVELS, make_player
-from fastsearch.study.casual import casual_moves
 
 ALERTNESS = (0.5, 1.0)  # the share of forks that it sees
 _LIMITS = Limits(nodes=200_000)  # only the engine needs them

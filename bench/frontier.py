@@ -13,8 +13,8 @@ from pathlib import Path
 
 import fastsearch
 from fastsearch import Engine, Limits, Position, Result
+from fastsearch.certify.writing import write_proof
 from fastsearch.players.noisy import NoisyPlayer
-from fastsearch.study.proofwriting import write_proof
 
 from .parts import chosen
 from .solving import solve_all

@@ -14,7 +14,7 @@ import time
 
 from fastsearch import FOUR, Engine, Limits
 from fastsearch.runtime.workers import Workers
-from fastsearch.study.benchmark import time_searches
+from fastsearch.search.benchmark import time_searches
 
 from .parts import chosen
 from .suites import read_suite

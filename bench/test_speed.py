@@ -9,7 +9,7 @@ from fastsearch import FOUR, THREE, Engine, Limits, Position, Result
 from fastsearch.kernel.loader import load_kernel
 from fastsearch.players.open_twos import minimax
 from fastsearch.runtime.workers import Workers, boards
-from fastsearch.study.benchmark import fixed_positions, time_searches
+from fastsearch.search.benchmark import fixed_positions, time_searches
 
 from .solving import solve_all
 from .suites import NO_COMPILER, build_baseline, read_suite, run_baseline

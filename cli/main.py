@@ -19,6 +19,11 @@ COMMANDS = (
     *("solve", "analyze", "explain", "review", "prove", "verify"),
     *("match", "tournament", "games", "rate", "ugi"),
     *("bench", "book"),
+    *(
+        name
+        for name in ("board", "collect", "grade", "dataset", "accuracy")
+        if os.path.exists(os.path.join(os.path.dirname(__file__), "commands", f"{name}.py"))
+    ),
 )
 _OWN_OPTIONS = ("--help", "-h", "--version", "--install-completion", "--show-completion")
 _EXAMPLES = """\b

@@ -7,11 +7,9 @@
 Compiled code loads with the first `Engine`, never on import.
 """
 
-import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .aliases import MovedModules
 from .errors import FastsearchError, GameOverError, IllegalMoveError, MalformedMoveError
 from .move import Move
 from .players.base import Player
@@ -21,14 +19,14 @@ from .values import Analysis, Info, Limits, Result, Solution, Value
 
 if TYPE_CHECKING:
     from .arena import play_match
+    from .certify.writing import prove
+    from .coach.explain import Explanation
+    from .coach.review import ReviewedMove
+    from .coach.shortcuts import explain, load_game, review_game, save_game
     from .engine import Engine
     from .proofs.verifying import verify
     from .records.gamefile import Record
     from .runtime.budget import Stop
-    from .study.explain import Explanation
-    from .study.proofwriting import prove
-    from .study.review import ReviewedMove
-    from .study.shortcuts import explain, load_game, review_game, save_game
 
 __version__ = "0.1.0"
 __all__ = [
@@ -65,16 +63,15 @@ __all__ = [
 ]
 _HOMES = {
     "Engine": ".engine",
-    "Explanation": ".study.explain",
+    "Explanation": ".coach.explain",
     "Record": ".records.gamefile",
-    "ReviewedMove": ".study.review",
+    "ReviewedMove": ".coach.review",
     "Stop": ".runtime.budget",
     "play_match": ".arena",
-    "prove": ".study.proofwriting",
+    "prove": ".certify.writing",
     "verify": ".proofs.verifying",
-    **dict.fromkeys(["explain", "load_game", "review_game", "save_game"], ".study.shortcuts"),
+    **dict.fromkeys(["explain", "load_game", "review_game", "save_game"], ".coach.shortcuts"),
 }
-sys.meta_path.insert(0, MovedModules())
 
 
 def solve(

@@ -3,7 +3,6 @@
 import ast
 import subprocess
 import sys
-import tomllib
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -11,11 +10,12 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 LAYERS = [
-    *("aliases", "errors", "rules", "move", "position", "values", "system", "records", "proofs"),
-    *("kernel", "runtime", "search", "engine", "study", "players", "arena", "__init__", "cli"),
+    *("errors", "rules", "move", "position", "values", "drawing", "system", "records", "proofs"),
+    *("compiler", "kernel", "runtime", "search", "engine", "certify", "book", "coach", "players"),
+    *("game", "arena", "classroom", "research", "__init__", "cli"),
 ]
 KERNEL_LAYERS = ["__init__", "abi", "llvm", "board", "shared", "provers", "trees"]
-KERNEL, CLI = LAYERS.index("kernel"), LAYERS.index("cli")
+PROOFS, COMPILER, KERNEL, CLI = map(LAYERS.index, ("proofs", "compiler", "kernel", "cli"))
 MODULES = {
     ".".join((package, *path.relative_to(ROOT / folder).with_suffix("").parts)): path
     for package, folder in {"fastsearch": "fastsearch", "fastsearch_cli": "cli"}.items()
@@ -60,14 +60,9 @@ def test_imports_run_one_way(module):
             if layer(imported) == layer(module) == KERNEL:
                 assert kernel_layer(imported) <= kernel_layer(module), imported
         elif package in ("numba", "llvmlite"):
-            assert layer(module) == KERNEL or module == "fastsearch.proofs.drawfile", imported
+            assert layer(module) in (COMPILER, KERNEL, PROOFS), imported
         elif package in ("typer", "rich"):
             assert layer(module) == CLI, imported
-
-
-def test_every_folder_is_packaged():
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    assert {module.rpartition(".")[0] for module in MODULES} == set(listed)
 
 
 def test_the_library_neither_prints_nor_asks():

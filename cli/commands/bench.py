@@ -13,7 +13,7 @@ from .. import options
 from ..arguments import ImageOption
 
 if TYPE_CHECKING:
-    from fastsearch.study.benchmark import Timing
+    from fastsearch.search.benchmark import Timing
 
 _DEFAULT_NODES = 10_000_000
 
@@ -48,7 +48,7 @@ def bench(
     """
     from fastsearch.kernel.abi.units import ALPHA_BETA_UNITS
     from fastsearch.runtime.workers import Workers
-    from fastsearch.study.benchmark import fixed_positions, time_searches
+    from fastsearch.search.benchmark import fixed_positions, time_searches
 
     if solver and rules != FOUR:
         raise FastsearchError("the solver's positions are for the main game: leave out --rules")
@@ -83,7 +83,7 @@ def bench(
 def _time_solver(hash_mb: int, most_threads: int, quietly: bool) -> list[dict[str, object]]:
     """A run for each number of threads."""
     from fastsearch.runtime.workers import Workers
-    from fastsearch.study.benchmark import time_solves
+    from fastsearch.search.benchmark import time_solves
 
     def say(text: str) -> None:
         if not quietly:

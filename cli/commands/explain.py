@@ -8,10 +8,10 @@ from typing import Annotated
 
 import typer
 
+from fastsearch.coach.explain import Explanation, explain_position
+from fastsearch.coach.reasons import Step
 from fastsearch.errors import blame
 from fastsearch.move import Move
-from fastsearch.study.explain import Explanation, explain_position
-from fastsearch.study.reasons import Step
 
 from .. import options
 from ..arguments import GameArgument, ImageOption, read_game

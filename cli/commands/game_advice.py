@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING
 
+from fastsearch.coach.explain import best_move, explain_position
+from fastsearch.coach.reasons import describe
+from fastsearch.coach.review import Verdict, review_game, turning_point
 from fastsearch.errors import FastsearchError
 from fastsearch.move import Move
 from fastsearch.position import Position, Side
 from fastsearch.records.gamefile import Record
-from fastsearch.study.explain import best_move, explain_position
-from fastsearch.study.reasons import describe
-from fastsearch.study.review import Verdict, review_game, turning_point
 from fastsearch.values import Limits, Value
 
 from ..display.diagram import wrapped

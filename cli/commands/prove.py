@@ -31,9 +31,9 @@ def prove(
       fastsearch prove - --out empty.proof
       fastsearch prove b2 d4 --draws --out draw.proof
     """
+    from fastsearch.certify.writing import NoProofError, write_proof
     from fastsearch.kernel.abi.units import CertificateKernel
     from fastsearch.kernel.loader import engine_units
-    from fastsearch.study.proofwriting import NoProofError, write_proof
 
     position = read_position(words, rules)
     options.prepare_kernel(rules, [*engine_units(rules), *[CertificateKernel] * draws])

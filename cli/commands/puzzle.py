@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from fastsearch.coach.explain import explain_position
+from fastsearch.coach.puzzles import LONGEST, SHORTEST, Puzzle, defence_to, make_puzzles
+from fastsearch.coach.reasons import describe
 from fastsearch.errors import FastsearchError
 from fastsearch.move import Move
 from fastsearch.position import Position
 from fastsearch.rules import FOUR
-from fastsearch.study.explain import explain_position
-from fastsearch.study.puzzles import LONGEST, SHORTEST, Puzzle, defence_to, make_puzzles
-from fastsearch.study.reasons import describe
 from fastsearch.values import Limits
 
 from .. import options

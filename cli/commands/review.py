@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
+from fastsearch.coach.review import ReviewedMove
 from fastsearch.errors import FastsearchError
 from fastsearch.records.gamefile import Record
-from fastsearch.study.review import ReviewedMove
 
 from .. import options
 from ..arguments import ImageOption, open_game

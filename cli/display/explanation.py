@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from fastsearch.coach.explain import Defence, Defences, Explanation, Holds, Pairing
+from fastsearch.coach.reasons import Idea, Step, listed
+from fastsearch.coach.threats import forks, threats
 from fastsearch.move import Move, moves_in
 from fastsearch.position import Position, Side
-from fastsearch.study.explain import Defence, Defences, Explanation, Holds, Pairing
-from fastsearch.study.reasons import Idea, Step, listed
-from fastsearch.study.threats import forks, threats
 from fastsearch.values import Result, Value
 
 from .diagram import diagram, wrapped

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from matplotlib.axes import Axes
 
+from fastsearch.coach.explain import Pairing
 from fastsearch.move import moves_in
-from fastsearch.study.explain import Pairing
 from fastsearch.values import Result
 
 from .drawing import GOLD, GREY, INK, PALE, STRONG, board, label, lettered_stones, save, stone, tile

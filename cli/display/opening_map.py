@@ -5,8 +5,8 @@ from pathlib import Path
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
+from fastsearch.book.building import first_moves, replies
 from fastsearch.search.book import Book, Entry
-from fastsearch.study.bookmaking import first_moves, replies
 from fastsearch.values import Result
 
 from .drawing import CELL, GREY, INK, PALE, STRONG, label, save, stone, tile

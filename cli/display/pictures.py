@@ -9,10 +9,10 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 from matplotlib.typing import ColorType
 
+from fastsearch.coach.review import ReviewedMove
 from fastsearch.move import moves_in
 from fastsearch.position import Position, Side
 from fastsearch.records.gamefile import Record
-from fastsearch.study.review import ReviewedMove
 from fastsearch.values import Analysis, Result, Value
 
 from .drawing import (

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
+from fastsearch.coach.reasons import describe
+from fastsearch.coach.review import ReviewedMove, review_game
 from fastsearch.position import Position, Side
 from fastsearch.records.gamefile import Record
-from fastsearch.study.reasons import describe
-from fastsearch.study.review import ReviewedMove, review_game
 from fastsearch.values import Result, Value
 
 from .diagram import diagram, wrapped

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from fastsearch import Move, Position
-from fastsearch.study.puzzles import Puzzle
+from fastsearch.coach.puzzles import Puzzle
 from fastsearch_cli.main import run
 
 

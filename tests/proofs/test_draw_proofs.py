@@ -13,6 +13,7 @@ import pytest
 import fastsearch
 from bench.suites import read_suite
 from fastsearch import FOUR, FastsearchError, Limits, Position, Result, Rules
+from fastsearch.certify.writing import write_draw
 from fastsearch.kernel.abi.units import CertificateKernel, Unit
 from fastsearch.kernel.provers import certificates as writer_source
 from fastsearch.proofs.drawchecker import COPY, DEFENCE, SLOTS
@@ -21,7 +22,6 @@ from fastsearch.runtime import certificates
 from fastsearch.runtime.budget import Budget
 from fastsearch.runtime.workers import Workers
 from fastsearch.search.solver import Solver
-from fastsearch.study.proofwriting import write_draw
 from tests import naive
 
 WORKERS = Workers(FOUR, hash_mb=4, units=())

@@ -4,13 +4,13 @@ from functools import cache
 
 import pytest
 
+from fastsearch.certify.strategy import build_strategy, provable_value
 from fastsearch.errors import FastsearchError
 from fastsearch.position import Position
 from fastsearch.proofs import checker
 from fastsearch.proofs.checker import RefutationError
 from fastsearch.proofs.prooffile import ProofError, format_proof, verify_proof
 from fastsearch.rules import FOUR, THREE, Rules
-from fastsearch.study.proving import build_strategy, provable_value
 
 # Tic-tac-toe: c1 threatens b1, and after the block b2 threatens both a3 and c3.
 SMALL = """\

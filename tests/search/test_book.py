@@ -4,9 +4,9 @@ from collections import Counter
 import pytest
 
 from fastsearch import Engine, Limits, Position, Result
+from fastsearch.book.building import first_moves, replies
 from fastsearch.errors import FastsearchError
 from fastsearch.search.book import HEADER, canonical, format_book, look_up, parse_book, shipped_book
-from fastsearch.study.bookmaking import first_moves, replies
 
 
 def test_the_shipped_book_holds_every_reply_to_the_ten_first_moves():

@@ -14,7 +14,7 @@ from ..runtime.certificates import CertificateWriter
 from ..runtime.workers import Workers
 from ..system.textfile import replacing, write_atomically
 from ..values import Limits, Result
-from .proving import build_strategy, shortened
+from .strategy import build_strategy, shortened
 
 # Opens a stage of the work, by its name and unit, and gives a function that takes the units done.
 Stages = Callable[[str, str], AbstractContextManager[Callable[[int], None]]]

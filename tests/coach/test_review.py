@@ -1,9 +1,9 @@
 import pytest
 
+from fastsearch.coach.review import ReviewedMove, Verdict, review_game, turning_point
 from fastsearch.move import Move
 from fastsearch.position import Position, Side
 from fastsearch.rules import Rules
-from fastsearch.study.review import ReviewedMove, Verdict, review_game, turning_point
 from fastsearch.values import Info, Result, Solution, Value
 
 DRAW, UNKNOWN = Value(Result.DRAW, exact=True), Value(estimate=40)

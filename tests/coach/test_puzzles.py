@@ -3,10 +3,10 @@ from itertools import islice
 import pytest
 
 from fastsearch import THREE, Engine, FastsearchError, Limits, Result, Rules, Value
-from fastsearch.study import puzzles
-from fastsearch.study.puzzles import defence_to, make_puzzles
-from fastsearch.study.threats import threats
-from tests.study.test_explain import value_of_move
+from fastsearch.coach import puzzles
+from fastsearch.coach.puzzles import defence_to, make_puzzles
+from fastsearch.coach.threats import threats
+from tests.coach.test_explain import value_of_move
 
 
 @pytest.mark.parametrize("moves", range(2, 8))

@@ -5,6 +5,8 @@ from concurrent.futures import Executor
 from dataclasses import replace
 from functools import lru_cache, partial
 
+from ..certify.strategy import build_strategy
+from ..certify.writing import write_draw
 from ..engine import Engine
 from ..errors import FastsearchError
 from ..position import Position
@@ -13,8 +15,6 @@ from ..proofs.prooffile import format_proof, verify_proof
 from ..search.book import Book, Entry, canonical
 from ..system.executor import Tasks
 from ..values import Limits, Result, Value
-from .proofwriting import write_draw
-from .proving import build_strategy
 
 
 def certify_book(

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from fastsearch import FastsearchError, Move, Position, Result, Rules, Value, explain
 from tests import naive
+from tests.coach.test_reasons import check_facts, check_pairing
 from tests.naive import cells
-from tests.study.test_reasons import check_facts, check_pairing
 
 PLENTY = 600  # seconds, so that no test depends on the clock
 value_of = cache(naive.exhaustive_value)

@@ -8,9 +8,9 @@ from ..position import Position
 from ..rules import FOUR, Rules
 from ..runtime.budget import Budget
 from ..runtime.workers import Workers, boards
-from ..search.deepening import Deepening
-from ..search.solver import Solver
 from ..values import Limits, Solution
+from .deepening import Deepening
+from .solver import Solver
 
 # Level positions, from the opening to the middle game.
 _POSITIONS = (

@@ -5,8 +5,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from fastsearch import Move, Position, Rules
-from fastsearch.study.reasons import Idea, describe
-from fastsearch.study.threats import find_pairing
+from fastsearch.coach.reasons import Idea, describe
+from fastsearch.coach.threats import find_pairing
 from tests import naive
 from tests.naive import cells, winning_cells
 

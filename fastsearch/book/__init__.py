@@ -1,0 +1,1 @@
+"""Building and certifying the opening book. `search/book.py` reads it."""

@@ -1,0 +1,1 @@
+"""Writing proofs that the checkers accept."""

@@ -1,0 +1,1 @@
+"""Helping a player to learn: reviews, explanations and puzzles."""
