@@ -4,10 +4,11 @@ import errno
 import json
 import math
 import os
-import secrets
+import platform
 import shutil
 import sys
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -70,7 +71,9 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
 def _draft_of(target: Path) -> Iterator[BinaryIO]:
     if target.exists() and not os.access(target, os.W_OK):
         raise OSError(errno.EACCES, os.strerror(errno.EACCES))
-    draft = target.with_name(f".fastsearch-{secrets.token_hex(8)}.tmp")
+    prefix = f".fastsearch-{zlib.crc32(platform.node().encode()):x}-"
+    _remove_orphans(target.parent.glob(f"{prefix}[0-9]*-*.tmp"))
+    draft = target.with_name(f"{prefix}{os.getpid()}-{os.urandom(4).hex()}.tmp")
     try:
         with draft.open("xb") as file:
             yield file
@@ -81,3 +84,13 @@ def _draft_of(target: Path) -> Iterator[BinaryIO]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _remove_orphans(drafts: Iterable[Path]) -> None:
+    """Remove this machine's drafts whose process was killed before it could."""
+    for draft in drafts:
+        import psutil
+
+        with suppress(OSError, ValueError):
+            if not psutil.pid_exists(int(draft.name.split("-")[2])):
+                draft.unlink()
