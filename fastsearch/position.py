@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
+from .drawing import Mark, board_svg
 from .errors import (
     FastsearchError,
     GameOverError,
@@ -41,6 +42,10 @@ class Side(StrEnum):
     @property
     def other(self) -> "Side":
         return Side.SECOND if self is Side.FIRST else Side.FIRST
+
+    def letter(self, x_side: "Side | None" = None) -> str:
+        """What it is called on a board where the stones of `x_side` show as X."""
+        return "X" if self is (x_side or Side.FIRST) else "O"
 
 
 @dataclass(frozen=True)
@@ -183,6 +188,22 @@ class Position:
         for run in range(GRID, 0, -1):
             text = text.replace("." * run, str(run))
         return f"{text} {self.turn}"
+
+    def marks(self, x_side: Side = Side.FIRST) -> dict[Move, Mark]:
+        """The stones for `board_svg`, with the last move and any finished line picked out."""
+        return {
+            cell: Mark(
+                side.letter(x_side),
+                side.name.lower()
+                + " last" * (self.history[-1:] == (cell,))
+                + " line" * (self.winning_line >> cell & 1),
+            )
+            for side, stones in zip(Side, (self.x, self.o), strict=True)
+            for cell in moves_in(stones)
+        }
+
+    def _repr_svg_(self) -> str:
+        return board_svg(self.rules, self.marks())
 
     def __str__(self) -> str:
         """The moves from the empty board where they are known, else the board string."""

@@ -10,7 +10,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 LAYERS = [
-    *("errors", "rules", "move", "position", "values", "drawing", "system", "records", "proofs"),
+    *("errors", "rules", "move", "drawing", "position", "values", "system", "records", "proofs"),
     *("compiler", "kernel", "runtime", "search", "engine", "certify", "book", "coach", "players"),
     *("game", "arena", "classroom", "research", "__init__", "cli"),
 ]
