@@ -1,7 +1,7 @@
 """The engine: choose a move, solve a position, or value every move."""
 
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import TypeVar
@@ -125,6 +125,7 @@ class Engine:
         *,
         weak: bool = False,
         stop: Stop | None = None,
+        progress: Callable[[Solution], None] | None = None,
     ) -> Solution:
         """The proven value, or an unknown one if the limits come first.
 
@@ -133,16 +134,23 @@ class Engine:
         with self._workers.exclusive():
             position = self._begin(position, limits, stop)
             longest = MAX_MOVES if limits.depth is None else max(1, (limits.depth + 1) // 2)
-            value, best = solve_position(self._workers, position, self._known, longest, weak)
+            value, best = solve_position(
+                self._workers, position, self._known, longest, weak, progress
+            )
             return Solution(value, best, self._workers.nodes, self._workers.budget.seconds)
 
     def analyze(
-        self, position: Position | str, limits: Limits = _NO_LIMITS, stop: Stop | None = None
+        self,
+        position: Position | str,
+        limits: Limits = _NO_LIMITS,
+        stop: Stop | None = None,
+        *,
+        weak: bool = False,
     ) -> Iterator[Analysis]:
         """Yield the value of every move after each iteration, and at least once."""
         with self._workers.exclusive():
             position = self._begin(position, limits, stop)
-            steps = analyses(self._workers, position, limits.depth, self._known)
+            steps = analyses(self._workers, position, limits.depth, self._known, weak)
             return self._while_current(steps, self._workers.budget)
 
     @contextmanager

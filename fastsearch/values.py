@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from .errors import FastsearchError, is_number, whole_number
 from .move import Move
+from .position import Position
 
 
 @dataclass(frozen=True)
@@ -117,3 +118,4 @@ class Analysis(Info):
     """
 
     moves: Mapping[Move, Value]
+    position: Position

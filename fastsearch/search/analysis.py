@@ -44,7 +44,7 @@ class _Candidate:
 
 
 def analyses(
-    workers: Workers, position: Position, depth: int | None, look_up: Lookup
+    workers: Workers, position: Position, depth: int | None, look_up: Lookup, weak: bool
 ) -> Iterator[Analysis]:
     """A fuller picture after each ply, until every value is exact or the budget is spent."""
     candidates = _candidates(workers, position, look_up)
@@ -68,8 +68,14 @@ def analyses(
             values = dict(sorted(values.items(), key=lambda item: item[1] != value))
         best = next(iter(values))
         line = best_line(workers, position, best, values[best], reached)
-        yield Analysis(reached, value, line, workers.nodes, workers.budget.seconds, values)
-        if spent or all(v.exact for v in values.values()) or reached >= last_depth:
+        yield Analysis(
+            reached, value, line, workers.nodes, workers.budget.seconds, values, position
+        )
+        if (
+            spent
+            or all(v.proven if weak else v.exact for v in values.values())
+            or reached >= last_depth
+        ):
             return
 
 

@@ -11,7 +11,7 @@ from ..position import Position
 from ..runtime.budget import UNLIMITED, Budget
 from ..runtime.network import has_network
 from ..runtime.workers import ANY_DIFFICULTY, Attack, DeepAttack, Defence, Workers, boards
-from ..values import Result, Value
+from ..values import Result, Solution, Value
 
 _SMALLEST_SLICE, _NEEDED_SLICE = 2000, 50_000
 _RECALL_NODES = 200
@@ -283,7 +283,12 @@ def informed_solver(
 
 
 def solve_position(
-    workers: Workers, position: Position, look_up: Lookup, longest: int, weak: bool
+    workers: Workers,
+    position: Position,
+    look_up: Lookup,
+    longest: int,
+    weak: bool,
+    progress: Callable[[Solution], None] | None,
 ) -> tuple[Value, Move | None]:
     """Most positions take less time than making a `Solver`, so one kernel call tries first."""
     moves = min(longest, _FIRST_MOVES[0])
@@ -299,5 +304,14 @@ def solve_position(
         solver.assume(value, best)
     elif not workers.fresh:
         solver.recall()
+    while (
+        progress
+        and solver._attempts
+        and not workers.is_spent()
+        and not (weak and solver.value.proven)
+    ):
+        value = solver.advance(20_000_000, weak=weak)
+        best = solver.best if value.proven else None
+        progress(Solution(value, best, workers.nodes, workers.budget.seconds))
     value = solver.advance(weak=weak)
     return value, solver.best if value.proven else None
