@@ -12,8 +12,8 @@ from fastsearch.errors import FastsearchError, quoted
 from fastsearch.rules import Rules
 
 if TYPE_CHECKING:
+    from fastsearch.compiler.unit import Unit
     from fastsearch.engine import Engine
-    from fastsearch.kernel.abi.units import Unit
 
 T = TypeVar("T")
 DEFAULT_HASH_MB = 128

@@ -7,11 +7,11 @@ from typing import Any, Protocol
 
 from llvmlite import ir
 
+from fastsearch.compiler.dialect import Memory
+from fastsearch.compiler.memory import vector_pointer
+from fastsearch.compiler.primitives import WORD, overload, primitive, value_type
 from fastsearch.kernel.abi.cost_words import CHANNELS, VALUE_BITS
-from fastsearch.kernel.abi.dialect import Memory
 from fastsearch.kernel.llvm.lanes import splat
-from fastsearch.kernel.llvm.memory import vector_pointer
-from fastsearch.kernel.llvm.primitives import WORD, overload, primitive, value_type
 from fastsearch.kernel.llvm.short_vectors import Short
 
 FLOAT_WORDS = CHANNELS // 2

@@ -1,12 +1,12 @@
 """Back-propagation through `kernel.provers.cost`, as a kernel. The loss is Huber's."""
 
+from fastsearch.compiler.bits import first_cell
+from fastsearch.compiler.dialect import Memory, export, inline, kernel
+from fastsearch.compiler.memory import part_of
 from fastsearch.kernel.abi import cost_words as net
 from fastsearch.kernel.abi.context_words import CANDIDATES, SCRATCH
-from fastsearch.kernel.abi.dialect import Memory, export, inline, kernel
 from fastsearch.kernel.board.threats import useful_cells
-from fastsearch.kernel.llvm.bits import first_cell
 from fastsearch.kernel.llvm.lanes import WIDTH
-from fastsearch.kernel.llvm.memory import part_of
 from fastsearch.kernel.llvm.short_vectors import Short, short_at
 from fastsearch.kernel.provers.cost import (
     LINES,

@@ -1,15 +1,15 @@
 """Kernels that turn the table left by a draw search into training samples."""
 
+from fastsearch.compiler.bits import first_cell, lowest, several, shift_down
+from fastsearch.compiler.dialect import Memory, export, inline, kernel
+from fastsearch.compiler.memory import memory_at, part_of
 from fastsearch.kernel.abi.context_words import AGE, BUCKET_BYTES, BUCKETS, DOUBLING, TABLE
 from fastsearch.kernel.abi.cost_words import ATTACKER_HEAD, DEFENDER_HEAD, REPLY_HEAD
-from fastsearch.kernel.abi.dialect import Memory, export, inline, kernel
 from fastsearch.kernel.board.threats import fork_cells, sensible_moves, useful_cells, winning_cells
-from fastsearch.kernel.llvm.bits import first_cell, lowest, several, shift_down
-from fastsearch.kernel.llvm.cell_scores import hottest
-from fastsearch.kernel.llvm.memory import memory_at, part_of
+from fastsearch.kernel.llvm.cell_scores import top_cell
 from fastsearch.kernel.provers.best_first import difficulty_in
 from fastsearch.kernel.provers.cost import position_cost, read_position
-from fastsearch.kernel.provers.draws import attack_heat
+from fastsearch.kernel.provers.draws import attack_scores
 from fastsearch.kernel.provers.pairing import move_for_pairing
 from fastsearch.kernel.shared.table import (
     DEFENCES,
@@ -91,11 +91,11 @@ def _only_reply(attacker: int, defender: int) -> int:
 
 @inline
 def _likely_attack(attacker: int, defender: int, dice: int) -> int:
-    moves, heat = useful_cells(attacker, defender), attack_heat(attacker, defender)
+    moves, scores = useful_cells(attacker, defender), attack_scores(attacker, defender)
     for _ in range((dice & 15) * (dice >> 4 & 15) >> 3):
         if several(moves):
-            moves ^= hottest(heat, moves)
-    return hottest(heat, moves)
+            moves ^= top_cell(scores, moves)
+    return top_cell(scores, moves)
 
 
 @kernel

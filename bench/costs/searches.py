@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch import Limits, Position, Rules
+from fastsearch.compiler.unit import Words
 from fastsearch.kernel.abi.cost_words import ATTACKER_HEAD
-from fastsearch.kernel.abi.units import Words
 from fastsearch.move import moves_in
 from fastsearch.runtime.budget import Budget
 from fastsearch.runtime.workers import Workers, boards

@@ -1,9 +1,9 @@
 """Back-propagation through `kernel.shared.inference`, as a kernel. The loss is cross-entropy."""
 
+from fastsearch.compiler.bits import byte, first_cell
+from fastsearch.compiler.dialect import Memory, export, inline, kernel
 from fastsearch.kernel.abi import network_words as net
-from fastsearch.kernel.abi.dialect import Memory, export, inline, kernel
 from fastsearch.kernel.board.threats import useful_cells
-from fastsearch.kernel.llvm.bits import byte, first_cell
 from fastsearch.kernel.llvm.lanes import lane
 from fastsearch.kernel.llvm.vectors import (
     Vector,

@@ -2,7 +2,7 @@
 
 # mypy: disable-error-code="empty-body"
 
-from fastsearch.kernel.abi.units import Unit, Words
+from fastsearch.compiler.unit import Unit, Words
 
 
 class OpponentKernel(Unit):

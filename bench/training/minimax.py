@@ -1,14 +1,14 @@
 """A simple program's search, as a kernel: alpha-beta on counts of windows and runs of stones."""
 
+from fastsearch.compiler.bits import count, first_cell, several
+from fastsearch.compiler.dialect import Memory, export, inline, kernel
 from fastsearch.kernel.abi.context_words import BIASES, FEATURES, WEIGHTS
-from fastsearch.kernel.abi.dialect import Memory, export, inline, kernel
 from fastsearch.kernel.abi.scores import PROVEN, WIN
 from fastsearch.kernel.board.lines import lacking, live, run_of
 from fastsearch.kernel.board.threats import fork_cells, useful_cells, winning_cells
-from fastsearch.kernel.llvm.bits import count, first_cell, several
-from fastsearch.kernel.llvm.cell_scores import hottest
+from fastsearch.kernel.llvm.cell_scores import top_cell
 from fastsearch.kernel.llvm.lanes import ahead, back, spread, total
-from fastsearch.kernel.shared.ordering import window_heat
+from fastsearch.kernel.shared.ordering import window_scores
 from fastsearch.kernel.trees.growth import threat_win
 
 _CENTRE, _INSIDE = 0x00003C3C3C3C0000, 0x007E7E7E7E7E7E00
@@ -20,9 +20,9 @@ FOLLOWS_THREATS, COUNTS_MOVES, _THEIR_TURN = 128, 256, 512
 def simple_move(context: Memory, own: int, other: int, plies: int, manner: int) -> int:
     """The best cell by WEIGHTS and BIASES. Nobody has a three, and some cell is useful."""
     untried, best, best_cell = useful_cells(own, other), -2 * WIN, 0
-    heat = window_heat(own, other, twos=9, ones=8, blanks=2, their_twos=10, their_ones=6)
+    scores = window_scores(own, other, twos=9, ones=8, blanks=2, their_twos=10, their_ones=6)
     for _ in range(min(count(untried), 2 * (manner & 127))):
-        move = hottest(heat, untried)
+        move = top_cell(scores, untried)
         untried ^= move
         bias = context[BIASES + first_cell(move)]
         score = bias - _simple_search(
@@ -64,12 +64,12 @@ def _simple_search(
             mine, theirs = theirs, mine
         return _simple_score(context, mine, own, other) - _simple_score(context, theirs, other, own)
     untried = threats if threats and plies > 1 else useful_cells(own, other)
-    heat, best = (
-        window_heat(own, other, twos=9, ones=8, blanks=2, their_twos=10, their_ones=6),
+    scores, best = (
+        window_scores(own, other, twos=9, ones=8, blanks=2, their_twos=10, their_ones=6),
         -2 * WIN if untried else 0,
     )
     for _ in range(min(count(untried), manner & 127)):
-        move = threats & untried & -(threats & untried) or hottest(heat, untried)
+        move = threats & untried & -(threats & untried) or top_cell(scores, untried)
         untried ^= move
         floor = max(alpha, best)
         score = -_simple_search(context, other, own | move, plies - 1, -beta, -floor, turned)

@@ -53,7 +53,7 @@ def book(
     from fastsearch.book.building import extend_book, first_moves
     from fastsearch.book.certifying import certify_book
     from fastsearch.engine import machine_threads
-    from fastsearch.kernel.abi.units import CertificateKernel
+    from fastsearch.kernel.abi.draw_units import CertificateKernel
     from fastsearch.kernel.loader import engine_units
     from fastsearch.search.book import format_book, parse_book
     from fastsearch.system.executor import open_executor

@@ -32,7 +32,7 @@ def prove(
       fastsearch prove b2 d4 --draws --out draw.proof
     """
     from fastsearch.certify.writing import NoProofError, write_proof
-    from fastsearch.kernel.abi.units import CertificateKernel
+    from fastsearch.kernel.abi.draw_units import CertificateKernel
     from fastsearch.kernel.loader import engine_units
 
     position = read_position(words, rules)

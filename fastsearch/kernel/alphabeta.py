@@ -4,6 +4,8 @@ A score beyond PROVEN is a true bound: moves are dropped on a guess only once an
 not to lose, and the leaves never guess a win.
 """
 
+from ..compiler.bits import bit, bit_length, first_cell, lowest, several
+from ..compiler.dialect import Memory, export, inline, kernel
 from .abi.context_words import (
     BEST,
     BEST_SCORE,
@@ -14,7 +16,6 @@ from .abi.context_words import (
     ROOT_MOVES,
     STOPPED,
 )
-from .abi.dialect import Memory, export, inline, kernel
 from .abi.scores import PROVEN, WIN, loss_in, win_in
 from .board.evaluation import evaluate
 from .board.symmetry import distinct_moves
@@ -26,10 +27,9 @@ from .board.threats import (
     three_cells,
     winning_cells,
 )
-from .llvm.bits import bit, bit_length, first_cell, lowest, several
-from .llvm.cell_scores import hottest, weigh_cells
+from .llvm.cell_scores import top_cell, weigh_cells
 from .provers.wins import attack
-from .shared.ordering import search_heat, update_history
+from .shared.ordering import move_scores, update_history
 from .shared.score_entries import LOWER, UPPER, bound_of, cell_of, depth_of, score_of, stored_score
 from .shared.stopping import must_stop
 from .shared.table import SCORES, bucket_for, probe, store
@@ -50,10 +50,10 @@ def search_root(
     """
     assert not context[ROOT_MOVES] & (own | other | winning_cells(own, other))
     untried = distinct_moves(context, own, other, context[ROOT_MOVES])
-    heat = search_heat(context, own, other, 0) + weigh_cells(bit(first), 255)
+    scores = move_scores(context, own, other, 0) + weigh_cells(bit(first), 255)
     best, best_cell, tried = -WIN, NO_CELL, 0
     while untried:
-        move = hottest(heat, untried)
+        move = top_cell(scores, untried)
         untried ^= move
         if winning_cells(other, own | move):
             score = loss_in(1, 0)
@@ -157,19 +157,19 @@ def _search_moves(
             return standing
 
     bucket = bucket_for(context, own, other)
-    heat = search_heat(context, own, other, ply) + weigh_cells(bit(context[KILLERS + ply]), 40)
+    scores = move_scores(context, own, other, ply) + weigh_cells(bit(context[KILLERS + ply]), 40)
     known = probe(context, bucket, SCORES, own, other) if depth > _TABLE_DEPTH else 0
     if known:
         score = _shifted(score_of(known), -ply)
         bound = LOWER if score >= beta else UPPER
         if narrow and depth_of(known) >= depth and bound_of(known) & bound:
             return score
-        heat = heat + weigh_cells(bit(cell_of(known)), 255)
+        scores = scores + weigh_cells(bit(cell_of(known)), 255)
 
     best, best_move, tried, floor = -WIN, 0, 0, alpha
     most_moves = 4 + 3 * depth
     while untried:
-        move = hottest(heat, untried)
+        move = top_cell(scores, untried)
         untried ^= move
         reduction = _reduction(depth, tried)
         score = _try_move(context, own | move, other, depth, reduction, alpha, beta, ply, tried)

@@ -1,28 +1,17 @@
-"""Loads units of machine code without numba, and has them compiled on first use."""
+"""Which units a game's rules need, and which build of them."""
 
-import ctypes
-import inspect
 import os
-import threading
-from collections.abc import Callable, Iterable
-from typing import Any, TypeVar, cast
+from collections.abc import Iterable
+from pathlib import Path
 
-from ..errors import FastsearchError
+from ..compiler.loader import U, is_ready, load, loaded
+from ..compiler.unit import CHECKED_VARIABLE, Unit, Variant
 from ..rules import Rules
-from .abi.units import BoardKernel, DrawKernel, SearchKernel, TreeKernel, Unit, Words
-from .cache import Compiled, read_cached, write_cached
+from .abi.draw_units import DrawKernel
+from .abi.units import BoardKernel, SearchKernel, TreeKernel
 
-U = TypeVar("U", bound=Unit)
 Units = Iterable[type[Unit]]
-CHECKED_VARIABLE = "FASTSEARCH_CHECKED"
-_WORD, _POINTER = ctypes.c_int64, ctypes.POINTER(ctypes.c_int64)
-_NAMES = {int: "int", Words: "Memory", None: "None"}
-_loading = threading.Lock()
-_loaded: dict[tuple[type[Unit], str], Unit] = {}
-
-
-class KernelError(AssertionError):
-    """A check failed in the checked build."""
+_KERNELS = Path(__file__).parent
 
 
 def has_network(rules: Rules) -> bool:
@@ -40,117 +29,19 @@ def load_kernel(rules: Rules) -> BoardKernel:
 
 
 def load_unit(unit: type[U], rules: Rules) -> U:
-    """Its methods run the machine code, and release the GIL meanwhile."""
-    key = unit, _variant(rules)
-    if key not in _loaded:
-        load_units([unit], rules)
-    return cast(U, _loaded[key])
+    return loaded(unit, variant_of(rules))
 
 
 def load_units(units: Units, rules: Rules) -> None:
-    """Those that are not in the cache are compiled side by side."""
-    variant = _variant(rules)
-    if not (wanted := [unit for unit in units if (unit, variant) not in _loaded]):
-        return
-    from .llvm.machine import this_machine
-
-    with _loading:
-        found = {u: read_cached(u, variant) for u in wanted if (u, variant) not in _loaded}
-        if missing := [unit for unit, compiled in found.items() if compiled is None]:
-            from .builders import Order, compile_units
-
-            orders = [Order(unit, this_machine()) for unit in missing]
-            for unit, fresh in zip(missing, compile_units(orders, variant), strict=True):
-                write_cached(unit, variant, fresh)
-                found[unit] = fresh
-        for unit, compiled in found.items():
-            assert compiled
-            _loaded[unit, variant] = _bind(unit, compiled, variant.endswith("checked"))
+    load(units, variant_of(rules))
 
 
 def is_compiled(rules: Rules, units: Units | None = None) -> bool:
     """Whether loading these units, by default the engine's, will be quick."""
-    variant = _variant(rules)
-    return all(
-        (unit, variant) in _loaded or read_cached(unit, variant)
-        for unit in (engine_units(rules) if units is None else units)
-    )
+    wanted = engine_units(rules) if units is None else units
+    return all(is_ready(unit, variant_of(rules)) for unit in wanted)
 
 
-def parameters_of(method: Callable[..., Any]) -> dict[str, str]:
-    """A unit's method in the kernels' terms: `int` or `Memory` for each name."""
-    hints = method.__annotations__.items()
-    return {name: _NAMES.get(kind, repr(kind)) for name, kind in hints if name != "return"}
-
-
-def _variant(rules: Rules) -> str:
-    checked = "-checked" if os.environ.get(CHECKED_VARIABLE) == "1" else ""
-    return f"{rules.k}{'d' if rules.diagonals else ''}{checked}"
-
-
-def _bind(unit: type[U], compiled: Compiled, checked: bool) -> U:
-    from .llvm.machine import link, this_machine
-
-    methods = {name: method for name, method in vars(unit).items() if callable(method)}
-    for name in methods.keys() | compiled.signatures.keys():
-        declared, stored = _signature(methods.get(name)), compiled.signatures.get(name, "missing")
-        if declared != stored:
-            raise TypeError(f"{unit.__name__}.{name} is {declared}, but the kernel is {stored}")
-    target, bound = this_machine(), unit()
-    try:
-        engine = link(compiled.code, target)
-    except (OSError, RuntimeError) as error:
-        raise FastsearchError(
-            f"loading the compiled search failed on {target.triple}: {error} "
-            "Try a Python that is allowed to run code that it generates"
-        ) from None
-    # A daemon thread may still be inside the code when the interpreter exits.
-    ctypes.pythonapi.Py_IncRef(ctypes.py_object(engine))
-    for name, method in methods.items():
-        address = engine.get_function_address(f"fastsearch_{name}")
-        setattr(bound, name, _function(method, address, checked))
-    return bound
-
-
-def _signature(method: Callable[..., Any] | None) -> str:
-    if method is None:
-        return "missing"
-    listed = ", ".join(f"{name}: {kind}" for name, kind in parameters_of(method).items())
-    return f"({listed}) -> {_NAMES.get(method.__annotations__.get('return'))}"
-
-
-def _function(method: Callable[..., Any], address: int, checked: bool) -> Callable[..., Any]:
-    kinds = list(parameters_of(method).values())
-    result = method.__annotations__["return"] and _WORD
-    native = (_checked_function if checked else _plain_function)(result, kinds, address)
-
-    def function(*given: Any, **named: Any) -> Any:
-        if named or len(given) != len(kinds):  # ctypes would let extra arguments pass
-            given = inspect.signature(method).bind(None, *given, **named).args[1:]
-        return native(*given)
-
-    return function
-
-
-def _plain_function(result: Any, kinds: list[str], address: int) -> Callable[..., Any]:
-    native: list[Any] = [_POINTER if kind == "Memory" else _WORD for kind in kinds]
-    return ctypes.CFUNCTYPE(result, *native)(address)
-
-
-def _checked_function(result: Any, kinds: list[str], address: int) -> Callable[..., Any]:
-    """Each memory is followed by its size, and the last argument takes a failure's message."""
-    native: list[Any] = []
-    for kind in kinds:
-        native += [_POINTER, _WORD] if kind == "Memory" else [_WORD]
-    function = ctypes.CFUNCTYPE(result, *native, ctypes.POINTER(ctypes.c_char_p))(address)
-
-    def checked(*given: Any) -> Any:
-        message, values = ctypes.c_char_p(), []
-        for kind, value in zip(kinds, given, strict=True):
-            values += [value, len(value)] if kind == "Memory" else [value]
-        answer = function(*values, message)
-        if message.value:
-            raise KernelError(message.value.decode())
-        return answer
-
-    return checked
+def variant_of(rules: Rules) -> Variant:
+    name = f"{rules.k}{'d' if rules.diagonals else ''}"
+    return Variant(_KERNELS, name, os.environ.get(CHECKED_VARIABLE) == "1")

@@ -1,9 +1,9 @@
 """Plain minimax without pruning, for the Advanced and Master players."""
 
-from .abi.dialect import Memory, export
+from ..compiler.bits import lowest
+from ..compiler.dialect import Memory, export
 from .abi.scores import WIN
 from .board.lines import count_open_twos, has_line
-from .llvm.bits import lowest
 
 
 @export

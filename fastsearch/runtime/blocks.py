@@ -4,7 +4,7 @@ import ctypes
 import mmap
 from collections.abc import Sequence
 
-from ..kernel.abi.units import Words
+from ..compiler.unit import Words
 
 
 def words_of(values: Sequence[int]) -> Words:

@@ -4,7 +4,7 @@ import ctypes
 from collections.abc import Callable
 
 from ..kernel.abi import certificate_words as layout
-from ..kernel.abi.units import CertificateKernel
+from ..kernel.abi.draw_units import CertificateKernel
 from ..position import Position
 from .blocks import Block
 from .workers import Workers, boards

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
+from ..compiler.unit import Words
 from ..errors import FastsearchError
 from ..kernel.abi import context_words as layout
-from ..kernel.abi.units import Words
 from ..move import Move
 from ..rules import Rules
 from .blocks import Block as Block

@@ -10,10 +10,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, TypeVar, TypeVarTuple
 
+from ..compiler.loader import U
+from ..compiler.unit import Unit, Words
 from ..errors import FastsearchError, whole_number
 from ..kernel.abi import context_words as layout
-from ..kernel.abi.units import Unit, Words
-from ..kernel.loader import U, Units, engine_units, load_unit, load_units
+from ..kernel.loader import Units, engine_units, load_unit, load_units
 from ..rules import Rules
 from ..system.cores import start_thread
 from ..system.interrupts import ctrl_c_deferred, take

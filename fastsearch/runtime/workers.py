@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from ..compiler.loader import parameters_of
 from ..errors import FastsearchError
 from ..kernel.abi import context_words as layout
+from ..kernel.abi.draw_units import DrawKernel
 from ..kernel.abi.network_words import STYLES
-from ..kernel.abi.units import BoardKernel, DrawKernel, SearchKernel, TreeKernel
-from ..kernel.loader import engine_units, parameters_of
+from ..kernel.abi.units import BoardKernel, SearchKernel, TreeKernel
+from ..kernel.loader import engine_units
 from ..move import Move
 from ..position import Position
 from ..rules import Rules

@@ -1,11 +1,12 @@
 """Exports of the draw prover's inner kernels, so that tests can reach them."""
 
-from fastsearch.kernel.abi.context_words import BUSY, STOPPED, ZONE
+from fastsearch.compiler.dialect import Memory, export
+from fastsearch.compiler.memory import address_of
+from fastsearch.kernel.abi.context_words import BUSY, STOPPED
 from fastsearch.kernel.abi.cost_words import ATTACKER_HEAD
-from fastsearch.kernel.abi.dialect import Memory, export
+from fastsearch.kernel.abi.draw_words import ZONE
 from fastsearch.kernel.board.symmetry import distinct_moves
 from fastsearch.kernel.llvm.lanes import spread, with_lane
-from fastsearch.kernel.llvm.memory import address_of
 from fastsearch.kernel.provers.cost import (
     extra_cost,
     model_of,

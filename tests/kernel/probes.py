@@ -1,10 +1,10 @@
 """Exports of kernels that only other kernels call, so that tests can reach them."""
 
+from fastsearch.compiler.dialect import Memory, export
 from fastsearch.kernel.abi.context_words import BEST
-from fastsearch.kernel.abi.dialect import Memory, export
-from fastsearch.kernel.llvm.cell_scores import hottest, load_heat, weigh_cells
+from fastsearch.kernel.llvm.cell_scores import load_scores, top_cell, weigh_cells
 from fastsearch.kernel.provers.wins import known_win, store_win
-from fastsearch.kernel.shared.ordering import window_heat
+from fastsearch.kernel.shared.ordering import window_scores
 from fastsearch.kernel.shared.table import WINS, bucket_for, probe, store
 
 
@@ -28,10 +28,10 @@ def add_win(context: Memory, moves: int, cell: int) -> int:
 
 @export
 def best_by_bytes(scores: Memory, cells: int, bonus: int, moves: int) -> int:
-    return hottest(load_heat(scores, 0) + weigh_cells(cells, bonus), moves)
+    return top_cell(load_scores(scores, 0) + weigh_cells(cells, bonus), moves)
 
 
 @export
 def best_by_windows(own: int, other: int, weights: Memory, moves: int) -> int:
-    heat = window_heat(own, other, weights[0], weights[1], weights[2], weights[3], weights[4])
-    return hottest(heat, moves)
+    scores = window_scores(own, other, weights[0], weights[1], weights[2], weights[3], weights[4])
+    return top_cell(scores, moves)

@@ -10,7 +10,8 @@ import pytest
 
 import fastsearch
 from fastsearch import Rules
-from fastsearch.kernel import cache, loader
+from fastsearch.compiler import cache
+from fastsearch.kernel import loader
 from fastsearch.kernel.abi.units import BoardKernel
 
 RULES = "4x4:3"
@@ -72,7 +73,7 @@ def test_an_edited_kernel_is_compiled_again(warm_cache, tmp_path_factory):
     shutil.copytree(Path(fastsearch.__file__).parent, copy / "fastsearch")
     path = os.pathsep.join([str(copy), *sys.path])
     assert finish(start(warm_cache, PYTHONPATH=path)) == WARM
-    with (copy / "fastsearch" / "kernel" / "llvm" / "bits.py").open("a") as source:
+    with (copy / "fastsearch" / "kernel" / "llvm" / "lanes.py").open("a") as source:
         source.write("# edited\n")
     assert finish(start(warm_cache, PYTHONPATH=path)) == COLD
 
@@ -80,11 +81,11 @@ def test_an_edited_kernel_is_compiled_again(warm_cache, tmp_path_factory):
 def test_another_numba_compiles_again(monkeypatch, tmp_path):
     rules = Rules.parse(RULES)
     loader.load_unit(BoardKernel, rules)
-    assert cache.read_cached(BoardKernel, "3")
+    assert cache.read_cached(BoardKernel, loader.variant_of(rules))
     (tmp_path / "_version.py").write_text("version = '0.68.99'")
     monkeypatch.setattr(cache, "_folder_of", lambda _: tmp_path)
     monkeypatch.setattr(cache, "_fingerprint", cache._fingerprint.__wrapped__)
-    assert not cache.read_cached(BoardKernel, "3")
+    assert not cache.read_cached(BoardKernel, loader.variant_of(rules))
 
 
 def test_a_classic_player_compiles_only_what_it_needs_and_never_imports_numba(tmp_path):

@@ -9,8 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fastsearch import FOUR
-from fastsearch.kernel.abi.units import Unit, Words
-from fastsearch.kernel.loader import CHECKED_VARIABLE, KernelError, load_unit
+from fastsearch.compiler.loader import KernelError
+from fastsearch.compiler.unit import CHECKED_VARIABLE, Unit, Words
+from fastsearch.kernel.loader import load_unit
 from fastsearch.runtime.memory import words_of
 
 WORDS = st.integers(-(2**63), 2**63 - 1)
@@ -130,14 +131,14 @@ REFUSED = {
     "(x: int = 1) -> int:\n    return x": "no default",
 }
 IMPORTS = """\
-from fastsearch.kernel.abi.dialect import Memory, export
-from fastsearch.kernel.llvm.bits import lowest, signed
+from fastsearch.compiler.dialect import Memory, export
+from fastsearch.compiler.bits import lowest, signed
 """
 BUILD_EACH = """
 import sys
-from fastsearch.kernel.abi.dialect import KERNELS
-from fastsearch.kernel.build import compile_unit, this_machine
-from fastsearch.kernel.llvm.primitives import RefusalError
+from fastsearch.compiler.dialect import KERNELS
+from fastsearch.compiler.build import compile_unit, this_machine
+from fastsearch.compiler.primitives import RefusalError
 for source in sys.argv[1:]:
     try:
         print("built", len(compile_unit([source], this_machine()).code))

@@ -6,9 +6,9 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from fastsearch import FOUR, Limits, Rules
+from fastsearch.compiler.unit import Unit, Words
 from fastsearch.kernel.abi import cost_words as net
 from fastsearch.kernel.abi.context_words import BUSY_WORDS
-from fastsearch.kernel.abi.units import Unit, Words
 from fastsearch.runtime.blocks import words_of
 from fastsearch.runtime.budget import Budget
 from fastsearch.runtime.cost_model import cost_file, format_costs, parse_costs

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fastsearch import FOUR, Limits, Rules
+from fastsearch.compiler.unit import Unit, Words
 from fastsearch.kernel.abi import context_words as layout
 from fastsearch.kernel.abi.features import Features
-from fastsearch.kernel.abi.units import Unit, Words
 from fastsearch.kernel.loader import load_unit
 from fastsearch.runtime.budget import Budget
 from fastsearch.runtime.memory import Context, Setup, Table, words_of
@@ -103,7 +103,7 @@ def test_the_table_keeps_the_shortest_win_with_its_own_move(wins):
         assert (moves, bucket.context.words[layout.BEST]) in wins[:count]
 
 
-def hottest(scores, moves):
+def top_cell(scores, moves):
     return {min(moves, key=lambda cell: (-min(scores[cell], 255), cell))} if moves else set()
 
 
@@ -112,7 +112,7 @@ def test_cell_scores_saturate_and_the_first_best_move_wins(scores, favoured, bon
     memory = (ctypes.c_int64 * 8).from_buffer_copy(scores)
     sums = [score + bonus * (favoured >> cell & 1) for cell, score in enumerate(scores)]
     best = load_unit(Probes, FOUR).best_by_bytes(memory, favoured, bonus, moves)
-    assert cells(best) == hottest(sums, cells(moves))
+    assert cells(best) == top_cell(sums, cells(moves))
 
 
 @pytest.mark.parametrize(("k", "diagonals"), [(3, True), (4, False), (5, True)])
@@ -133,7 +133,7 @@ def test_a_cell_scores_the_weights_of_its_windows(k, diagonals, data, weights):
     kernel, untried = load_unit(Probes, rules), position.empty
     while untried:
         best = kernel.best_by_windows(*boards(position), words_of(weights), untried)
-        assert cells(best) == hottest(scores, cells(untried))
+        assert cells(best) == top_cell(scores, cells(untried))
         untried &= ~best
 
 

@@ -8,11 +8,11 @@ import lief
 import pytest
 
 from fastsearch import FOUR, THREE, FastsearchError
+from fastsearch.compiler import machine
+from fastsearch.compiler.builders import Order, compile_units
+from fastsearch.compiler.machine import CPU_VARIABLE, Target
 from fastsearch.kernel import loader
 from fastsearch.kernel.abi.units import BoardKernel, SearchKernel
-from fastsearch.kernel.builders import Order, compile_units
-from fastsearch.kernel.llvm import machine
-from fastsearch.kernel.llvm.machine import CPU_VARIABLE, Target
 from tests.released.test_node_counts import SIGNATURE, SOLVES
 
 MAC = Target("arm64-apple-darwin23.0.0", "apple-m1")
@@ -46,6 +46,7 @@ def inspect(code):
     ("variant", "orders"), [("4", MAIN_GAME), ("3d", [Order(SearchKernel, MAC)])], ids=["4", "3d"]
 )
 def test_the_code_calls_nothing_outside_and_can_lie_anywhere(variant, orders):
+    variant = loader.variant_of(FOUR)._replace(name=variant)
     for (unit, target), compiled in zip(orders, compile_units(orders, variant), strict=True):
         kind, outside, relocations = inspect(compiled.code)
         expected, allowed = PLATFORMS[target]
@@ -68,7 +69,7 @@ def test_the_baseline_processor_searches_the_same_nodes(run_cli):
 
 @pytest.fixture
 def nothing_loaded(monkeypatch):
-    monkeypatch.setattr(loader, "_loaded", {})
+    monkeypatch.setattr("fastsearch.compiler.loader._loaded", {})
 
 
 def test_an_abort_in_llvm_is_a_message(nothing_loaded, monkeypatch, tmp_path):

@@ -14,7 +14,8 @@ import fastsearch
 from bench.suites import read_suite
 from fastsearch import FOUR, FastsearchError, Limits, Position, Result, Rules
 from fastsearch.certify.writing import write_draw
-from fastsearch.kernel.abi.units import CertificateKernel, Unit
+from fastsearch.compiler.unit import Unit
+from fastsearch.kernel.abi.draw_units import CertificateKernel
 from fastsearch.kernel.provers import certificates as writer_source
 from fastsearch.proofs.drawchecker import COPY, DEFENCE, SLOTS
 from fastsearch.proofs.drawfile import DrawCheck, DrawClaim, ProofError

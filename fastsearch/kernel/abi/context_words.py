@@ -1,9 +1,7 @@
 """What Python and the kernels agree on: the words of a thread's context, and result codes."""
 
-from . import cost_words, network_words
+from . import network_words
 from .features import PLACE
-
-VARIANT_VARIABLE = "FASTSEARCH_VARIANT"
 
 FEATURES = 2 * len(PLACE)  # of the evaluation: the mover's, then its opponent's
 
@@ -39,12 +37,9 @@ NEXT_POLL = _words()
 STOPPED = _words()  # once set, whatever the call returns is meaningless
 BEST = _words()  # the cell that goes with the result
 BEST_SCORE = _words()
-PAIRING_STEPS = _words()
 OLD_STONES = _words()  # the attacker's, from before a connected attack
 CLOCK_READING = _words(2)  # billions of ticks, and ticks
 DIFFICULTY = _words()  # of the defence that just failed
-ZONE = _words()  # of the defence that just held
-PAIRS = _words(4)  # in that zone, by direction
 STYLE_ODDS = _words(network_words.STYLES)
 
 # Arrays set by Python.
@@ -54,7 +49,6 @@ BIASES = _words(64)  # added to each root move's unproven score
 
 # The kernels' working space.
 SCRATCH = _words(64)
-COST_SPACE = _words(cost_words.SPACE_WORDS + 7)
 NETWORK_SPACE = _words(network_words.SPACE_WORDS + 7)
 WATCH_COUNT = _words()
 WATCHES = _words(2 * 64)  # for `teamwork`
@@ -65,9 +59,7 @@ HISTORY = LEARNED = _words(16)  # 2 sides of 64 bytes
 KILLERS = _words(72)  # by ply
 WINNERS = _words(72)  # the attacker's last winning cell, by stones on the board
 REFUTERS = _words(72)  # the defender's last saving cell, likewise
-HOLDERS = _words(72)  # the stone of the last defence that held, likewise
-LAST_PAIRING = _words(4)  # its cells by direction, in rows
-PAIRERS = _words(2)  # the last two stones that left a pairing
+DRAW_WORDS = _words(1024)  # laid out by `draw_words`
 
 BUCKET_BYTES = 64
 BUSY_WORDS = 8192

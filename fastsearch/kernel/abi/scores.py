@@ -1,6 +1,6 @@
 """Alpha-beta's scores, for the side to move. A win counts down from WIN by its plies."""
 
-from .dialect import inline
+from ...compiler.dialect import inline
 
 WIN = 30_000
 PROVEN = WIN - 100  # every score beyond it is a proven one

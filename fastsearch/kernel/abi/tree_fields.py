@@ -4,7 +4,7 @@ header  | the network's estimate 32 | complete 1 | edges 7 |
 edge    | link 40 | prior 16 | cell 8 |   and   | visits 40 | points 24 |
 """
 
-from .dialect import Memory, inline
+from ...compiler.dialect import Memory, inline
 from .network_words import WHOLE_PRIOR
 
 _COMPLETE = 128

@@ -1,22 +1,13 @@
 """The units of machine code, and the exported kernels of each as Python sees them.
 
-A unit is compiled, cached and loaded by itself. It holds the exports of its `sources` and whatever
-they call. Loading binds each method to the kernel of its name, and fails unless they agree.
 Boards come back as signed words. A kernel that takes a context is called through `Workers`.
 """
 
 # mypy: disable-error-code="empty-body"
 
-import ctypes
-from typing import ClassVar, TypeAlias
+from ...compiler.unit import Unit, Words
 
-Words: TypeAlias = "ctypes.Array[ctypes.c_int64]"  # a kernel's `Memory`
 _KERNEL = __name__.removesuffix(".abi.units")
-
-
-class Unit:
-    sources: ClassVar[tuple[str, ...]]
-    effort: ClassVar[float] = 1  # rough seconds to compile, for sharing units among the cores
 
 
 class BoardKernel(Unit):
@@ -49,28 +40,6 @@ class SearchKernel(Unit):
     def solve_short(self, context: Words, own: int, other: int, moves: int, exact: int) -> int: ...
     def search_root(
         self, context: Words, own: int, other: int, depth: int, alpha: int, beta: int, first: int
-    ) -> int: ...
-
-
-class DrawKernel(Unit):
-    """The draw prover."""
-
-    sources = f"{_KERNEL}.provers.pairing", f"{_KERNEL}.provers.draws"
-    effort = 2.5
-
-    def pairing_cells(self, context: Words, attacker: int, defender: int) -> int: ...
-    def prove_no_win(self, context: Words, own: int, other: int, limit: int) -> int: ...
-    def prove_no_loss(self, context: Words, own: int, other: int, limit: int) -> int: ...
-
-
-class CertificateKernel(Unit):
-    """The writer of draw proofs."""
-
-    sources = (f"{_KERNEL}.provers.certificates",)
-    effort = 3
-
-    def write_defence(
-        self, context: Words, output: Words, kept: Words, attacker: int, defender: int, slot: int
     ) -> int: ...
 
 

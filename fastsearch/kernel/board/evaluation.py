@@ -4,10 +4,10 @@ Games are won where lines cross, so most features count the empty cells that are
 direction and also in another. `abi.features` names them.
 """
 
+from ...compiler.bits import count
+from ...compiler.dialect import Memory, export, inline
 from ..abi.context_words import FEATURES, WEIGHTS
-from ..abi.dialect import Memory, export, inline
 from ..abi.features import PLACE
-from ..llvm.bits import count
 from ..llvm.lanes import Lanes, ahead, back, crossings, merged, total
 from .lines import cells_by_lane, lacking, live
 

@@ -6,7 +6,7 @@ The cells outside a smaller board hold a stone of both sides, so no window there
 Kernels recompute these masks freely: once inlined, LLVM shares the common parts.
 """
 
-from ..abi.dialect import export, inline
+from ...compiler.dialect import export, inline
 from ..abi.variant import K
 from ..llvm.lanes import Lanes, ahead, back, merged, spread, total, window_starts
 

@@ -1,8 +1,8 @@
 """Dropping moves that mirror one another. Only positions with few stones are worth testing."""
 
+from ...compiler.bits import count, first_cell
+from ...compiler.dialect import Memory, inline, kernel
 from ..abi.context_words import SYMMETRIES, SYMMETRY_COUNT
-from ..abi.dialect import Memory, inline, kernel
-from ..llvm.bits import count, first_cell
 
 _MOST_STONES = 5
 

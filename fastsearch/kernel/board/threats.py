@@ -1,8 +1,8 @@
 """Threats. A three is a window that lacks one stone, whatever the line length."""
 
-from ..abi.dialect import export, inline
+from ...compiler.bits import count, lowest
+from ...compiler.dialect import export, inline
 from ..abi.variant import K
-from ..llvm.bits import count, lowest
 from ..llvm.lanes import ahead, back, crossings, merged, spread
 from .lines import cells_by_lane, cells_of, lacking, live, touching
 

@@ -1,1 +1,1 @@
-"""The compiler, and the primitives that are written in LLVM instructions."""
+"""The primitives of this game that are written in LLVM instructions."""

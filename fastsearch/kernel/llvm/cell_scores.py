@@ -6,20 +6,20 @@ from typing import Any, Protocol
 
 from llvmlite import ir
 
-from ..abi.dialect import Memory
+from ...compiler.dialect import Memory
+from ...compiler.memory import element
+from ...compiler.primitives import WORD, call, overload, primitive, value_type
 from ..abi.variant import K
 from .lanes import STEPS, WIDTH, Lanes, shuffle, splat
-from .memory import element
-from .primitives import WORD, call, overload, primitive, value_type
 
 _BYTE = ir.IntType(8)
 _CELLS = ir.VectorType(_BYTE, 64)
 
 
-class Heat(Protocol):
+class CellScores(Protocol):
     """A score from 0 to 255 for each cell. Sums saturate."""
 
-    def __add__(self, other: "Heat") -> "Heat": ...
+    def __add__(self, other: "CellScores") -> "CellScores": ...
 
 
 class Weights(Protocol):
@@ -46,22 +46,24 @@ def _weigh(size: int) -> Callable[..., Any]:
     return lambda b, bits, weight: _where(b, bits, splat(b, b.trunc(weight, _BYTE), size))
 
 
-def _heat_of(builder: Any, weights: Any) -> Any:
+def _scores_of(builder: Any, weights: Any) -> Any:
     def moved(cells: Any, distance: int) -> Any:
         sources = [cell - distance if cell >= distance else 64 for cell in range(64)]
         return shuffle(builder, cells, _CELLS(None), sources)
 
-    heat = _CELLS(None)
+    scores = _CELLS(None)
     for index, step in enumerate(STEPS):
         starts = shuffle(builder, weights, weights, list(range(64 * index, 64 * index + 64)))
         pairs = _add(builder, starts, moved(starts, step))
         for offset in range(0, K, 2):
-            heat = _add(builder, heat, moved(pairs if offset + 1 < K else starts, offset * step))
-    return heat
+            scores = _add(
+                builder, scores, moved(pairs if offset + 1 < K else starts, offset * step)
+            )
+    return scores
 
 
-def _hottest(builder: Any, heat: Any, moves: Any) -> Any:
-    allowed = _where(builder, moves, heat)
+def _top_cell(builder: Any, scores: Any, moves: Any) -> Any:
+    allowed = _where(builder, moves, scores)
     peak = call(builder, "llvm.vector.reduce.umax.v64i8", _BYTE, allowed)
     at_peak = builder.bitcast(builder.icmp_unsigned("==", allowed, splat(builder, peak, 64)), WORD)
     cells = builder.and_(at_peak, moves)
@@ -73,17 +75,17 @@ def _load(builder: Any, memory: Any, index: Any) -> Any:
     return builder.load(builder.bitcast(first, _CELLS.as_pointer()), align=8)
 
 
-value_type(Heat, _CELLS)
+value_type(CellScores, _CELLS)
 value_type(Weights, ir.VectorType(_BYTE, 64 * WIDTH))
-for _kind in (Heat, Weights):
+for _kind in (CellScores, Weights):
     overload(operator.add, _kind, [_kind, _kind], _add)
 
-weigh_cells: Callable[[int, int], Heat] = primitive(Heat, [int, int], _weigh(64))
+weigh_cells: Callable[[int, int], CellScores] = primitive(CellScores, [int, int], _weigh(64))
 weigh_windows: Callable[[Lanes, int], Weights] = primitive(
     Weights, [Lanes, int], _weigh(64 * WIDTH)
 )
 # Each cell gets the weights of the windows through it.
-heat_of: Callable[[Weights], Heat] = primitive(Heat, [Weights], _heat_of)
-load_heat: Callable[[Memory, int], Heat] = primitive(Heat, [Memory, int], _load)
+scores_of: Callable[[Weights], CellScores] = primitive(CellScores, [Weights], _scores_of)
+load_scores: Callable[[Memory, int], CellScores] = primitive(CellScores, [Memory, int], _load)
 # The bit of the best of these moves; the first of them in a tie.
-hottest: Callable[[Heat, int], int] = primitive(int, [Heat, int], _hottest)
+top_cell: Callable[[CellScores, int], int] = primitive(int, [CellScores, int], _top_cell)

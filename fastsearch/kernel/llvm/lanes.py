@@ -9,11 +9,11 @@ from typing import Any, Protocol
 
 from llvmlite import ir
 
-from ..abi.dialect import Memory
+from ...compiler.bits import signed
+from ...compiler.dialect import Memory
+from ...compiler.memory import element
+from ...compiler.primitives import WORD, call, overload, primitive, value_type
 from ..abi.variant import DIRECTIONS, K
-from .bits import signed
-from .memory import element
-from .primitives import WORD, call, overload, primitive, value_type
 
 WIDTH = len(DIRECTIONS)
 STEPS = tuple(8 * down + right for down, right in DIRECTIONS)

@@ -11,10 +11,10 @@ from typing import Any
 
 from llvmlite import ir
 
+from ...compiler.bits import signed
+from ...compiler.primitives import WORD, call, primitive
 from ..abi.variant import K
-from .bits import signed
 from .lanes import VECTOR, WIDTH, Lanes, shuffle
-from .primitives import WORD, call, primitive
 
 _BYTES = ir.VectorType(ir.IntType(8), 8 * WIDTH)
 _ENTRY = ir.IntType(32)

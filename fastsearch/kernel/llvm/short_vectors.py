@@ -9,11 +9,11 @@ from typing import Any, Protocol
 
 from llvmlite import ir
 
+from ...compiler.dialect import Memory
+from ...compiler.memory import vector_pointer
+from ...compiler.primitives import WORD, call, overload, primitive, value_type
 from ..abi.cost_words import CHANNELS, EMBEDDING_BITS, VALUE_BITS, VECTOR_WORDS, WEIGHT_BITS
-from ..abi.dialect import Memory
 from .lanes import shuffle, splat
-from .memory import vector_pointer
-from .primitives import WORD, call, overload, primitive, value_type
 
 _HALF, _INT = ir.IntType(16), ir.IntType(32)
 _VECTOR, _BYTES = ir.VectorType(_HALF, CHANNELS), ir.VectorType(ir.IntType(8), CHANNELS)

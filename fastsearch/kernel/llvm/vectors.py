@@ -6,11 +6,11 @@ from typing import Any, Protocol
 
 from llvmlite import ir
 
-from ..abi.dialect import Memory, inline
+from ...compiler.dialect import Memory, inline
+from ...compiler.memory import vector_pointer
+from ...compiler.primitives import WORD, call, overload, primitive, value_type
 from ..abi.network_words import CHANNELS, VECTOR_BYTES
 from .lanes import splat
-from .memory import vector_pointer
-from .primitives import WORD, call, overload, primitive, value_type
 
 _SINGLE, _DOUBLE = ir.FloatType(), ir.DoubleType()
 _VECTOR = ir.VectorType(_SINGLE, CHANNELS)

@@ -3,9 +3,9 @@
 A candidate is a word in the context, and the least is the easiest.
 """
 
+from ...compiler.bits import count
+from ...compiler.dialect import Memory, inline
 from ..abi.context_words import CANDIDATES
-from ..abi.dialect import Memory, inline
-from ..llvm.bits import count
 
 NO_CANDIDATE = 1 << 40
 

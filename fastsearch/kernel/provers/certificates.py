@@ -5,6 +5,9 @@ Each function leaves its fact in `slot`, and its zone in the context. `fixed` ha
 pairs that are fixed so far, which every fact repeats.
 """
 
+from ...compiler.bits import bit, first_cell, lowest, several, shift_down
+from ...compiler.dialect import Memory, export, inline, kernel
+from ...compiler.memory import call_address, part_of
 from ..abi.certificate_words import (
     COPY,
     DEFENCE,
@@ -16,18 +19,16 @@ from ..abi.certificate_words import (
     STEPS,
     USED,
 )
-from ..abi.context_words import BEST, HOPELESS, SYMMETRIES, SYMMETRY_COUNT, ZONE
-from ..abi.dialect import Memory, export, inline, kernel
+from ..abi.context_words import BEST, HOPELESS, SYMMETRIES, SYMMETRY_COUNT
+from ..abi.draw_words import ZONE
 from ..board.symmetry import distinct_moves, keeps_stones
 from ..board.threats import fork_cells, useful_cells, winning_cells
-from ..llvm.bits import bit, first_cell, lowest, several, shift_down
-from ..llvm.cell_scores import hottest
+from ..llvm.cell_scores import top_cell
 from ..llvm.lanes import WIDTH, Lanes, ahead, lane, lanes_at, merged, put_lanes, spread
-from ..llvm.memory import call_address, part_of
 from ..shared.stopping import must_stop
 from ..shared.table import position_hash
 from .counterforks import answer_idle_moves, critical_moves, start_fork_zone
-from .draws import attack_heat, find_defence, hold_against
+from .draws import attack_scores, find_defence, hold_against
 from .fixed_pairs import add_pair, links_between, spare_cell
 from .pairing import find_pairing
 from .zones import common_pairs, found_pairs, keep_zone, paired_cells, widen_zone
@@ -121,13 +122,13 @@ def _write_replies(
     fixed: Lanes,
 ) -> int:
     """Into the slots after `slot`. Returns how many, or 0."""
-    moves, heat = useful_cells(attacker, defender), attack_heat(attacker, defender)
+    moves, scores = useful_cells(attacker, defender), attack_scores(attacker, defender)
     distinct = moves if merged(fixed) else distinct_moves(context, attacker, defender, moves)
     zone, links, unanswered, untried, last = 0, spread(0), moves, distinct, slot
     fork = lowest(fork_cells(defender, attacker)) if distinct == moves else 0
     critical = critical_moves(attacker, defender, fork)
     while untried & critical:
-        move, last = hottest(heat, untried & critical), last + 1
+        move, last = top_cell(scores, untried & critical), last + 1
         after, spent = attacker | move, zone & ~untried & ~paired_cells(links)
         if not _write_reply(
             context, output, kept, after, defender, last, untried, spent, links, fixed

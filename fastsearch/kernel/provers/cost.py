@@ -4,15 +4,16 @@ Each empty cell adds up learned vectors for the lines through it. Each line gath
 board gathers its lines, and both report back to the cells. Nobody has a three.
 """
 
+from ...compiler.bits import first_cell
+from ...compiler.dialect import Memory, inline, kernel
+from ...compiler.memory import aligned_part, byte_at, memory_at, part_of, uint16_at
 from ..abi import cost_words as net
-from ..abi.context_words import COST_MODEL, COST_SPACE, NODES
-from ..abi.dialect import Memory, inline, kernel
+from ..abi.context_words import COST_MODEL, NODES
+from ..abi.draw_words import COST_SPACE
 from ..abi.variant import K
 from ..board.lines import cells_by_lane, live
-from ..llvm.bits import first_cell
 from ..llvm.lanes import WIDTH, Lanes, merged, put_lanes, spread
 from ..llvm.line_pairings import row_starts, to_rows
-from ..llvm.memory import aligned_part, byte_at, memory_at, part_of, uint16_at
 from ..llvm.short_vectors import (
     Short,
     bytes_at,

@@ -4,7 +4,7 @@ Against such a threat only a few moves are critical: those in the fork's cells, 
 other move is idle, and loses to the fork. One widening of the zone answers them all.
 """
 
-from ..abi.dialect import Memory, inline
+from ...compiler.dialect import Memory, inline
 from ..board.lines import cells_of, live
 from ..board.threats import three_cells, winning_cells
 from ..llvm.lanes import Lanes

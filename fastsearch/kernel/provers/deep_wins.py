@@ -8,6 +8,8 @@ The defender keeps every reply that can matter, so a win is proven, though it ne
 shortest. A failure proves nothing. Results are a difficulty, or minus the winner's moves.
 """
 
+from ...compiler.bits import bit_length, count, first_cell, several
+from ...compiler.dialect import Memory, export, inline, kernel
 from ..abi import network_words as net
 from ..abi.context_words import (
     BEST,
@@ -18,10 +20,8 @@ from ..abi.context_words import (
     NODES,
     STOPPED,
 )
-from ..abi.dialect import Memory, export, inline, kernel
 from ..board.symmetry import distinct_moves
 from ..board.threats import sensible_moves, useful_cells, winning_cells
-from ..llvm.bits import bit_length, count, first_cell, several
 from ..llvm.vectors import number_at
 from ..shared.inference import network_space, odds_of, run_network
 from ..shared.stopping import must_stop

@@ -1,7 +1,7 @@
 """The draw prover's entries in the table: a zone with its pairs."""
 
-from ..abi.context_words import PAIRS, ZONE
-from ..abi.dialect import Memory, inline
+from ...compiler.dialect import Memory, inline
+from ..abi.draw_words import PAIRS, ZONE
 from ..llvm.lanes import spread
 from ..shared.table import DEFENCES, annex, probe_annexed, store
 from .zones import keep_zone

@@ -11,27 +11,17 @@ The defender tries every move in the end, so a failure can be a proof too: a dif
 HOPELESS + n says that the attacker wins within n moves.
 """
 
-from ..abi.context_words import (
-    BEST,
-    BUSY,
-    DIFFICULTY,
-    DOUBLING,
-    HOLDERS,
-    HOPELESS,
-    NO_CELL,
-    NODES,
-    STOPPED,
-    ZONE,
-)
+from ...compiler.bits import bit, bit_length, count, first_cell, lowest, several
+from ...compiler.dialect import Memory, export, inline, kernel
+from ..abi.context_words import BEST, BUSY, DIFFICULTY, DOUBLING, HOPELESS, NO_CELL, NODES, STOPPED
 from ..abi.cost_words import ATTACKER_HEAD, REPLY_HEAD
-from ..abi.dialect import Memory, export, inline, kernel
+from ..abi.draw_words import HOLDERS, ZONE
 from ..board.lines import live
 from ..board.symmetry import distinct_moves
 from ..board.threats import fork_cells, sensible_moves, useful_cells, winning_cells
-from ..llvm.bits import bit, bit_length, count, first_cell, lowest, several
-from ..llvm.cell_scores import Heat, hottest, weigh_cells
+from ..llvm.cell_scores import CellScores, top_cell, weigh_cells
 from ..llvm.lanes import Lanes, merged, spread
-from ..shared.ordering import window_heat
+from ..shared.ordering import window_scores
 from ..shared.stopping import must_stop
 from ..shared.table import FAILED_DEFENCES, REPLIES, WINS, bucket_for, probe, store
 from ..shared.teamwork import call_off, claim, end_watch, is_outrun, release, watch
@@ -237,8 +227,8 @@ def _hold_quietly(
 
 
 @inline
-def attack_heat(attacker: int, defender: int) -> Heat:
-    return window_heat(attacker, defender, twos=24, ones=8, blanks=2, their_twos=9, their_ones=2)
+def attack_scores(attacker: int, defender: int) -> CellScores:
+    return window_scores(attacker, defender, twos=24, ones=8, blanks=2, their_twos=9, their_ones=2)
 
 
 @inline
@@ -251,7 +241,7 @@ def _answer_every_move(
     hardest: int,
     shared: bool,
 ) -> bool:
-    heat = attack_heat(attacker, defender) + weigh_cells(hardest, 255)
+    scores = attack_scores(attacker, defender) + weigh_cells(hardest, 255)
     moves = useful_cells(attacker, defender)
     unanswered = distinct_moves(context, attacker, defender, moves)
     mirrored = unanswered != moves
@@ -263,7 +253,7 @@ def _answer_every_move(
         if shared and is_outrun(context):
             return False
         sharing = shared and ready != 0
-        move = hottest(heat, ready or untried & critical)
+        move = top_cell(scores, ready or untried & critical)
         if sharing and not claim(context, attacker | move, defender):
             deferred |= move
             continue

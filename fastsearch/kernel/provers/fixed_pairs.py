@@ -7,11 +7,11 @@ stone of both sides, so that the windows through it are dead and the defender ma
 it. If the defence holds there, it holds here. Otherwise every two would double the proof.
 """
 
-from ..abi.context_words import ZONE
-from ..abi.dialect import Memory, inline
+from ...compiler.bits import lowest
+from ...compiler.dialect import Memory, inline
+from ..abi.draw_words import ZONE
 from ..board.lines import cells_by_lane, live, touching
 from ..board.threats import three_cells, winning_cells
-from ..llvm.bits import lowest
 from ..llvm.lanes import Lanes, crossings, merged, spread
 from .zones import found_pairs, keep_zone
 

@@ -7,11 +7,12 @@ A table pairs up each line alone. What is left to search is which direction gets
 Neighbouring positions have much the same pairings, so the last one found is the first guess.
 """
 
-from ..abi.context_words import LAST_PAIRING, NO_DEFENCE, NODES, PAIRERS, PAIRING_STEPS, ZONE
-from ..abi.dialect import Memory, export, inline, kernel
+from ...compiler.bits import count, lowest
+from ...compiler.dialect import Memory, export, inline, kernel
+from ..abi.context_words import NO_DEFENCE, NODES
+from ..abi.draw_words import LAST_PAIRING, PAIRERS, PAIRING_STEPS, ZONE
 from ..board.lines import cells_by_lane, lacking, live
-from ..llvm.bits import count, lowest
-from ..llvm.cell_scores import heat_of, hottest, weigh_cells, weigh_windows
+from ..llvm.cell_scores import scores_of, top_cell, weigh_cells, weigh_windows
 from ..llvm.lanes import (
     WIDTH,
     Lanes,
@@ -75,13 +76,13 @@ def move_for_pairing(context: Memory, attacker: int, defender: int, moves: int) 
     if not moves:
         return 0
     begun = lacking(attacker, defender, 2) | lacking(attacker, defender, 3)
-    heat = heat_of(weigh_windows(live(defender), 2) + weigh_windows(begun, 1))
-    heat = heat + weigh_cells(crossings(from_rows(chosen_cells(windows, free))), 6)
+    scores = scores_of(weigh_windows(live(defender), 2) + weigh_windows(begun, 1))
+    scores = scores + weigh_cells(crossings(from_rows(chosen_cells(windows, free))), 6)
     broken = from_rows(~paired_rows(windows, free & lanes_at(context, LAST_PAIRING)))
-    heat = heat + weigh_cells(merged(broken & reach), 8)
-    heat = heat + weigh_cells(context[PAIRERS], 20) + weigh_cells(context[PAIRERS + 1], 8)
+    scores = scores + weigh_cells(merged(broken & reach), 8)
+    scores = scores + weigh_cells(context[PAIRERS], 20) + weigh_cells(context[PAIRERS + 1], 8)
     for _ in range(min(count(moves), _MOST_TRIES)):
-        move = hottest(heat, moves)
+        move = top_cell(scores, moves)
         moves ^= move
         if find_pairing(context, attacker, defender | move):
             if move != context[PAIRERS]:

@@ -1,7 +1,8 @@
 """Wins in three moves, by bit operations alone: most of the win prover's nodes are these."""
 
+from ...compiler.bits import first_cell, lowest, several
+from ...compiler.dialect import Memory, inline, kernel
 from ..abi.context_words import BEST, NODES, NOT_YET
-from ..abi.dialect import Memory, inline, kernel
 from ..board.threats import (
     double_threat_cells,
     fork_cells,
@@ -9,7 +10,6 @@ from ..board.threats import (
     three_cells,
     winning_cells,
 )
-from ..llvm.bits import first_cell, lowest, several
 
 
 @kernel

@@ -6,6 +6,8 @@ step up allows one quiet move, after the few moves that the evaluation likes bes
 it tries everything, and a failure is a proof too.
 """
 
+from ...compiler.bits import bit, bit_length, byte, count, first_cell, lowest, several, with_byte
+from ...compiler.dialect import Memory, export, inline, kernel
 from ..abi.context_words import (
     BEST,
     BEST_SCORE,
@@ -21,7 +23,6 @@ from ..abi.context_words import (
     STOPPED,
     WINNERS,
 )
-from ..abi.dialect import Memory, export, inline, kernel
 from ..abi.variant import K
 from ..board.lines import cells_of, lacking, live, potential, touching
 from ..board.symmetry import distinct_moves
@@ -33,9 +34,8 @@ from ..board.threats import (
     useful_cells,
     winning_cells,
 )
-from ..llvm.bits import bit, bit_length, byte, count, first_cell, lowest, several, with_byte
-from ..llvm.cell_scores import hottest, weigh_cells
-from ..shared.ordering import most_promising, window_heat
+from ..llvm.cell_scores import top_cell, weigh_cells
+from ..shared.ordering import most_promising, window_scores
 from ..shared.stopping import must_stop
 from ..shared.table import WINS, bucket_for, probe, store
 from ..shared.teamwork import claim, release
@@ -198,7 +198,7 @@ def _choose_attack(context: Memory, attacker: int, defender: int, moves: int, br
         return NEVER
     untried = distinct_moves(context, attacker, defender, untried)
     winner = WINNERS + count(attacker ^ defender)
-    heat = window_heat(
+    scores = window_scores(
         attacker, defender, twos=20, ones=14, blanks=1, their_twos=8, their_ones=2
     ) + weigh_cells(bit(context[winner]), 255)
 
@@ -214,7 +214,7 @@ def _choose_attack(context: Memory, attacker: int, defender: int, moves: int, br
     began, result = context[NODES], NEVER
     sharing, deferred = context[BUSY] != 0 and moves >= _SHARED_FROM, 0
     while untried:
-        move = hottest(heat, untried)
+        move = top_cell(scores, untried)
         untried ^= move
         if sharing and not claim(context, attacker | move, defender):
             deferred |= move
@@ -270,14 +270,16 @@ def _defend(context: Memory, attacker: int, defender: int, moves: int, breadth: 
             breadth -= 1
 
     refuter = REFUTERS + count(attacker ^ defender)
-    heat = window_heat(defender, attacker, twos=26, ones=13, blanks=1, their_twos=7, their_ones=2)
-    heat = heat + weigh_cells(bit(context[refuter]), 255)
+    scores = window_scores(
+        defender, attacker, twos=26, ones=13, blanks=1, their_twos=7, their_ones=2
+    )
+    scores = scores + weigh_cells(bit(context[refuter]), 255)
     if breadth == FULL_WIDTH:  # each three costs the attacker one of its counted moves
-        heat = heat + weigh_cells(counters, 38)
+        scores = scores + weigh_cells(counters, 38)
     longest, longest_cell = 2, NO_CELL
     sharing, deferred = context[BUSY] != 0 and moves >= _SHARED_FROM and not forks, 0
     while untried:
-        move = hottest(heat, untried)
+        move = top_cell(scores, untried)
         untried ^= move
         shared = sharing and longest_cell != NO_CELL  # the first reply usually refutes
         if shared and not claim(context, attacker, defender | move):

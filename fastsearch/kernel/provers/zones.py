@@ -8,11 +8,11 @@ Pairs are held as links: each cell from the first of a pair up to, but without, 
     . a . a b b . .     links: 0 1 1 0 1 0 0 0
 """
 
-from ..abi.context_words import PAIRS, ZONE
-from ..abi.dialect import Memory, inline, kernel
+from ...compiler.dialect import Memory, inline, kernel
+from ..abi.draw_words import PAIRS, ZONE
 from ..abi.variant import K
 from ..board.lines import cells_of, holding, live, touching
-from ..llvm.cell_scores import heat_of, hottest, weigh_windows
+from ..llvm.cell_scores import scores_of, top_cell, weigh_windows
 from ..llvm.lanes import Lanes, ahead, back, lanes_at, merged, put_lanes, spread
 
 
@@ -92,7 +92,7 @@ def widen_zone(
         if not cells:
             break
         cells = cells & ~paired or cells
-        cell = hottest(heat_of(weigh_windows(exposed, 1)), cells & ~avoided or cells)
+        cell = top_cell(scores_of(weigh_windows(exposed, 1)), cells & ~avoided or cells)
         zone |= cell
         if cell & paired:
             links = clear_of(links, cell)

@@ -4,8 +4,10 @@ It knows only which cells lie in which windows, so it treats mirrored positions 
 lines of four without diagonals, where nobody has a three.
 """
 
+from ...compiler.bits import first_cell
+from ...compiler.dialect import Memory, inline, kernel
+from ...compiler.memory import aligned_part
 from ..abi.context_words import NETWORK_SPACE
-from ..abi.dialect import Memory, inline, kernel
 from ..abi.network_words import (
     CELL_BIASES,
     CELL_MATRICES,
@@ -40,9 +42,7 @@ from ..abi.network_words import (
 )
 from ..board.lines import lacking, live
 from ..board.threats import useful_cells, winning_cells
-from ..llvm.bits import first_cell
 from ..llvm.lanes import Lanes, lane
-from ..llvm.memory import aligned_part
 from ..llvm.vectors import (
     Vector,
     exponential,

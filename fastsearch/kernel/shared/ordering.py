@@ -1,22 +1,22 @@
 """Which moves to try first: those on many promising windows, one's own or the opponent's."""
 
+from ...compiler.bits import byte, count, first_cell, lowest, with_byte
+from ...compiler.dialect import Memory, inline, kernel
 from ..abi.context_words import HISTORY, NODES, SCRATCH
-from ..abi.dialect import Memory, inline, kernel
 from ..abi.scores import WIN
 from ..abi.variant import K
 from ..board.evaluation import evaluate
 from ..board.lines import lacking
 from ..board.threats import fork_cells, fork_stoppers, winning_cells
-from ..llvm.bits import byte, count, first_cell, lowest, with_byte
-from ..llvm.cell_scores import Heat, heat_of, load_heat, weigh_windows
+from ..llvm.cell_scores import CellScores, load_scores, scores_of, weigh_windows
 
 _TEMPO = 100  # what the evaluation overrates a position by when a threat has kept the move
 
 
 @inline
-def window_heat(
+def window_scores(
     own: int, other: int, twos: int, ones: int, blanks: int, their_twos: int, their_ones: int
-) -> Heat:
+) -> CellScores:
     """The given weight for each window through a cell; a two lacks 2 stones and a one lacks 3."""
     weights = (
         weigh_windows(lacking(own, other, 2), twos)
@@ -28,13 +28,15 @@ def window_heat(
         weights = weights + weigh_windows(lacking(own, other, 4), blanks)
     if K > 4:
         weights = weights + weigh_windows(lacking(other, own, 4), blanks)
-    return heat_of(weights)
+    return scores_of(weights)
 
 
 @inline
-def search_heat(context: Memory, own: int, other: int, ply: int) -> Heat:
-    history = load_heat(context, HISTORY + 8 * (ply & 1))
-    return window_heat(own, other, twos=8, ones=10, blanks=3, their_twos=12, their_ones=8) + history
+def move_scores(context: Memory, own: int, other: int, ply: int) -> CellScores:
+    history = load_scores(context, HISTORY + 8 * (ply & 1))
+    return (
+        window_scores(own, other, twos=8, ones=10, blanks=3, their_twos=12, their_ones=8) + history
+    )
 
 
 @inline
@@ -48,7 +50,7 @@ def update_history(context: Memory, ply: int, move: int, target: int, depth: int
 
 @kernel
 def most_promising(context: Memory, own: int, other: int, moves: int, wanted: int) -> int:
-    """The best few moves by the evaluation: slower than heat, but far better at quiet moves."""
+    """The best few moves by the evaluation: slower than these, but far better at quiet moves."""
     untried = moves
     while untried:
         move = lowest(untried)

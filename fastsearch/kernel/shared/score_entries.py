@@ -1,7 +1,7 @@
 """What alpha-beta stores in the table:  | score 40 | bound 8 | depth 8 | cell 8 |"""
 
-from ..abi.dialect import inline
-from ..llvm.bits import byte
+from ...compiler.bits import byte
+from ...compiler.dialect import inline
 
 LOWER, UPPER = 1, 2  # an exact score is both bounds
 

@@ -1,5 +1,7 @@
 """Counting nodes, and stopping at the deadline, the node limit or a flag."""
 
+from ...compiler.dialect import Memory, inline, kernel
+from ...compiler.memory import address_of, call_address, load_shared, memory_at
 from ..abi.context_words import (
     CLOCK,
     CLOCK_ARGUMENT,
@@ -12,8 +14,6 @@ from ..abi.context_words import (
     TEAM_STOP,
     USER_STOP,
 )
-from ..abi.dialect import Memory, inline, kernel
-from ..llvm.memory import address_of, call_address, load_shared, memory_at
 
 _NODES_BETWEEN_POLLS = 512
 

@@ -8,6 +8,9 @@ key, so there are no false hits. The header is a sequence lock, so there are no 
 An entry may have an annex of two more words in its bucket's other entry, which repeats its header.
 """
 
+from ...compiler.bits import shift_down, signed
+from ...compiler.dialect import Memory, inline
+from ...compiler.memory import load_shared, memory_at, part_of, prefetch, store_shared, swap_if
 from ..abi.context_words import (
     AGE,
     BUCKET_BYTES,
@@ -17,9 +20,6 @@ from ..abi.context_words import (
     STOPPED,
     TABLE,
 )
-from ..abi.dialect import Memory, inline
-from ..llvm.bits import shift_down, signed
-from ..llvm.memory import load_shared, memory_at, part_of, prefetch, store_shared, swap_if
 
 # Kinds, in place in the header.
 SCORES, WINS, DEFENCES, FAILED_DEFENCES, REPLIES, _ANNEX, FAILED_ATTACKS = range(2, 16, 2)

@@ -5,10 +5,10 @@ in a different move. They *watch* it, and once one has its result the others lea
 doing. Positions are told apart by hash alone here: a collision costs time, and never a result.
 """
 
+from ...compiler.bits import shift_down
+from ...compiler.dialect import Memory, inline
+from ...compiler.memory import load_shared, memory_at, store_shared
 from ..abi.context_words import BUSY, BUSY_WORDS, OUTRUN, STOPPED, WATCH_COUNT, WATCHES
-from ..abi.dialect import Memory, inline
-from ..llvm.bits import shift_down
-from ..llvm.memory import load_shared, memory_at, store_shared
 from .table import position_hash
 
 _CLAIMS = BUSY_WORDS // 2  # the other words count the times that a watched position has ended

@@ -1,7 +1,7 @@
 """The edges of a tree's node: which to visit next, and what they add up to."""
 
+from ...compiler.dialect import Memory, inline, kernel
 from ..abi.context_words import BIASES, ROOT_MOVES
-from ..abi.dialect import Memory, inline, kernel
 from ..abi.network_words import LOST, UNTRIED, WHOLE_POINT, WHOLE_PRIOR, WON
 from ..abi.tree_fields import (
     cell_of,

@@ -4,9 +4,11 @@ There is a tree for each kind of opponent. We choose our moves, and so does a so
 fallible one's moves are averaged by the network's odds.
 """
 
+from ...compiler.bits import count, first_cell, several
+from ...compiler.dialect import Memory, export, inline, kernel
+from ...compiler.memory import memory_at, store_shared
 from ..abi import network_words as net
 from ..abi.context_words import BEST, NEXT_POLL, ROOT_MOVES, SCRATCH, STOPPED, STYLE_ODDS
-from ..abi.dialect import Memory, export, inline, kernel
 from ..abi.network_words import DRAWN, LOST, SIGHT, UNTRIED, WHOLE_POINT, WHOLE_PRIOR, WON
 from ..abi.tree_fields import (
     cell_of,
@@ -19,8 +21,6 @@ from ..abi.tree_fields import (
 )
 from ..board.symmetry import distinct_moves
 from ..board.threats import sensible_moves, useful_cells, winning_cells
-from ..llvm.bits import count, first_cell, several
-from ..llvm.memory import memory_at, store_shared
 from ..llvm.vectors import number_at
 from ..provers.wins import attack
 from ..shared.inference import hinted_length, network_space, odds_of, run_network, win_hint

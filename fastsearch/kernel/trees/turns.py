@@ -4,11 +4,11 @@ A tree has one thread at a time. Nobody waits for a late one, so each call names
 that it is for, and the first thread to hold a tree for a new generation empties it.
 """
 
+from ...compiler.dialect import Memory, export, inline, kernel
+from ...compiler.memory import load_shared, memory_at, part_of, store_shared, swap_if
 from ..abi import network_words as net
 from ..abi.context_words import BIASES, STOPPED
-from ..abi.dialect import Memory, export, inline, kernel
 from ..abi.tree_fields import cell_of, edges_end, link_of, points_of, visits_of
-from ..llvm.memory import load_shared, memory_at, part_of, store_shared, swap_if
 from ..llvm.vectors import square_root
 from ..shared.stopping import poll
 from .edges import UNTRIED_DISCOUNT, achievable

@@ -19,8 +19,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import NumbaWarning, WarningsFixer  # type: ignore[attr-defined]
 from numba.core.typing import arraydecl, builtins, templates  # noqa: F401 (they declare types)
 
-from ..abi.variant import CHECKED
-from .faults import fail, require
+from .faults import CHECKED, fail, require
 from .primitives import BUILTINS, WORD, RefusalError
 
 _SHIFTS = operator.lshift, operator.rshift, operator.ilshift, operator.irshift

@@ -9,9 +9,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from .abi.units import Unit
+from .unit import Unit, Variant
 
-_SOURCES = Path(__file__).parent
 _DIGEST_BYTES = 32
 _KEPT_FILES = 200
 
@@ -41,7 +40,7 @@ def cache_folder() -> Path:
     return user_cache_path("fastsearch", appauthor=False)
 
 
-def read_cached(unit: type[Unit], variant: str) -> Compiled | None:
+def read_cached(unit: type[Unit], variant: Variant) -> Compiled | None:
     path = _cache_file(unit, variant)
     try:
         stored = path.read_bytes()
@@ -51,7 +50,7 @@ def read_cached(unit: type[Unit], variant: str) -> Compiled | None:
     return Compiled.from_bytes(content) if checksum == _checksum(path, content) else None
 
 
-def write_cached(unit: type[Unit], variant: str, compiled: Compiled) -> None:
+def write_cached(unit: type[Unit], variant: Variant, compiled: Compiled) -> None:
     from ..system.textfile import write_atomically
 
     path, content = _cache_file(unit, variant), compiled.to_bytes()
@@ -63,26 +62,28 @@ def write_cached(unit: type[Unit], variant: str, compiled: Compiled) -> None:
             stale.unlink()
 
 
-def _cache_file(unit: type[Unit], variant: str) -> Path:
-    digest = _fingerprint().copy()
-    digest.update(repr(unit.sources).encode())
+def _cache_file(unit: type[Unit], variant: Variant) -> Path:
+    digest = _fingerprint(variant.folder).copy()
+    digest.update(repr((unit.sources, variant.checked)).encode())
     for source in unit.sources:
-        if not source.startswith(f"{__package__}."):
+        # A source from outside the variant's folder counts with its neighbours.
+        if not source.startswith(".".join(variant.folder.parts[-2:])):
             for neighbour in sorted(_folder_of(source).glob("*.py")):
                 digest.update(neighbour.read_bytes())
-    return cache_folder() / f"kernel-{variant}-{unit.__name__}-{digest.hexdigest()[:24]}.bin"
+    return cache_folder() / f"kernel-{variant.name}-{unit.__name__}-{digest.hexdigest()[:24]}.bin"
 
 
 @cache
-def _fingerprint() -> "hashlib._Hash":
-    """Changes with the kernels' sources (this format's among them), the compiler or the machine."""
+def _fingerprint(kernels: Path) -> "hashlib._Hash":
+    """Changes with the kernels' sources, the compiler or the machine."""
     import llvmlite
 
-    from .llvm.machine import this_machine
+    from .machine import this_machine
 
     digest = hashlib.sha256(repr((llvmlite.__version__, this_machine())).encode())
     # Importing numba or its metadata for the version would slow every start.
-    for source in _folder_of("numba") / "_version.py", *sorted(_SOURCES.rglob("*.py")):
+    sources = sorted([*kernels.rglob("*.py"), *Path(__file__).parent.glob("*.py")])
+    for source in _folder_of("numba") / "_version.py", *sources:
         digest.update(source.read_bytes())
     return digest
 

@@ -5,14 +5,16 @@ Each caller returns as soon as there is one, and Python raises it. In the normal
 calls a function that does not exist, so the compiler refuses a kernel that can still reach one.
 """
 
+import os
 from typing import Any
 
 from llvmlite import ir
 from numba.core import callconv, cgutils
 
-from ..abi.variant import CHECKED
 from .primitives import call
+from .unit import CHECKED_VARIABLE
 
+CHECKED = os.environ.get(CHECKED_VARIABLE) == "1"
 FAILURE = "failure at "
 MESSAGE_SLOT = ir.IntType(8).as_pointer().as_pointer()
 

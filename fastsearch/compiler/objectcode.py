@@ -13,10 +13,9 @@ from llvmlite import binding, ir
 from numba.core import cgutils
 from numba.core.errors import NumbaError
 
-from ..abi.dialect import KERNELS, Memory
-from ..abi.variant import CHECKED
 from . import memory  # noqa: F401 (this declares Memory)
-from .faults import FAILURE, MESSAGE_SLOT, message_slot, return_if_failed
+from .dialect import KERNELS, Memory
+from .faults import CHECKED, FAILURE, MESSAGE_SLOT, message_slot, return_if_failed
 from .lowering import lower, target_context
 from .machine import Target, target_machine
 from .primitives import TYPES, RefusalError, call, overload, signature_of

@@ -12,10 +12,9 @@ from typing import NamedTuple
 
 from ..errors import FastsearchError
 from ..system.cores import usable_cores
-from .abi.context_words import VARIANT_VARIABLE
-from .abi.units import Unit
 from .cache import Compiled
-from .llvm.machine import CPU_VARIABLE, Target
+from .machine import CPU_VARIABLE, Target
+from .unit import CHECKED_VARIABLE, VARIANT_VARIABLE, Unit, Variant
 
 
 class Order(NamedTuple):
@@ -23,11 +22,12 @@ class Order(NamedTuple):
     target: Target
 
 
-def compile_units(orders: Sequence[Order], variant: str) -> list[Compiled]:
+def compile_units(orders: Sequence[Order], variant: Variant) -> list[Compiled]:
     # The user's numba settings could turn the compiler off or make it print.
     environment = {name: text for name, text in os.environ.items() if not name.startswith("NUMBA_")}
     paths = [str(Path(__file__).parents[2]), *map(os.path.abspath, sys.path)]
-    environment |= {VARIANT_VARIABLE: variant, "PYTHONPATH": os.pathsep.join(paths)}
+    environment |= {VARIANT_VARIABLE: variant.name, CHECKED_VARIABLE: str(int(variant.checked))}
+    environment["PYTHONPATH"] = os.pathsep.join(paths)
     environment["OPENBLAS_NUM_THREADS"] = "1"  # numpy's idle threads would spin on the other cores
     # On Windows a crashed child may still hold its log, and that error would hide the cause.
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder, ExitStack() as running:

@@ -6,9 +6,8 @@ from typing import Any
 
 from llvmlite import ir
 
-from ..abi.dialect import Memory, inline
-from ..abi.variant import CHECKED
-from .faults import require
+from .dialect import Memory, inline
+from .faults import CHECKED, require
 from .primitives import WORD, call, overload, primitive, value_type
 
 _POINTER, _INT = WORD.as_pointer(), ir.IntType(32)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from llvmlite import ir
 
-from ..abi.dialect import inline
+from .dialect import inline
 from .primitives import WORD, primitive
 
 

@@ -1,4 +1,4 @@
-"""Compiles units. `loader` runs this in a child process, so that only the child imports numba.
+"""Compiles units. `builders` runs this in a child process, so that only the child imports numba.
 
 The argument is JSON: a list of jobs, each with a target, a unit's sources and a file to write.
 """
@@ -10,13 +10,13 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-from .abi.dialect import KERNELS
 from .cache import Compiled
-from .llvm.machine import Target, link, this_machine
+from .dialect import KERNELS
+from .machine import Target, link, this_machine
 
 
 def compile_unit(sources: list[str], target: Target) -> Compiled:
-    from .llvm.compiler import exported_signature, object_code
+    from .objectcode import exported_signature, object_code
 
     for source in sources:
         import_module(source)
