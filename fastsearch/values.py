@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from .drawing import Mark, board_svg
 from .errors import FastsearchError, is_number, whole_number
 from .move import Move
 from .position import Position
@@ -71,6 +72,17 @@ class Value:
             return self.estimate
         return (1_000_000 if self.result is Result.WIN else -1_000_000) - plies
 
+    @property
+    def mark(self) -> Mark:
+        """As a cell shows it: `W5`, `L≤8`, `D`, or `≈+35` for an estimate."""
+        if not self.proven:
+            return Mark(f"≈{self.estimate:+d}" if abs(self.estimate) < 1000 else "?", self.result)
+        bound = not self.exact
+        return Mark(
+            f"{self.result[0].upper()}{'≤' * bound}{self.moves or ''}",
+            self.result + " bound" * bound,
+        )
+
     def before_move(self) -> "Value":
         """The worth of the move that led here to the side that made it."""
         if self.moves is None:
@@ -119,3 +131,17 @@ class Analysis(Info):
 
     moves: Mapping[Move, Value]
     position: Position
+
+    def marks(self) -> dict[Move, Mark]:
+        """The value of each empty cell for `board_svg`, with the best move framed."""
+        marks = {move: value.mark for move, value in self.moves.items()}
+        return marks | {
+            self.best: replace(marks[self.best], style=f"{marks[self.best].style} best")
+        }
+
+    def _repr_svg_(self) -> str:
+        words = f"{self.position.turn.letter()} to move: {self.value}."
+        key = "W5 wins in 5 moves, L≤8 loses in at most 8, and D draws. ≈ is an estimate, not a proof."
+        return board_svg(
+            self.position.rules, self.position.marks() | self.marks(), caption=[words, "", key]
+        )
