@@ -64,8 +64,9 @@ def report(
     """
     from fastsearch.kernel.abi.units import BoardKernel
 
-    from .report_pdf import Game, build_pdf
+    from .report_pdf import REPORT, Game, build_pdf
 
+    REPORT.check(out)
     names = _names(author or [])
     script = None if human_moves is None else _Script(human_moves, rules)
     seed = secrets.randbelow(10_000) if seed is None else seed
@@ -90,13 +91,15 @@ def report(
 
 def _names(authors: list[str]) -> str:
     """The names on one line, checked before any game is played."""
-    from .report_style import as_markup
+    from .report_names import name_lines
 
-    names = unicodedata.normalize("NFC", printable(", ".join(authors)))
+    names = " ".join(unicodedata.normalize("NFC", ", ".join(authors)).split())
+    # Invisible marks, such as Persian's non-joiner, are part of a name. Control codes are not.
+    names = "".join(c if unicodedata.category(c) == "Cf" else printable(c) or c for c in names)
     with blame("--author"):
         if len(names) > _MOST_AUTHOR_CHARACTERS:
             raise FastsearchError(f"the names have at most {_MOST_AUTHOR_CHARACTERS} characters")
-        as_markup(names)
+        name_lines(names)
     return names
 
 

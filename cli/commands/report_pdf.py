@@ -13,16 +13,18 @@ from reportlab.platypus import (
     Paragraph,
     Preformatted,
     SimpleDocTemplate,
+    Spacer,
     Table,
 )
 
 from fastsearch.players.open_twos import Minimax, completing_cells, open_twos
 from fastsearch.position import Position, Side
 from fastsearch.rules import THREE, Rules
+from fastsearch.system.outputs import OutputKind
 
 from ..display.render import show_move
+from .report_names import name_lines
 from .report_style import (
-    AUTHOR,
     BAND,
     BOARD,
     BODY,
@@ -36,11 +38,13 @@ from .report_style import (
     PART,
     RULE,
     WIDTH,
-    as_markup,
     draw_board,
 )
 
 _TITLE = "Beginner, Advanced and Master"
+REPORT = OutputKind(
+    "a report of fastsearch", rb"%%PDF.{0,40}ReportLab.*/Title \(%b\)" % _TITLE.encode()
+)
 _BOARDS_IN_A_ROW = 4
 _LEAST_LISTING = 150  # points of room for a file to start on a page
 
@@ -102,10 +106,9 @@ class Game:
 
 
 def build_pdf(
-    games: list[Game], rules: Rules, seed: int, gaps: bool, author: str = "", code: bool = False
+    games: list[Game], rules: Rules, seed: int, gaps: bool, author: str, code: bool
 ) -> bytes:
-    story: list[Flowable] = [Paragraph(_TITLE, COVER)]
-    story += [Paragraph(as_markup(author), AUTHOR)] if author else []
+    story: list[Flowable] = [Paragraph(_TITLE, COVER), *name_lines(author), Spacer(0, 6)]
     story += _introduction(games, rules, seed, gaps)
     for (name, numeral), description in zip(_PARTS.items(), _PLAYERS, strict=True):
         story += [

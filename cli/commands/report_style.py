@@ -1,17 +1,10 @@
 """How the report looks: its type, its colours and its boards."""
 
-from functools import cache
-from xml.sax.saxutils import escape
-
 from reportlab.graphics.shapes import Circle, Drawing, Line, Rect, String
 from reportlab.lib.colors import HexColor, white
 from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import ParagraphStyle
-from reportlab.pdfbase.cidfonts import UnicodeCIDFont
-from reportlab.pdfbase.pdfmetrics import registerFont
-from reportlab.pdfbase.ttfonts import TTFont
 
-from fastsearch.errors import FastsearchError, quoted
 from fastsearch.move import moves_in
 from fastsearch.position import Position, Side
 
@@ -30,33 +23,6 @@ COVER = ParagraphStyle("cover", HEADING, fontSize=24, leading=30, spaceAfter=10)
 PART = ParagraphStyle("part", HEADING, fontSize=18, leading=22, spaceBefore=0, spaceAfter=6)
 AUTHOR = ParagraphStyle("author", BODY, fontSize=13, leading=18, spaceAfter=10)
 CODE = ParagraphStyle("code", BODY, fontName="Courier", fontSize=7.6, leading=9.4)
-# Fonts that PDF readers supply, for the scripts that the embedded font lacks.
-_EAST_ASIAN = {"STSong-Light": range(0x3000, 0xA000), "HYSMyeongJo-Medium": range(0xAC00, 0xD7A4)}
-
-
-def as_markup(text: str) -> str:
-    """A user's text for a paragraph: it stays text, and each character has a font that has it."""
-    if text.isascii():
-        return escape(text)
-    return "".join(f'<font name="{_font_for(ord(c))}">{escape(c)}</font>' for c in text)
-
-
-@cache
-def _wide_font() -> TTFont:
-    from matplotlib import get_data_path
-
-    registerFont(font := TTFont("DejaVuSans", f"{get_data_path()}/fonts/ttf/DejaVuSans.ttf"))
-    return font
-
-
-def _font_for(character: int) -> str:
-    if character in _wide_font().face.charToGlyph:
-        return _wide_font().fontName
-    for name, characters in _EAST_ASIAN.items():
-        if character in characters:
-            registerFont(UnicodeCIDFont(name))
-            return name
-    raise FastsearchError(f"the report has no font with the character {quoted(chr(character))}")
 
 
 def draw_board(position: Position) -> Drawing:

@@ -3,6 +3,9 @@ import re
 import pytest
 from pypdf import PdfReader
 
+from fastsearch import FastsearchError
+from fastsearch_cli.commands.report_names import name_lines
+
 
 @pytest.fixture
 def report(run_cli, tmp_path):
@@ -62,3 +65,40 @@ def test_parts_authors_and_code(report):
     for definition in ("class Beginner", "class Master", "def minimax", "def count_open_twos"):
         assert definition in text
     assert "class Beginner" not in report()
+
+
+def outlines(text):
+    """The shapes that are drawn for a text, from left to right, each moved to x = 0."""
+    [line] = name_lines(text)
+    shapes = sorted(line._outline.to_polygons(), key=lambda shape: shape[:, 0].min())
+    return [(shape - (shape[:, 0].min(), 0)).round().tolist() for shape in shapes]
+
+
+def test_hebrew_runs_from_right_to_left():
+    assert outlines("דן") == outlines("ן") + outlines("ד")  # noqa: RUF001
+
+
+def test_arabic_letters_are_joined():
+    initial_beh, final_reh = "\ufe91", "\ufeae"
+    assert outlines("بر") == outlines(final_reh) + outlines(initial_beh)
+
+
+def test_east_asian_names_have_shapes_of_their_own_and_can_be_searched(report):
+    characters = "王陳陈𠮷さ김"
+    assert len({str(outlines(character)) for character in characters}) == len(characters)
+    text = report("--author", "王小明", "--author", "דוד כהן")
+    assert "王小明" in text
+    assert "דוד כהן" in text
+
+
+def test_a_character_that_no_font_has_is_named():
+    with pytest.raises(FastsearchError, match="no font on this computer has the character"):
+        name_lines("Ann \U000e0fff")
+
+
+@pytest.mark.parametrize("content", [b"My essay", b"%PDF-1.4\n% ReportLab\n/Title (My essay)"])
+def test_another_file_is_not_replaced(run_cli, tmp_path, content):
+    (essay := tmp_path / "essay.pdf").write_bytes(content)
+    result = run_cli("report", "--out", essay)
+    assert (result.returncode, result.stdout, essay.read_bytes()) == (2, "", content)
+    assert "is not a report of fastsearch" in result.stderr

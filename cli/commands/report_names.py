@@ -1,0 +1,81 @@
+"""The authors' names on the report's first page, in any script.
+
+ReportLab neither orders right-to-left text nor joins Arabic letters. Matplotlib does both, so the
+names are drawn as its outlines, over invisible text that can be searched and copied.
+"""
+
+import re
+import textwrap
+from functools import cache
+
+from matplotlib import get_data_path
+from matplotlib.font_manager import FontProperties, fontManager, get_font
+from matplotlib.textpath import TextPath
+from noto_cjk_sans_jp_regular import FONT_PATH  # type: ignore[import-untyped]
+from reportlab.pdfbase.pdfmetrics import registerFont
+from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.pdfgen.canvas import FILL_NON_ZERO
+from reportlab.platypus import Flowable
+
+from fastsearch.errors import FastsearchError, quoted
+
+from .report_style import AUTHOR, INK, WIDTH
+
+_OUR_FONTS = "DejaVu Sans", "Noto Sans CJK JP"
+_LINE_CHARACTERS = 64
+_INVISIBLE = 3  # a PDF's text mode
+_RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff](?:\W*[\u0590-\u08ff])*")
+
+
+def name_lines(names: str) -> list[Flowable]:
+    fontManager.addfont(str(FONT_PATH))
+    families = dict.fromkeys([_OUR_FONTS[0], *map(_family_with, names)])
+    font = FontProperties(family=list(families))
+    return [_NameLine(line, font) for line in textwrap.wrap(names, _LINE_CHARACTERS)]
+
+
+@cache
+def _family_with(character: str) -> str:
+    """One of the two fonts that come with the program, or else one of this computer's.
+
+    "Last Resort" fonts draw a box for every character.
+    """
+    for font in sorted(fontManager.ttflist, key=lambda f: (f.name not in _OUR_FONTS, f.name)):
+        is_usable = font.style == "normal" and font.weight == 400 and "Resort" not in font.name
+        if is_usable and get_font(font.fname).get_char_index(ord(character)):
+            return font.name
+    raise FastsearchError(f"no font on this computer has the character {quoted(character)}")
+
+
+class _NameLine(Flowable):
+    def __init__(self, text: str, font: FontProperties) -> None:
+        super().__init__()
+        self.width, self.height = WIDTH, AUTHOR.leading + 2
+        self._text = text
+        self._outline = TextPath((0, 0), text.replace("$", r"\$"), 1000, font)
+
+    def draw(self) -> None:
+        canvas, path = self.canv, self.canv.beginPath()
+        width = self._outline.vertices[:, 0].max(initial=1)
+        scale = min(AUTHOR.fontSize / 1000, WIDTH / width)
+        canvas.transform(scale, 0, 0, scale, 0, 7)
+        for start, *points in self._outline.to_polygons():
+            path.moveTo(*start)
+            for point in points:
+                path.lineTo(*point)
+        canvas.setFillColor(INK)
+        canvas.drawPath(path, stroke=0, fill=1, fillMode=FILL_NON_ZERO)
+
+        hidden = _hidden_font()
+        text = re.sub(r"[^\0-\uffff]", "?", self._text)  # ReportLab cannot name the others
+        for character in text:
+            hidden.face.charToGlyph.setdefault(ord(character), hidden.face.charToGlyph[ord("?")])
+        canvas.setFont(hidden.fontName, 1000)
+        # A PDF holds text in the order in which it stands on the page.
+        canvas.drawString(0, 0, _RIGHT_TO_LEFT.sub(lambda run: run[0][::-1], text), _INVISIBLE)
+
+
+@cache
+def _hidden_font() -> TTFont:
+    registerFont(font := TTFont("DejaVuSans", f"{get_data_path()}/fonts/ttf/DejaVuSans.ttf"))
+    return font
