@@ -3,7 +3,8 @@
 import io
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Annotated, NoReturn
 
@@ -11,6 +12,7 @@ import typer
 
 from fastsearch import __version__
 from fastsearch.errors import FastsearchError
+from fastsearch.system import firstrun
 from fastsearch.system.interrupts import caused_by_ctrl_c
 
 # Command NAME is the function NAME in the module commands/NAME.
@@ -67,8 +69,25 @@ def build_app(names: Iterable[str] = COMMANDS) -> typer.Typer:
     return app
 
 
+@contextmanager
+def _compiling() -> Iterator[None]:
+    message = "Compiling the search for this machine (first run only)..."
+    if not sys.stderr.isatty():
+        print(message, file=sys.stderr, flush=True)
+        yield
+        return
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
+
+    columns = SpinnerColumn(), message, TimeElapsedColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+        progress.add_task("compile", total=None)
+        yield
+
+
 def run(args: list[str]) -> int:
     """Run one command line and return its exit code."""
+    firstrun.notice = _compiling
     first = args[0].partition("=")[0] if args else "--"
     if first.startswith("-") and first not in _OWN_OPTIONS:
         first, args = "play", ["play", *args]

@@ -1,7 +1,6 @@
 """The options that commands share, and the engine that they describe."""
 
 import math
-import sys
 import unicodedata
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
@@ -78,27 +77,9 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 def prepare_kernel(rules: Rules, units: "Sequence[type[Unit]] | None" = None) -> None:
-    """Load the compiled search, with a word on standard error if it must be compiled first.
+    from fastsearch.kernel.loader import engine_units, load_units
 
-    `units` are by default all that the engine needs.
-    """
-    from fastsearch.kernel.loader import engine_units, is_compiled, load_units
-
-    units = engine_units(rules) if units is None else units
-    message = "Compiling the search for this machine (first run only)..."
-    if is_compiled(rules, units):
-        load_units(units, rules)
-    elif sys.stderr.isatty():
-        from rich.console import Console
-        from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
-
-        columns = SpinnerColumn(), message, TimeElapsedColumn()
-        with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
-            progress.add_task("compile", total=None)
-            load_units(units, rules)
-    else:
-        print(message, file=sys.stderr, flush=True)
-        load_units(units, rules)
+    load_units(engine_units(rules) if units is None else units, rules)
 
 
 def start_engine(
@@ -113,7 +94,6 @@ def start_engine(
     """An engine that is ready to search; on every core unless `threads` says otherwise."""
     from fastsearch.engine import Engine, machine_threads
 
-    prepare_kernel(rules)
     return Engine(
         rules,
         threads=machine_threads() if threads is None else threads,

@@ -7,11 +7,11 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 from fastsearch.errors import FastsearchError, quoted
+from fastsearch.game.correction import before_move
 from fastsearch.move import Move, plain
 from fastsearch.players.base import Player
 from fastsearch.players.registry import PLAYER_NAMES
 from fastsearch.position import Position
-from fastsearch.records.correction import before_move
 
 from ..autosave import Autosave, command_line
 from ..display.render import print_screen, search_speed, show_move, verdict

@@ -4,9 +4,9 @@ import os
 from dataclasses import dataclass, field
 
 from fastsearch.errors import FastsearchError, quoted
+from fastsearch.game.correction import corrected
 from fastsearch.move import Move, plain
 from fastsearch.position import Position, Side
-from fastsearch.records.correction import corrected
 from fastsearch.records.gamefile import HUMAN, Record, save_record
 
 from ..display.terminal import ask, is_interactive, parse_yes_or_no

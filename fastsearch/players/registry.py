@@ -1,5 +1,7 @@
 """The built-in players by name."""
 
+from collections.abc import Iterable
+
 from ..errors import FastsearchError, quoted
 from ..rules import FOUR, Rules
 from .base import Player
@@ -14,6 +16,15 @@ def player_name(text: str) -> str:
     if (name := text.strip().lower()) not in PLAYER_NAMES:
         raise FastsearchError(f"unknown player {quoted(text)}: use {', '.join(PLAYER_NAMES)}")
     return name
+
+
+def compile_players(names: Iterable[str], rules: Rules) -> None:
+    """Load what these built-in players need, ahead of any clock and of any worker process."""
+    from ..kernel.abi.units import ALPHA_BETA_UNITS, BoardKernel
+    from ..kernel.loader import engine_units, load_units
+
+    needs = {"random": [], "engine": engine_units(rules), **dict.fromkeys(LEVELS, ALPHA_BETA_UNITS)}
+    load_units({unit: 0 for name in names for unit in needs.get(name, [BoardKernel])}, rules)
 
 
 def make_player(
@@ -34,11 +45,9 @@ def make_player(
 
     # Imported late, so that naming a player costs no compiled code.
     from ..engine import Engine
-    from ..kernel.abi.units import BoardKernel
-    from ..kernel.loader import load_unit
     from .classic import Advanced, Beginner, Master
 
-    load_unit(BoardKernel, rules)
+    compile_players([name], rules)
     if name == "engine":
         return Engine(
             rules,

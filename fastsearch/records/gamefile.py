@@ -2,11 +2,12 @@
 
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import reduce
 
 from ..errors import FastsearchError, blame, quoted
-from ..position import Position, Side
+from ..position import Position, Side, as_position
 from ..rules import Rules
 from ..system.textfile import read_text, write_atomically
 from .written import COMPUTER as COMPUTER
@@ -22,7 +23,8 @@ class Record:
     """A game: its latest position, whose `history` holds the moves, and who played x and o.
 
     `ending` says what decided it where the moves did not, such as a forfeit. `notices` tell the
-    user what reading the file left out or assumed.
+    user what reading the file left out or assumed. The first `given` moves of the history were an
+    imposed opening, which no player chose. `seconds` is the computer's time in a kept game.
     """
 
     position: Position
@@ -31,6 +33,8 @@ class Record:
     ending: str = ""
     shown_as_x: Side | None = field(default=None, compare=False)
     notices: tuple[str, ...] = field(default=(), compare=False)
+    given: int = field(default=0, compare=False)
+    seconds: float | None = field(default=None, compare=False)
 
     @property
     def x_side(self) -> Side:
@@ -40,8 +44,9 @@ class Record:
 
     @property
     def start(self) -> Position:
-        """The position before the first move."""
-        return reduce(lambda position, _: position.undo(), self.position.history, self.position)
+        """The position before the first move that a player chose."""
+        chosen = self.position.history[self.given :]
+        return reduce(lambda position, _: position.undo(), chosen, self.position)
 
 
 def rounds(position: Position) -> list[str]:
@@ -53,12 +58,16 @@ def rounds(position: Position) -> list[str]:
 
 
 def format_record(record: Record) -> str:
+    plain = replace(record, given=0, shown_as_x=None)
     fields = {
         "rules": str(record.position.rules),
         "first": record.first,
         "second": record.second,
-        "start": record.start.board_string() if record.start.stones else "",
+        "start": plain.start.board_string() if plain.start.stones else "",
+        "given moves": str(record.given or ""),
         "ending": record.ending,
+        "shown as x": "" if record.x_side is plain.x_side else record.x_side.name.lower(),
+        "seconds a move": str(record.seconds or ""),
     }
     header = [f"{name}: {' '.join(value.split())}" for name, value in fields.items() if value]
     return "\n".join(
@@ -66,11 +75,20 @@ def format_record(record: Record) -> str:
     )
 
 
-def save_record(path: str | os.PathLike[str], record: Record) -> None:
-    write_atomically(path, format_record(record))
+def as_record(game: Record | Position | str, rules: Rules | None = None) -> Record:
+    """A caller's game, which may be a position, or text under `rules`."""
+    position = as_position(game.position if isinstance(game, Record) else game, rules)
+    return game if isinstance(game, Record) else Record(position)
 
 
-def load_record(path: str | os.PathLike[str], rules: Rules | None = None) -> Record:
+def save_game(
+    path: str | os.PathLike[str], game: Record | Position | str, *, rules: Rules | None = None
+) -> None:
+    """Replace the file, or raise OSError and leave it as it was."""
+    write_atomically(path, format_record(as_record(game, rules)))
+
+
+def load_game(path: str | os.PathLike[str], rules: Rules | None = None) -> Record:
     """Read a game file, `-` for standard input, or `FILE:N` for game N of several.
 
     `rules` serve where the file names none.
@@ -99,4 +117,20 @@ def parse_record(text: str, rules: Rules | None = None, game: int | None = None)
     if sheet.moves and (last := sheet.moves[-1]).said_to_win and not position.winner:
         notices.append(f"line {last.line}: {last.text} is read as a move, but it does not win")
     first, second, ending = (sheet.fields.get(name, "") for name in ("first", "second", "ending"))
-    return Record(position, first, second, ending, sheet.x_side, tuple(notices))
+    x_side = {"first": Side.FIRST, "second": Side.SECOND}.get(sheet.fields.get("shown as x", ""))
+    opening = len(position.history) - len(sheet.moves)
+    given = int(_number(sheet.fields, "given moves", len(position.history))) or opening
+    seconds = _number(sheet.fields, "seconds a move", 1e9) or None
+    return Record(
+        position, first, second, ending, x_side or sheet.x_side, tuple(notices), given, seconds
+    )
+
+
+def _number(fields: dict[str, str], name: str, most: float) -> float:
+    with suppress(ValueError):
+        if 0 <= (number := float(fields.get(name, 0))) <= most:
+            return number
+    raise FastsearchError(f"{name} is a number from 0 to {most:g}, not {quoted(fields[name])}")
+
+
+load_record, save_record = load_game, save_game

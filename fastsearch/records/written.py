@@ -8,7 +8,16 @@ from ..errors import FastsearchError, MalformedMoveError, blame, quoted
 from ..position import Position, Side
 from ..rules import FOUR, Rules
 
-FIELD_NAMES = ("rules", "first", "second", "start", "ending")
+FIELD_NAMES = (
+    "rules",
+    "first",
+    "second",
+    "start",
+    "ending",
+    "given moves",
+    "shown as x",
+    "seconds a move",
+)
 REPLY = "..."
 HUMAN, COMPUTER = "human", "computer"
 

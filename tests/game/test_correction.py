@@ -1,7 +1,7 @@
 import pytest
 
 from fastsearch import FastsearchError, Move, Position, Side
-from fastsearch.records.correction import corrected
+from fastsearch.game.correction import corrected
 
 GAME = Position.parse("e1 a1 e2 a3 e3 a5 h8 a7 g8 b1")
 

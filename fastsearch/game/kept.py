@@ -1,0 +1,89 @@
+"""The folder of past games. Each is saved after every move, so that a crash loses nothing."""
+
+import os
+import secrets
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from ..errors import FastsearchError
+from ..position import Side
+from ..records.gamefile import Record, format_record, load_game
+from ..system.textfile import write_atomically
+
+KEPT_GAMES = 200
+_NAMES = f"{'[0-9]' * 8}-{'[0-9]' * 6}-????.txt"
+_OPEN = ".open"  # such a file beside a game says that nobody has left that game on purpose
+
+
+def games_folder() -> Path | None:
+    """None if the user wants no games kept."""
+    from platformdirs import user_data_path
+
+    if (chosen := os.environ.get("FASTSEARCH_GAMES")) == "off":
+        return None
+    return Path(chosen).expanduser() if chosen else user_data_path("fastsearch", False) / "games"
+
+
+def kept_files() -> list[Path]:
+    """The newest first."""
+    with suppress(OSError):
+        if folder := games_folder():
+            return sorted(folder.glob(_NAMES), key=os.path.getmtime, reverse=True)
+    return []
+
+
+def kept_games() -> Iterator[tuple[Path, Record]]:
+    """Those that can be read, the newest first."""
+    for path in kept_files():
+        with suppress(OSError, FastsearchError):
+            yield path, load_game(path)
+
+
+def unfinished_games() -> Iterator[tuple[Path, Record]]:
+    """First those that a crash cut short, then those that were left; the newest first."""
+    for path in sorted(kept_files(), key=lambda path: not path.with_suffix(_OPEN).exists()):
+        with suppress(OSError, FastsearchError):
+            if record := _unfinished(path):
+                yield path, record
+
+
+def _unfinished(path: Path) -> Record | None:
+    """A game in which only the computer has moved does not count."""
+    if b" wins\n" in path.read_bytes():  # spares most games the replay
+        return None
+    record = load_game(path)
+    has_begun = record.position.stones > (record.x_side is Side.FIRST)
+    return record if has_begun and not (record.position.is_over or record.ending) else None
+
+
+def new_file() -> Path | None:
+    """A name for one more kept game; None if none are kept."""
+    folder = games_folder()
+    return folder and folder / f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}.txt"
+
+
+def kept_file(name: str) -> Path | None:
+    """The kept game that a user's path names, if it is one."""
+    real = os.path.realpath(os.path.expanduser(name))
+    return next((path for path in kept_files() if os.path.realpath(path) == real), None)
+
+
+def keep_game(path: Path, record: Record, *, until_left: bool = False) -> None:
+    """Save a game in the folder. With `until_left`, it counts as cut short until `leave_game`."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(path, format_record(record))
+    if until_left:
+        path.with_suffix(_OPEN).touch()
+
+
+def leave_game(path: Path) -> None:
+    """Note that the game was left on purpose, and make room. No unfinished game is removed."""
+    with suppress(OSError):
+        path.with_suffix(_OPEN).unlink()
+    for old in kept_files()[KEPT_GAMES:]:
+        with suppress(OSError, FastsearchError):
+            if not _unfinished(old):
+                old.unlink()
+                old.with_suffix(_OPEN).unlink()

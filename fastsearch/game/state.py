@@ -1,0 +1,99 @@
+"""A game in progress: whose turn it is, going back and forth in it, and mending it."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+
+from ..errors import FastsearchError, GameOverError
+from ..move import Move
+from ..position import Position, Side
+from ..records.gamefile import HUMAN, Record
+from .correction import corrected
+from .turn import Turn
+
+
+class GameInProgress:
+    """It goes on from `record`, in which a side that is named `human` is a person's."""
+
+    def __init__(self, record: Record) -> None:
+        self._record = record
+        self.position, self.ending = record.position, record.ending
+        self._conceded: Side | None = None
+        self._given = record.given
+        self._undone: list[tuple[Position, int]] = []
+        self.names = {Side.FIRST: record.first, Side.SECOND: record.second}
+        self.people = [side for side, name in self.names.items() if name.lower() == HUMAN]
+        self.x_side = record.x_side
+
+    @property
+    def record(self) -> Record:
+        return replace(self._record, position=self.position, ending=self.ending, given=self._given)
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.ending) or self.position.is_over
+
+    @property
+    def winner(self) -> Side | None:
+        return self._conceded.other if self._conceded else self.position.winner
+
+    def unfinished(self) -> Position:
+        """The position, in which a move must still be due."""
+        if self.ending:
+            raise GameOverError(f"the game is already over: {self.ending}")
+        self.position.require_unfinished()
+        return self.position
+
+    def turns(self, movers: Mapping[Side, Callable[[Position], Turn]]) -> Iterator[Turn]:
+        """Play and yield each mover's turn, until the game ends or a side without one is to move.
+
+        If a mover raises an error, it is still that side's turn.
+        """
+        while not self.is_over and (mover := movers.get(self.position.turn)):
+            turn = mover(self.position)
+            self.play(turn.move)
+            yield turn
+
+    def play(self, move: Move | str) -> None:
+        self.position = self.unfinished().play(move)
+        self._undone.clear()
+
+    def concede(self, side: Side, ending: str = "") -> None:
+        """`side` resigns, or loses in the way that `ending` tells."""
+        self.unfinished()
+        name = self.names[side]
+        if name in ("", self.names[side.other]):
+            name = "X" if side is self.x_side else "O"
+        self._conceded, self.ending = side, ending or f"{name} resigned"
+
+    def go_back(self, position: Position) -> None:
+        """Go to an earlier position of the game, from which `redo` returns."""
+        self._undone.append((self.position, self._given))
+        self._go_to(position, min(self._given, len(position.history)))
+
+    def undo(self) -> None:
+        """Take back a resignation, or else a person's last move and any reply."""
+        if self.ending:
+            return self._go_to(self.position, self._given)
+        position = self.position
+        while position.history:
+            if (position := position.undo()).turn in self.people:
+                return self.go_back(position)
+        raise FastsearchError("You have no move to take back")
+
+    def redo(self) -> None:
+        if not self._undone:
+            raise FastsearchError("There is nothing to redo")
+        self._go_to(*self._undone.pop())
+
+    def fix(self, side: Side, round: int, move: Move) -> Move:
+        """Make `move` that side's move of the round, and keep all others. Returns the old one."""
+        old, new = self.position, corrected(self.position, side, round, move)
+        if new.history == old.history:
+            raise FastsearchError(f"your move in round {round} is {move} already")
+        self._go_to(new, self._given)
+        self._undone.clear()
+        [typo] = set(old.history) - set(new.history)
+        return typo
+
+    def _go_to(self, position: Position, given: int) -> None:
+        self.position, self._given, self.ending, self._conceded = position, given, "", None
