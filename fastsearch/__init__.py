@@ -83,13 +83,13 @@ def solve(
 ) -> Solution:
     """The proven value of a position, or an unknown one once `limits` (10 s by default) run out.
 
-    `weak` stops at the first proof, which need not be the fastest win. For many positions, keep
-    one `Engine` and call its `solve`. `rules` are those of a position given as text.
+    `weak` stops at the first proof, which need not be the fastest win. It uses the opening book,
+    as the command does. `rules` are those of a position given as text.
     """
     from .engine import Engine
 
     position = as_position(position, rules)
-    return Engine(position.rules).solve(position, limits or Limits(time=10), weak=weak)
+    return Engine(position.rules, book=True).solve(position, limits or Limits(time=10), weak=weak)
 
 
 if not TYPE_CHECKING:  # or a type checker would accept any misspelt name

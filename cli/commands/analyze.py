@@ -56,7 +56,7 @@ def analyze(
     if image:
         from ..display.pictures import draw_analysis
 
-        draw_analysis(position, analysis, image, x_side)
+        draw_analysis(analysis, image, x_side)
 
 
 def show_analysis(

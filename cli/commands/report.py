@@ -1,7 +1,6 @@
 """`fastsearch report`: the classic players' games, step by step, as one PDF."""
 
 import secrets
-import sys
 import unicodedata
 from itertools import count
 from typing import TYPE_CHECKING, Annotated
@@ -18,7 +17,7 @@ from fastsearch.system.textfile import write_atomically
 from fastsearch.values import Limits
 
 from .. import options
-from ..arguments import OutOption
+from ..arguments import OutOption, notify
 from ..display.render import print_screen
 from ..display.terminal import printable
 from ..human import HumanPlayer
@@ -107,10 +106,8 @@ class _Script:
     """A human whose moves were given beforehand."""
 
     def __init__(self, text: str, rules: Rules) -> None:
-        try:
+        with blame("--human-moves"):
             self._moves = iter(list(parse_moves(text, rules)))
-        except FastsearchError as error:
-            raise FastsearchError(f"--human-moves: {error}") from None
 
     def choose(self, position: Position, limits: Limits) -> Move:
         if (move := next(self._moves, None)) is None:
@@ -121,7 +118,7 @@ class _Script:
 
     def warn_of_leftovers(self) -> None:
         if left := " ".join(map(str, self._moves)):
-            print(f"fastsearch: the game ended before the human played {left}", file=sys.stderr)
+            notify(f"the game ended before the human played {left}")
 
 
 def _play_typed(game: "Game", beginner: Player, rules: Rules) -> None:

@@ -11,7 +11,7 @@ from matplotlib.typing import ColorType
 
 from fastsearch.coach.review import ReviewedMove
 from fastsearch.move import moves_in
-from fastsearch.position import Position, Side
+from fastsearch.position import Side
 from fastsearch.records.gamefile import Record
 from fastsearch.values import Analysis, Result, Value
 
@@ -30,17 +30,14 @@ from .drawing import (
     stone,
     tile,
 )
-from .labels import long_value, short_value
+from .labels import long_value
 from .reviewed import player
 from .terminal import printable
 
-_SIGNS = str.maketrans({"~": "\u2248", "-": "\u2212"})
 
-
-def draw_analysis(
-    position: Position, analysis: Analysis, path: Path, x_side: Side = Side.FIRST
-) -> None:
+def draw_analysis(analysis: Analysis, path: Path, x_side: Side) -> None:
     """The board with the value of each empty cell, and the best move framed."""
+    position = analysis.position
     axes = board(
         position, f"{side_name(position.turn, x_side)} to move: {long_value(analysis.value)}"
     )
@@ -48,14 +45,7 @@ def draw_analysis(
         fill, ink = _colours(value)
         tile(axes, move, fill, frame=INK if move == analysis.best else "none")
         size, weight = (10, "bold") if value.proven else (8, "normal")
-        label(
-            axes,
-            move,
-            short_value(value).translate(_SIGNS).replace("<=", "\u2264"),
-            ink,
-            size,
-            weight,
-        )
+        label(axes, move, value.mark.text, ink, size, weight)
     lettered_stones(axes, position, x_side)
     captions = {
         Result.WIN: "Wn: wins in n",

@@ -1,15 +1,18 @@
 """Plain minimax over open twos, as the classic players define it."""
 
+import sys
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..kernel.abi.units import BoardKernel
 from ..kernel.loader import load_unit
 from ..move import Move
 from ..position import Position, Side
-from ..runtime.memory import words_of
+from ..runtime.blocks import words_of
 from ..runtime.workers import boards
+
+# Windows counts processor time in ticks of 15.6 ms, far longer than most of these searches.
+_cpu_clock = time.perf_counter if sys.platform == "win32" else time.thread_time
 
 
 @dataclass(frozen=True)
@@ -39,21 +42,12 @@ def minimax(position: Position, plies: int, gaps: bool = False) -> Minimax:
     search = _kernel(position).minimax
     own, other = boards(position)
     counts = words_of([1, 1])
-    clock = _cpu_clock()
-    began = clock()
+    began = _cpu_clock()
     scores = {
         move: -search(counts, other, own | 1 << move, max(plies - 1, 0), gaps)
         for move in position.legal_moves()
     }
-    return Minimax(scores, counts[0], counts[1], clock() - began)
-
-
-def _cpu_clock() -> Callable[[], float]:
-    """Where processor time moves in ticks (of 15.6 ms on Windows), wall time stands in for it."""
-    first, until = time.thread_time(), time.perf_counter() + 20e-6
-    while time.perf_counter() < until:
-        pass
-    return time.thread_time if 0 < time.thread_time() - first < 1e-3 else time.perf_counter
+    return Minimax(scores, counts[0], counts[1], _cpu_clock() - began)
 
 
 def _kernel(position: Position) -> BoardKernel:

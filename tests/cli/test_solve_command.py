@@ -5,6 +5,8 @@ from threading import Timer
 
 import pytest
 
+from fastsearch import Limits, solve
+
 WIN, LOSS = "e5 d5 e4 e3", "b7 d6 c6 d7 d5 e7 f7 e5 e6 f4 c5"
 
 
@@ -75,3 +77,10 @@ def test_bad_input_gets_one_line(run_cli, args, cause):
     assert (result.returncode, result.stdout) == (2, "")
     assert cause in result.stderr.splitlines()[-1]
     assert "Traceback" not in result.stderr
+
+
+def test_the_function_gives_the_commands_answer_from_the_book(run_cli):
+    [answer] = answers(run_cli("solve", "a4 g2", "--weak", "--json"))
+    solution = solve("a4 g2", Limits(nodes=1), weak=True)
+    assert (solution.value.result, solution.value.moves) == ("win", answer["in"])
+    assert str(solution.best) == answer["best"]
