@@ -22,55 +22,29 @@ if TYPE_CHECKING:
     from .certify.writing import prove
     from .coach.explain import Explanation
     from .coach.review import ReviewedMove
-    from .coach.shortcuts import explain, load_game, review_game, save_game
+    from .coach.shortcuts import explain, review_game
     from .engine import Engine
     from .proofs.verifying import verify
-    from .records.gamefile import Record
+    from .records.gamefile import Record, load_game, save_game
     from .runtime.budget import Stop
 
 __version__ = "0.1.0"
 __all__ = [
-    "FOUR",
-    "THREE",
-    "Analysis",
-    "Engine",
-    "Explanation",
-    "FastsearchError",
-    "GameOverError",
-    "IllegalMoveError",
-    "Info",
-    "Limits",
-    "MalformedMoveError",
-    "Move",
-    "Player",
-    "Position",
-    "Record",
-    "Result",
-    "ReviewedMove",
-    "Rules",
-    "Side",
-    "Solution",
-    "Stop",
-    "Value",
-    "explain",
-    "load_game",
-    "play_match",
-    "prove",
-    "review_game",
-    "save_game",
-    "solve",
-    "verify",
-]
+    "FOUR", "THREE", "Analysis", "Engine", "Explanation", "FastsearchError", "GameOverError",
+    "IllegalMoveError", "Info", "Limits", "MalformedMoveError", "Move", "Player", "Position",
+    "Record", "Result", "ReviewedMove", "Rules", "Side", "Solution", "Stop", "Value", "explain",
+    "load_game", "play_match", "prove", "review_game", "save_game", "solve", "verify",
+]  # fmt: skip
 _HOMES = {
     "Engine": ".engine",
     "Explanation": ".coach.explain",
-    "Record": ".records.gamefile",
     "ReviewedMove": ".coach.review",
     "Stop": ".runtime.budget",
     "play_match": ".arena",
     "prove": ".certify.writing",
     "verify": ".proofs.verifying",
-    **dict.fromkeys(["explain", "load_game", "review_game", "save_game"], ".coach.shortcuts"),
+    **dict.fromkeys(["explain", "review_game"], ".coach.shortcuts"),
+    **dict.fromkeys(["Record", "load_game", "save_game"], ".records.gamefile"),
 }
 
 

@@ -11,7 +11,7 @@ from fastsearch.values import Analysis, Limits
 
 from .. import options
 from ..arguments import GameArgument, ImageOption, read_game
-from ..display.labels import STYLES, estimated_json, letter, long_value, short_value
+from ..display.labels import STYLES, estimated_json, long_value, short_value
 from ..display.progress import progress_bar
 
 if TYPE_CHECKING:
@@ -85,10 +85,10 @@ def _as_text(position: Position, analysis: Analysis, x_side: Side) -> "Text":
         text.append(f"\n{chr(ord('A') + row)}")
         for column in columns:
             stone = position.stone_at(cell := Move.at(row, column))
-            label, style = (letter(stone, x_side), "bold") if stone else _empty_cell(analysis, cell)
+            label, style = (stone.letter(x_side), "bold") if stone else _empty_cell(analysis, cell)
             text.append(" " * max(1, _CELL_WIDTH - len(label))).append(label, style)
     return text.append(
-        f"\n\n{letter(position.turn, x_side)} to move: {long_value(analysis.value)}\n"
+        f"\n\n{position.turn.letter(x_side)} to move: {long_value(analysis.value)}\n"
         f"Best line: {' '.join(map(str, analysis.line))}\n"
         f"Depth {analysis.depth}, {analysis.nodes:,} nodes, {analysis.seconds:.2f} s\n\n"
     ).append(_LEGEND, "dim")

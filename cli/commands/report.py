@@ -23,10 +23,11 @@ from ..display.terminal import printable
 from ..human import HumanPlayer
 
 if TYPE_CHECKING:
-    from .report_pdf import Game
+    from .report_pdf import ShownGame
 
 _MOST_AUTHOR_CHARACTERS = 300
 _PAIRINGS = (
+    ("Beginner", "Human"),
     ("Beginner", "Advanced"),
     ("Advanced", "Beginner"),
     ("Advanced", "Master"),
@@ -61,28 +62,25 @@ def report(
       fastsearch report --out games.pdf --human-moves "a2 b2 b3 b4" --seed 1
       fastsearch report --out games.pdf --author "Ann Lee, Bo Chen" --code
     """
-    from fastsearch.kernel.abi.units import BoardKernel
-
-    from .report_pdf import REPORT, Game, build_pdf
+    from .report_pdf import REPORT, ShownGame, build_pdf
 
     REPORT.check(out)
     names = _names(author or [])
     script = None if human_moves is None else _Script(human_moves, rules)
     seed = secrets.randbelow(10_000) if seed is None else seed
     seeds = count(seed)
-    options.prepare_kernel(rules, [BoardKernel])
 
     def seat(name: str) -> Player:
         return make_player(name, rules, seed=next(seeds), gaps=gaps)
 
-    games = [Game("Beginner", "Human"), *(Game(*names) for names in _PAIRINGS)]
+    games = [ShownGame(*names, rules) for names in _PAIRINGS]
     if script:
-        _play(games[0], seat("Beginner"), script, rules)
+        games[0].play(seat("Beginner"), script)
         script.warn_of_leftovers()
     else:
-        _play_typed(games[0], seat("Beginner"), rules)
+        _play_typed(games[0], seat("Beginner"))
     for game in games[1:]:
-        _play(game, seat(game.first), seat(game.second), rules)
+        game.play(seat(game.first), seat(game.second))
     write_atomically(out, build_pdf(games, rules, seed, gaps, names, code))
     note = "" if games[0].plies else "; the human's game is left out, as no moves were given"
     print(f"Wrote {out} with {sum(bool(game.plies) for game in games)} games{note}.")
@@ -121,22 +119,12 @@ class _Script:
             notify(f"the game ended before the human played {left}")
 
 
-def _play_typed(game: "Game", beginner: Player, rules: Rules) -> None:
+def _play_typed(game: "ShownGame", beginner: Player) -> None:
     print("Game 1: Beginner (X) against you (O). Type quit to leave it out.")
     try:
-        _play(game, beginner, HumanPlayer(), rules)
+        game.play(beginner, HumanPlayer())
         print_screen(game.plies[-1].position)
     except EOFError:
         print()
         if len(game.plies) == 1:  # Beginner's opening alone is no game
             game.plies.clear()
-
-
-def _play(game: "Game", first: Player, second: Player, rules: Rules) -> None:
-    from .report_pdf import Ply
-
-    position = Position(rules)
-    while not position.is_over:
-        player = (first, second)[position.stones % 2]
-        position = position.play(player.choose(position, Limits()))
-        game.plies.append(Ply(position, getattr(player, "last_search", None)))

@@ -2,7 +2,9 @@
 
 import io
 from dataclasses import dataclass, field
+from functools import partial
 from importlib.resources import files
+from typing import NamedTuple
 
 from reportlab.lib.pagesizes import A4
 from reportlab.pdfgen.canvas import Canvas
@@ -17,29 +19,20 @@ from reportlab.platypus import (
     Table,
 )
 
+from fastsearch.game.state import GameInProgress
+from fastsearch.game.turn import think
+from fastsearch.players.base import Player
 from fastsearch.players.open_twos import Minimax, completing_cells, open_twos
 from fastsearch.position import Position, Side
+from fastsearch.records.gamefile import Record
 from fastsearch.rules import THREE, Rules
 from fastsearch.system.outputs import OutputKind
+from fastsearch.values import Limits
 
 from ..display.render import show_move
+from . import report_style as style
 from .report_names import name_lines
-from .report_style import (
-    BAND,
-    BOARD,
-    BODY,
-    CAPTION,
-    CODE,
-    COVER,
-    GREY,
-    HEADING,
-    INK,
-    MARGIN,
-    PART,
-    RULE,
-    WIDTH,
-    draw_board,
-)
+from .report_style import BODY, HEADING, PART, WIDTH, draw_board
 
 _TITLE = "Beginner, Advanced and Master"
 REPORT = OutputKind(
@@ -71,8 +64,7 @@ _FIGURES = (
 )
 
 
-@dataclass(frozen=True)
-class Ply:
+class Ply(NamedTuple):
     """The position after a move, and the search that chose the move, if one did."""
 
     position: Position
@@ -80,12 +72,19 @@ class Ply:
 
 
 @dataclass(frozen=True)
-class Game:
+class ShownGame:
     """A game without plies is one that was left out."""
 
     first: str
     second: str
+    rules: Rules
     plies: list[Ply] = field(default_factory=list)
+
+    def play(self, *players: Player) -> None:
+        game = GameInProgress(Record(Position(self.rules)))
+        movers = [partial(think, player, limits=Limits()) for player in players]
+        for number, _ in enumerate(game.turns(dict(zip(Side, movers, strict=True)))):
+            self.plies.append(Ply(game.position, getattr(players[number % 2], "last_search", None)))
 
     def name(self, side: Side) -> str:
         return self.first if side is Side.FIRST else self.second
@@ -106,9 +105,9 @@ class Game:
 
 
 def build_pdf(
-    games: list[Game], rules: Rules, seed: int, gaps: bool, author: str, code: bool
+    games: list[ShownGame], rules: Rules, seed: int, gaps: bool, author: str, code: bool
 ) -> bytes:
-    story: list[Flowable] = [Paragraph(_TITLE, COVER), *name_lines(author), Spacer(0, 6)]
+    story: list[Flowable] = [Paragraph(_TITLE, style.COVER), *name_lines(author), Spacer(0, 6)]
     story += _introduction(games, rules, seed, gaps)
     for (name, numeral), description in zip(_PARTS.items(), _PLAYERS, strict=True):
         story += [
@@ -125,13 +124,13 @@ def build_pdf(
     story += _appendix() if code else []
     pdf = io.BytesIO()
     document = SimpleDocTemplate(pdf, pagesize=A4, title=_TITLE, author=author or "fastsearch")
-    document.leftMargin = document.rightMargin = MARGIN
-    document.topMargin = document.bottomMargin = MARGIN
+    document.leftMargin = document.rightMargin = style.MARGIN
+    document.topMargin = document.bottomMargin = style.MARGIN
     document.build(story, onFirstPage=_footer, onLaterPages=_footer)
     return pdf.getvalue()
 
 
-def _introduction(games: list[Game], rules: Rules, seed: int, gaps: bool) -> list[Flowable]:
+def _introduction(games: list[ShownGame], rules: Rules, seed: int, gaps: bool) -> list[Flowable]:
     lines = "row, column or diagonal" if rules.diagonals else "row or column"
     run = "two of a player's marks" if rules.k == 3 else f"{rules.k - 1} of a player's marks"
     gap_rule = "counts too in these games" if gaps else "is not one"
@@ -142,15 +141,7 @@ def _introduction(games: list[Game], rules: Rules, seed: int, gaps: bool) -> lis
             for n, game in enumerate(games, 1)
         ),
     ]
-    summary = Table(rows, [36, 44, 100, 70, WIDTH - 250], hAlign="LEFT", spaceAfter=8)
-    summary.setStyle(
-        [
-            ("FONTNAME", (0, 0), (-1, 0), "Helvetica-Bold"),
-            ("BACKGROUND", (0, 0), (-1, 0), BAND),
-            ("LINEBELOW", (0, 0), (-1, -1), 0.4, RULE),
-            ("TEXTCOLOR", (0, 0), (-1, -1), INK),
-        ]
-    )
+    summary = Table(rows, [36, 44, 100, 70, WIDTH - 250], style=style.SUMMARY, spaceAfter=8)
     return [
         Paragraph(
             f"X and O take turns on a {rules.rows}x{rules.columns} board, X first. "
@@ -183,7 +174,7 @@ def _appendix() -> list[Flowable]:
             CondPageBreak(_LEAST_LISTING),
             Paragraph(f"fastsearch/{name}", HEADING),
             Paragraph(job, BODY),
-            Preformatted(listing, CODE),
+            Preformatted(listing, style.CODE),
         ]
     return story
 
@@ -191,32 +182,24 @@ def _appendix() -> list[Flowable]:
 def _example(gaps: bool) -> list[Flowable]:
     position = Position.parse("1ox1/xoox/oxx1/4 o", THREE)
     caption = Paragraph(f"For X on this board, {_h(position, Side.FIRST, gaps)}.", BODY)
-    style = [("VALIGN", (0, 0), (-1, -1), "MIDDLE")]
-    return [Table([[draw_board(position), caption]], [BOARD + 36, None], style=style)]
+    middle = [("VALIGN", (0, 0), (-1, -1), "MIDDLE")]
+    return [Table([[draw_board(position), caption]], [style.BOARD + 36, None], style=middle)]
 
 
-def _steps(number: int, game: Game, gaps: bool) -> list[Flowable]:
+def _steps(number: int, game: ShownGame, gaps: bool) -> list[Flowable]:
     cells = [
-        [draw_board(ply.position), Paragraph(_caption(game, ply, gaps), CAPTION)]
+        [draw_board(ply.position), Paragraph(_caption(game, ply, gaps), style.CAPTION)]
         for ply in game.plies
     ]
     rows = [cells[i : i + _BOARDS_IN_A_ROW] for i in range(0, len(cells), _BOARDS_IN_A_ROW)]
-    grid = Table(rows, WIDTH / _BOARDS_IN_A_ROW, hAlign="LEFT")
-    grid.setStyle(
-        [
-            ("VALIGN", (0, 0), (-1, -1), "TOP"),
-            ("LEFTPADDING", (0, 0), (-1, -1), 0),
-            ("BOTTOMPADDING", (0, 0), (-1, -1), 12),
-        ]
-    )
     return [
         Paragraph(f"Game {number}: {game.first} (X) against {game.second} (O)", HEADING),
         Paragraph(f"{game.result}.", BODY),
-        grid,
+        Table(rows, WIDTH / _BOARDS_IN_A_ROW, style=style.GRID, hAlign="LEFT"),
     ]
 
 
-def _caption(game: Game, ply: Ply, gaps: bool) -> str:
+def _caption(game: ShownGame, ply: Ply, gaps: bool) -> str:
     position, search = ply.position, ply.search
     side, move = position.turn.other, position.history[-1]
     lines = [
@@ -249,5 +232,5 @@ def _h(position: Position, side: Side, gaps: bool) -> str:
 
 def _footer(canvas: Canvas, document: SimpleDocTemplate) -> None:
     canvas.setFont("Helvetica", 8)
-    canvas.setFillColor(GREY)
-    canvas.drawCentredString(A4[0] / 2, MARGIN / 2, f"fastsearch - page {document.page}")
+    canvas.setFillColor(style.GREY)
+    canvas.drawCentredString(A4[0] / 2, style.MARGIN / 2, f"fastsearch - page {document.page}")

@@ -23,6 +23,14 @@ COVER = ParagraphStyle("cover", HEADING, fontSize=24, leading=30, spaceAfter=10)
 PART = ParagraphStyle("part", HEADING, fontSize=18, leading=22, spaceBefore=0, spaceAfter=6)
 AUTHOR = ParagraphStyle("author", BODY, fontSize=13, leading=18, spaceAfter=10)
 CODE = ParagraphStyle("code", BODY, fontName="Courier", fontSize=7.6, leading=9.4)
+_ALL, _TOP_ROW = ((0, 0), (-1, -1)), ((0, 0), (-1, 0))
+SUMMARY = [
+    ("FONTNAME", *_TOP_ROW, "Helvetica-Bold"),
+    ("BACKGROUND", *_TOP_ROW, BAND),
+    ("LINEBELOW", *_ALL, 0.4, RULE),
+    ("TEXTCOLOR", *_ALL, INK),
+]
+GRID = [("VALIGN", *_ALL, "TOP"), ("LEFTPADDING", *_ALL, 0), ("BOTTOMPADDING", *_ALL, 12)]
 
 
 def draw_board(position: Position) -> Drawing:
@@ -32,11 +40,9 @@ def draw_board(position: Position) -> Drawing:
     drawing = Drawing(BOARD + LABELS, top + LABELS)
 
     def label(x: float, y: float, text: str) -> None:
-        drawing.add(
-            String(
-                x, y, text, fontName="Helvetica", fontSize=6.5, fillColor=GREY, textAnchor="middle"
-            )
-        )
+        string = String(x, y, text, fontName="Helvetica", fontSize=6.5, textAnchor="middle")
+        string.fillColor = GREY
+        drawing.add(string)
 
     for cell in moves_in(rules.board):
         x, y = LABELS + (cell.column + 0.5) * size, top - (cell.row + 0.5) * size
