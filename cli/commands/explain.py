@@ -9,13 +9,14 @@ from typing import Annotated
 import typer
 
 from fastsearch.coach.explain import Explanation, explain_position
-from fastsearch.coach.reasons import Step
+from fastsearch.coach.reasons import ExplainedMove
+from fastsearch.coach.story import Story
 from fastsearch.errors import blame
 from fastsearch.move import Move
 
 from .. import options
 from ..arguments import GameArgument, ImageOption, read_game
-from ..display.explanation import Story
+from ..display.explanation import tell_explanation
 from ..display.labels import solution_json, value_json
 from ..display.progress import progress_bar
 
@@ -50,16 +51,16 @@ def explain(
         position.rules, threads=threads, hash_mb=hash_mb, book=not no_book
     )
     with progress_bar("Explaining"):
-        story = Story(explain_position(engine, position, time, asked), x_side)
+        found = explain_position(engine, position, time, asked)
     if image:
         from ..display.explanation_picture import draw_explanation
 
-        draw_explanation(story, image)
+        draw_explanation(Story(found, x_side), image)
     if as_json:
-        print(json.dumps(_as_json(story.found)))
+        print(json.dumps(_as_json(found)))
     else:
         with suppress(EOFError):
-            story.tell()
+            tell_explanation(found, x_side)
 
 
 def _as_json(found: Explanation) -> dict[str, object]:
@@ -97,7 +98,7 @@ def _cells(moves: Iterable[Move]) -> list[str]:
     return [str(move) for move in moves]
 
 
-def _line(steps: Iterable[Step]) -> list[dict[str, object]]:
+def _line(steps: Iterable[ExplainedMove]) -> list[dict[str, object]]:
     return [
         {
             "move": str(step.move),

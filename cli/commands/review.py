@@ -6,14 +6,15 @@ from typing import Annotated
 
 import typer
 
-from fastsearch.coach.review import ReviewedMove
+from fastsearch.coach.review import ReviewedMove, review_record
 from fastsearch.errors import FastsearchError
 from fastsearch.records.gamefile import Record
 
 from .. import options
 from ..arguments import ImageOption, open_game
-from ..display.labels import estimated_json, letter
-from ..display.reviewed import ShownReview, review_with_progress, round_of
+from ..display.labels import estimated_json
+from ..display.progress import progress_bar
+from ..display.reviewed import tell_review
 
 
 def review(
@@ -37,25 +38,22 @@ def review(
       fastsearch review game.txt --time 5 --image game.png
     """
     record = open_game(file, rules)
-    game = record.position
-    moves: list[ReviewedMove] = []
-    if game.history:
-        engine = options.start_engine(
-            game.rules, threads=threads, hash_mb=hash_mb, book=not no_book
-        )
-        moves = review_with_progress(engine, game, time)
-    elif not record.ending:
+    if not (record.position.history or record.ending):
         raise FastsearchError("the game has no moves to review")
-    shown = ShownReview(record, moves)
+    engine = options.start_engine(
+        record.position.rules, threads=threads, hash_mb=hash_mb, book=not no_book
+    )
+    with progress_bar("Reviewing", "moves", len(record.position.history)) as advance:
+        found = review_record(engine, record, time, advance)
     if image:
         from ..display.pictures import draw_review
 
-        draw_review(record, moves, image)
+        draw_review(record, found.moves, image)
     if as_json:
-        print(_as_json(record, moves))
+        print(_as_json(record, found.moves))
     else:
         with suppress(EOFError):
-            shown.tell()
+            tell_review(found)
 
 
 def _as_json(record: Record, moves: list[ReviewedMove]) -> str:
@@ -70,9 +68,9 @@ def _as_json(record: Record, moves: list[ReviewedMove]) -> str:
             "ending": record.ending or None,
             "moves": [
                 {
-                    "round": round_of(move),
+                    "round": move.round,
                     "side": move.position.turn,
-                    "letter": letter(move.position.turn, record.x_side),
+                    "letter": move.position.turn.letter(record.x_side),
                     "move": str(move.move),
                     "before": estimated_json(move.before),
                     "after": estimated_json(move.after),

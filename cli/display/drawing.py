@@ -15,8 +15,6 @@ from fastsearch.position import Position, Side
 from fastsearch.system.textfile import write_atomically
 from fastsearch.values import Result
 
-from .labels import letter
-
 INK, GREY, CELL, GOLD = "#22272e", "#6b7280", "#ece9e2", "#f2c14e"
 STRONG = {Result.WIN: "#16796b", Result.LOSS: "#c8492d", Result.DRAW: "#3f6fb0"}
 PALE = {Result.WIN: "#a5d8cc", Result.LOSS: "#f8dcd2", Result.DRAW: "#cfdff3"}
@@ -24,7 +22,7 @@ _CELL_INCHES = 0.56
 
 
 def side_name(side: Side, x_side: Side) -> str:
-    return f"{letter(side, x_side)} ({'black' if side is Side.FIRST else 'white'})"
+    return f"{side.letter(x_side)} ({'black' if side is Side.FIRST else 'white'})"
 
 
 def board(position: Position, title: str) -> Axes:
@@ -48,7 +46,7 @@ def tile(axes: Axes, cell: Move, fill: ColorType, frame: str = "none") -> None:
 
 def lettered_stones(axes: Axes, position: Position, x_side: Side) -> None:
     for cell in moves_in(position.x | position.o):
-        stone(axes, position, cell, letter(position.stone_at(cell) or x_side, x_side))
+        stone(axes, position, cell, (position.stone_at(cell) or x_side).letter(x_side))
 
 
 def stone(axes: Axes, position: Position, cell: Move, text: str) -> None:

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from matplotlib.axes import Axes
 
-from fastsearch.coach.explain import Pairing
+from fastsearch.coach.explain import PairingStrategy
+from fastsearch.coach.story import Story
 from fastsearch.move import moves_in
 from fastsearch.values import Result
 
 from .drawing import GOLD, GREY, INK, PALE, STRONG, board, label, lettered_stones, save, stone, tile
-from .explanation import Story
 
 _TEXT_COLUMNS = 62
 _PAIR_COLOURS = (STRONG[Result.DRAW], STRONG[Result.LOSS])
@@ -19,7 +19,7 @@ _PAIR_COLOURS = (STRONG[Result.DRAW], STRONG[Result.LOSS])
 def draw_explanation(story: Story, path: Path) -> None:
     found = story.found
     axes = board(found.position, story.headline())
-    notes = [f"{number}. {story.sentence(step)}" for number, step in enumerate(found.line, 1)]
+    notes = story.steps()
     line = found.line
     if holds := found.holds:
         line = tuple(step for step in line if step.position != holds.position)
@@ -49,7 +49,7 @@ def draw_explanation(story: Story, path: Path) -> None:
     save(axes, path)
 
 
-def _link(axes: Axes, pairing: Pairing, colour: str) -> None:
+def _link(axes: Axes, pairing: PairingStrategy, colour: str) -> None:
     """The two sides' links are drawn a little apart, and those that pass over a cell are bowed."""
     shift = 0.1 if colour == _PAIR_COLOURS[0] else -0.1
     for a, b in pairing.pairs:

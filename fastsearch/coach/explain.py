@@ -1,6 +1,6 @@
 """Why a position or a move wins, loses or draws. Every statement is a rule's or a proof's."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import TYPE_CHECKING
@@ -8,24 +8,24 @@ from typing import TYPE_CHECKING
 from ..move import Move, moves_in
 from ..position import Position, Side
 from ..values import Limits, Result, Solution, Value
-from .reasons import Step, describe
+from .reasons import ExplainedMove, describe
+from .review import after_move, final_value
 from .threats import Pair, find_pairing, forks, threats
 
 if TYPE_CHECKING:
     from ..engine import Engine
+    from ..runtime.budget import Stop
 
 MOST_DEFENCES = 6
-_FIRST_NODES = 5000  # for each move of a position; it grows until all are proven
 _LAST_NODES = 300_000  # for each move of a line once time is up: the table holds most of it
-_WON, _DRAWN = Value(Result.WIN, 1, exact=True), Value(Result.DRAW, exact=True)
 
 
 @dataclass(frozen=True)
-class Defence:
+class FailedDefence:
     """A losing move, its value to the defender, and the line that beats it, itself first."""
 
     value: Value
-    line: tuple[Step, ...]
+    line: tuple[ExplainedMove, ...]
 
 
 @dataclass(frozen=True)
@@ -33,12 +33,12 @@ class Defences:
     """In the lost `position`, every move but those `tried` loses in at most `others` moves."""
 
     position: Position
-    tried: tuple[Defence, ...]
+    tried: tuple[FailedDefence, ...]
     others: int
 
 
 @dataclass(frozen=True)
-class Pairing:
+class PairingStrategy:
     """From `position` on, `side` cannot lose if it answers each cell of a pair with the other."""
 
     position: Position
@@ -68,11 +68,11 @@ class Explanation:
     move: Move | None
     solution: Solution
     value: Value
-    line: tuple[Step, ...]
+    line: tuple[ExplainedMove, ...]
     is_best_play: bool = True
     defences: Defences | None = None
     holds: Holds | None = None
-    pairings: tuple[Pairing, ...] = ()
+    pairings: tuple[PairingStrategy, ...] = ()
 
     @property
     def best(self) -> Move | None:
@@ -80,150 +80,117 @@ class Explanation:
 
 
 def explain_position(
-    engine: "Engine", position: Position, seconds: float, move: Move | None = None
+    engine: "Engine",
+    position: Position,
+    seconds: float,
+    move: Move | None = None,
+    stop: "Stop | None" = None,
 ) -> Explanation:
     """Explain the position, or `move` in it, in about `seconds`."""
-    subject = position if move is None else position.play(move)
-    prover = _Prover(engine, seconds)
-    solution = proof = prover.solve(position, share=0.6 if move is None else 0.3)
-    value = solution.value
-    if solution.best is not None:
-        solution = replace(solution, best=best_move(position, value, solution.best))
-    first: tuple[Step, ...] = ()
-    if move is not None:
-        first = (describe(position, move),)
-        if subject.is_over:
-            return Explanation(position, move, solution, _WON if subject.winner else _DRAWN, first)
-        proof = prover.solve(subject, share=0.6)
-        value = proof.value.before_move()
-    line = (*first, *prover.line(subject, proof))
-    found = Explanation(position, move, solution, value, line, prover.was_exact)
-    if proof.value.result is Result.DRAW and proof.best is not None:
-        pairings = tuple(_pairings(subject, proof.best))
-        found = replace(found, pairings=pairings, holds=prover.holds(subject, proof.best))
-    elif value.moves and (crossroads := _first_choice(line[len(first) :], proof.value)):
-        found = replace(found, defences=prover.defences(crossroads))
-    return replace(found, solution=replace(solution, nodes=prover.nodes, seconds=prover.seconds))
-
-
-def resisting_move(position: Position, longest: Move) -> Move:
-    """A natural defence for a side that loses in 1 or 2, where many moves last as long."""
-    rules, own, other = position.rules, position.mover, position.opponent
-    if cells := threats(rules, other, own):
-        return moves_in(cells)[0]
-    return min(
-        moves_in(forks(rules, other, own)),
-        key=lambda move: forks(rules, other, own | 1 << move).bit_count(),
-        default=longest,
-    )
+    return _Explainer(engine, seconds, stop).explain(position, move)
 
 
 def best_move(position: Position, value: Value, best: Move) -> Move:
-    """The solver's `best`, or an equal move that makes more sense to a person."""
-    hopeless = value.result is Result.LOSS and value.moves in (1, 2)
-    return resisting_move(position, best) if hopeless else best
+    """The solver's `best`, or a natural defence in a loss in 1 or 2, where many last as long."""
+    if value.result is not Result.LOSS or value.moves not in (1, 2):
+        return best
+    rules, own, other = position.rules, position.mover, position.opponent
+    return min(
+        moves_in(threats(rules, other, own) or forks(rules, other, own)),
+        key=lambda move: forks(rules, other, own | 1 << move).bit_count(),
+        default=best,
+    )
 
 
-class _Prover:
-    """The engine's proofs, within one allowance of time."""
+class _Explainer:
+    """Asks the engine for proofs, within one allowance of time."""
 
-    def __init__(self, engine: "Engine", seconds: float) -> None:
-        self._engine = engine
-        self._began = perf_counter()
-        self._allowed = seconds
-        self.nodes = 0
-        self.was_exact = True  # of every value along the lines so far
+    def __init__(self, engine: "Engine", seconds: float, stop: "Stop | None") -> None:
+        self._engine, self._stop, self._seconds = engine, stop, seconds
+        self._began, self._nodes = perf_counter(), 0
+        self._was_exact = True  # of every value along the lines so far
 
-    @property
-    def seconds(self) -> float:
-        return perf_counter() - self._began
+    def explain(self, position: Position, move: Move | None) -> Explanation:
+        solution = proof = self._solve(position, self._share(0.6 if move is None else 0.3))
+        value, subject, first = solution.value, position, []
+        if move is not None:
+            first, subject = [describe(position, move)], position.play(move)
+            proof = self._solve(subject, self._share(0.6))
+            value = proof.value.before_move()
+        line = [*self._line(subject, proof.value, proof.best)]
+        found = Explanation(position, move, solution, value, (*first, *line), self._was_exact)
+        if value.result is Result.DRAW and line:
+            pairings = tuple(_pairings(subject, line[0].move))
+            found = replace(found, pairings=pairings, holds=self._holds(subject, line[0].move))
+        elif crossroads := _first_choice(line, proof.value):
+            found = replace(found, defences=self._defences(crossroads))
+        seconds = perf_counter() - self._began
+        return replace(found, solution=replace(solution, nodes=self._nodes, seconds=seconds))
 
-    @property
-    def _left(self) -> float:
-        return max(0.0, self._allowed - self.seconds)
+    def _share(self, share: float, depth: int | None = None) -> Limits:
+        """So much of the time that is left."""
+        return Limits(share * max(0.0, self._began + self._seconds - perf_counter()), depth)
 
-    def _ask(self, position: Position, limits: Limits, weak: bool = False) -> Solution:
-        solution = self._engine.solve(position, limits, weak=weak)
-        self.nodes += solution.nodes
-        return solution
+    def _solve(self, position: Position, limits: Limits, weak: bool = False) -> Solution:
+        if position.is_over:
+            return Solution(final_value(position), None, 0, 0)
+        found = self._engine.solve(position, limits, weak=weak, stop=self._stop)
+        self._nodes += found.nodes
+        if found.best is None:
+            return found
+        return replace(found, best=best_move(position, found.value, found.best))
 
-    def solve(self, position: Position, share: float) -> Solution:
-        return self._ask(position, Limits(time=share * self._left))
+    def _each_move(self, position: Position, weak: bool) -> Mapping[Move, Value]:
+        *_, last = self._engine.analyze(position, self._share(1), stop=self._stop)
+        self._nodes += last.nodes
+        return last.moves
 
-    def line(self, position: Position, proof: Solution) -> Iterator[Step]:
+    def _line(self, position: Position, value: Value, best: Move | None) -> Iterator[ExplainedMove]:
         """Best play from a proven position: to the end of a win, or one move of a draw."""
-        value, best = proof.value, proof.best
         while best is not None:
-            self.was_exact &= value.exact
-            yield (step := describe(position, best_move(position, value, best)))
+            self._was_exact &= value.exact
+            yield (step := describe(position, best))
             if (position := step.after).is_over or not value.moves:
                 return
-            if value.result is Result.WIN:
-                expected = Value(Result.LOSS, value.moves - 1, value.exact)
-            else:
-                expected = Value(Result.WIN, value.moves, value.exact)
-            value, best = self._confirm(position, expected)
+            value, best = self._confirm(position, after_move(value))
 
     def _confirm(self, position: Position, expected: Value) -> tuple[Value, Move | None]:
         """A best move where the value is known. Any win as fast as an exact one is exact."""
         depth = abs(expected.plies or 0)
         weak = expected.exact and expected.result is Result.WIN
-        share = 1 if expected.exact else 0.2
-        found = self._ask(position, Limits(time=share * self._left, depth=depth), weak)
+        found = self._solve(position, self._share(1 if expected.exact else 0.2, depth), weak)
         if not (found.value.exact or (weak and found.value.proven)):
-            retried = self._ask(position, Limits(nodes=_LAST_NODES, depth=depth), weak)
+            retried = self._solve(position, Limits(nodes=_LAST_NODES, depth=depth), weak)
             found = retried if retried.value.proven else found
         if not found.value.proven:
-            found = self._ask(position, Limits(time=self._left, depth=depth), weak=True)
+            found = self._solve(position, self._share(1, depth), weak=True)
         as_fast = weak and found.value.moves == expected.moves
         return expected if as_fast else found.value, found.best
 
-    def _each_move(self, position: Position, weak: bool) -> dict[Move, Solution]:
-        """What the opponent gets after each move, for as many as there is time to prove."""
-        found: dict[Move, Solution] = {}
-        waiting, nodes = position.legal_moves(), _FIRST_NODES
-        while waiting and self._left:
-            for move in waiting.copy():
-                if (after := position.play(move)).is_over:
-                    solution = Solution(_DRAWN, None, 0, 0)  # a win would have been the value
-                else:
-                    solution = self._ask(after, Limits(time=self._left, nodes=nodes), weak)
-                if solution.value.proven:
-                    found[move] = solution
-                    if weak or solution.value.exact:
-                        waiting.remove(move)
-            nodes *= 4
-        return found
-
-    def holds(self, position: Position, best: Move) -> Holds:
-        results = {m: s.value.result for m, s in self._each_move(position, weak=True).items()}
-        results[best] = Result.DRAW
+    def _holds(self, position: Position, best: Move) -> Holds:
+        values = {**self._each_move(position, weak=True), best: Value(Result.DRAW)}
         draw, lose, unproven = (
-            tuple(move for move in position.legal_moves() if results.get(move) is result)
-            for result in (Result.DRAW, Result.WIN, None)
+            tuple(move for move in position.legal_moves() if values[move].result is result)
+            for result in (Result.DRAW, Result.LOSS, Result.UNKNOWN)
         )
         return Holds(position, draw, lose, unproven)
 
-    def defences(self, position: Position) -> Defences | None:
+    def _defences(self, position: Position) -> Defences | None:
         """The few moves that hold out longer than the rest; None if time runs out."""
-        wins = self._each_move(position, weak=False)
-        if len(wins) < position.empty.bit_count():
+        values = self._each_move(position, weak=False)
+        if not all(value.proven for value in values.values()):
             return None
-        lengths = {move: win.value.moves or 0 for move, win in wins.items()}
-        longest = sorted(lengths, key=lambda move: (-lengths[move], move))
-        others = lengths[longest[: MOST_DEFENCES + 1][-1]]
+        longest = sorted(values, key=lambda move: (-values[move].rank, move))
+        others = values[longest[: MOST_DEFENCES + 1][-1]].moves or 0
         tried = tuple(
-            Defence(
-                wins[move].value.before_move(),
-                (describe(position, move), *self.line(position.play(move), wins[move])),
-            )
+            FailedDefence(values[move], tuple(self._line(position, values[move], move)))
             for move in longest
-            if lengths[move] > others
+            if (values[move].moves or 0) > others
         )
         return Defences(position, tried, others)
 
 
-def _first_choice(line: tuple[Step, ...], value: Value) -> Position | None:
+def _first_choice(line: list[ExplainedMove], value: Value) -> Position | None:
     """Where the loser first has no threat to block. `value` is that of the line's first mover."""
     for step in line[value.result is Result.WIN :: 2]:
         if not threats(step.position.rules, step.position.opponent, step.position.mover):
@@ -231,12 +198,12 @@ def _first_choice(line: tuple[Step, ...], value: Value) -> Position | None:
     return None
 
 
-def _pairings(position: Position, best: Move) -> Iterator[Pairing]:
+def _pairings(position: Position, best: Move) -> Iterator[PairingStrategy]:
     """A pairing for each side that has one now, or for the side to move after `best`."""
     rules, after = position.rules, position.play(best)
     if (pairs := find_pairing(rules, position.opponent, position.mover)) is not None:
-        yield Pairing(position, position.turn, pairs)
+        yield PairingStrategy(position, position.turn, pairs)
     elif (pairs := find_pairing(rules, after.mover, after.opponent)) is not None:
-        yield Pairing(after, position.turn, pairs)
+        yield PairingStrategy(after, position.turn, pairs)
     if (pairs := find_pairing(rules, position.mover, position.opponent)) is not None:
-        yield Pairing(position, position.turn.other, pairs)
+        yield PairingStrategy(position, position.turn.other, pairs)

@@ -67,7 +67,7 @@ class Fact:
 
 
 @dataclass(frozen=True)
-class Step:
+class ExplainedMove:
     """A move from `position`, with what it does."""
 
     position: Position
@@ -115,8 +115,8 @@ def listed(cells: Sequence[Move], conjunction: str = "and") -> str:
     return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
-def describe(position: Position, move: Move) -> Step:
-    return Step(position, move, tuple(_facts(position, move)))
+def describe(position: Position, move: Move) -> ExplainedMove:
+    return ExplainedMove(position, move, tuple(_facts(position, move)))
 
 
 def _three(rules: Rules) -> str:

@@ -1,19 +1,22 @@
 """Where a game was won and lost."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from ..move import Move
 from ..position import Position, Side
+from ..records.gamefile import Record
 from ..values import Limits, Result, Value
 
 if TYPE_CHECKING:
     from ..engine import Engine
 
 _SOLVER_SHARE = 0.85  # the rest of a move's time buys an estimate if no proof is found
+_LONGEST_NAME = 40
 
 
 class Verdict(StrEnum):
@@ -36,6 +39,10 @@ class ReviewedMove:
     before: Value
     after: Value
     best: Move
+
+    @property
+    def round(self) -> int:
+        return self.position.stones // 2 + 1
 
     @property
     def verdict(self) -> Verdict | None:
@@ -82,14 +89,67 @@ class ReviewedMove:
         return ""
 
 
+@dataclass(frozen=True)
+class Review:
+    """A game with its `moves` in the order of play, and the names and letters that players saw."""
+
+    record: Record
+    moves: list[ReviewedMove]
+
+    def name(self, side: Side) -> str:
+        name = self.record.first if side is Side.FIRST else self.record.second
+        letter = side.letter(self.record.x_side)
+        return f"{name[:_LONGEST_NAME]} ({letter})" if name else letter
+
+    @property
+    def outcome(self) -> str:
+        game, ending = self.record.position, self.record.ending.rstrip(".")
+        ending = ending and f"Ending: {ending}."
+        if not (game.winner and self.moves):
+            result = f"{self.name(game.winner)} won." if game.winner else "Draw." * game.is_over
+            return f"{result} {ending}".strip() or "Unfinished."
+        *_, first = won = [*takewhile(lambda m: m.after.result is Result.WIN, self.moves[::-2])]
+        perfect = all(move.before.exact and move.after == move.before for move in won)
+        return (
+            f"{self.name(game.winner)} had a {first.before} at {first.round}. {first.move}, "
+            f"and {'played it perfectly' if perfect else 'won'}. {ending}"
+        ).strip()
+
+
+def final_value(game: Position) -> Value:
+    """A finished game, for the side that would move."""
+    return Value(Result.LOSS, 0, True) if game.winner else Value(Result.DRAW, exact=True)
+
+
+def after_move(value: Value) -> Value:
+    """What a move of this proven value leaves to the opponent."""
+    if value.moves is None:
+        return value
+    if value.result is Result.WIN:
+        return Value(Result.LOSS, value.moves - 1, value.exact)
+    return Value(Result.WIN, value.moves, value.exact)
+
+
+def review_record(
+    engine: "Engine",
+    record: Record,
+    seconds: float,
+    on_move: Callable[[int], object] = lambda done: None,
+) -> Review:
+    """`seconds` is for each move. `on_move` is told how many are done."""
+    moves: list[ReviewedMove] = []
+    for move in review_game(engine, record.position, seconds):
+        moves.insert(0, move)
+        on_move(len(moves))
+    return Review(record, moves)
+
+
 def review_game(engine: "Engine", game: Position, seconds: float) -> Iterator[ReviewedMove]:
     """Judge the moves of `game.history`, the last first: late proofs help with early ones."""
     if not game.history:
         return
-    if game.is_over:
-        after = Value(Result.WIN, 1, True) if game.winner else Value(Result.DRAW, exact=True)
-    else:
-        after = _appraise(engine, game, seconds)[0].before_move()
+    last = final_value(game) if game.is_over else _appraise(engine, game, seconds)[0]
+    after = last.before_move()
     for move in reversed(game.history):
         game = game.undo()
         before, best = _appraise(engine, game, seconds)

@@ -8,14 +8,13 @@ from ..position import Position, as_position
 from ..records.gamefile import Record, load_record, save_record
 from ..rules import Rules
 from ..values import Limits
-from . import review
 from .explain import Explanation, explain_position
-from .review import ReviewedMove
+from .review import ReviewedMove, review_record
 
 if TYPE_CHECKING:
     from ..engine import Engine
 
-Game = Record | Position | str
+AnyGame = Record | Position | str
 
 
 def load_game(path: str | os.PathLike[str], rules: Rules | None = None) -> Record:
@@ -23,22 +22,21 @@ def load_game(path: str | os.PathLike[str], rules: Rules | None = None) -> Recor
     return load_record(path, rules)
 
 
-def save_game(path: str | os.PathLike[str], game: Game, *, rules: Rules | None = None) -> None:
+def save_game(path: str | os.PathLike[str], game: AnyGame, *, rules: Rules | None = None) -> None:
     """Replace the file, or raise OSError and leave it as it was."""
-    position = _position(game, rules)
-    save_record(path, game if isinstance(game, Record) else Record(position))
+    save_record(path, _record(game, rules))
 
 
 def review_game(
-    game: Game, *, time: float = 1, rules: Rules | None = None, engine: "Engine | None" = None
+    game: AnyGame, *, time: float = 1, rules: Rules | None = None, engine: "Engine | None" = None
 ) -> list[ReviewedMove]:
     """Each move with its value before and after, in the order of play. `time` is for each."""
-    position = _position(game, rules)
-    return list(review.review_game(_engine(engine, position, time), position, time))[::-1]
+    record = _record(game, rules)
+    return review_record(_engine(engine, record.position, time), record, time).moves
 
 
 def explain(
-    position: Game,
+    position: AnyGame,
     move: Move | str | None = None,
     *,
     time: float = 5,
@@ -46,14 +44,15 @@ def explain(
     engine: "Engine | None" = None,
 ) -> Explanation:
     """Why the position, or `move` in it, wins, loses or draws. `time` is for all of it."""
-    position = _position(position, rules)
+    position = _record(position, rules).position
     position.require_unfinished()
     asked = None if move is None else position.play(move).history[-1]
     return explain_position(_engine(engine, position, time), position, time, asked)
 
 
-def _position(game: Game, rules: Rules | None) -> Position:
-    return as_position(game.position if isinstance(game, Record) else game, rules)
+def _record(game: AnyGame, rules: Rules | None) -> Record:
+    position = as_position(game.position if isinstance(game, Record) else game, rules)
+    return game if isinstance(game, Record) else Record(position)
 
 
 def _engine(given: "Engine | None", position: Position, time: float) -> "Engine":
