@@ -71,6 +71,7 @@ def _as_json(found: Explanation) -> dict[str, object]:
         "before": value_json(found.solution.value),
         "line": _line(found.line),
         "best_play": found.is_best_play,
+        "complete": found.is_complete,
         "defences": defences
         and {
             "position": str(defences.position),
@@ -103,7 +104,10 @@ def _line(steps: Iterable[ExplainedMove]) -> list[dict[str, object]]:
         {
             "move": str(step.move),
             "reason": step.reason,
-            "facts": [{"idea": fact.idea, "cells": _cells(fact.cells)} for fact in step.facts],
+            "facts": [
+                {"idea": fact.idea, "cells": _cells(fact.cells), "threats": _cells(fact.threats)}
+                for fact in step.facts
+            ],
         }
         for step in steps
     ]

@@ -74,7 +74,8 @@ def _as_json(record: Record, moves: list[ReviewedMove]) -> str:
                     "move": str(move.move),
                     "before": estimated_json(move.before),
                     "after": estimated_json(move.after),
-                    "best": str(move.best),
+                    "best": None if move.best is None else str(move.best),
+                    "given": move.given,
                     "verdict": move.verdict,
                     "comment": move.comment,
                 }

@@ -15,6 +15,8 @@ from fastsearch.position import Position, Side
 from fastsearch.system.textfile import write_atomically
 from fastsearch.values import Result
 
+from .image import IMAGE, IMAGE_MARK
+
 INK, GREY, CELL, GOLD = "#22272e", "#6b7280", "#ece9e2", "#f2c14e"
 STRONG = {Result.WIN: "#16796b", Result.LOSS: "#c8492d", Result.DRAW: "#3f6fb0"}
 PALE = {Result.WIN: "#a5d8cc", Result.LOSS: "#f8dcd2", Result.DRAW: "#cfdff3"}
@@ -66,6 +68,11 @@ def save(axes: Axes, path: Path) -> None:
     # Text stays text, so it can be searched. A name may have a character that the font lacks.
     with rc_context({"svg.fonttype": "none"}), catch_warnings(action="ignore"):
         figure.savefig(
-            picture, format=path.suffix[1:].lower(), dpi=130, bbox_inches="tight", pad_inches=0.15
+            picture,
+            format=path.suffix[1:].lower(),
+            dpi=130,
+            bbox_inches="tight",
+            pad_inches=0.15,
+            metadata={"Description": IMAGE_MARK},
         )
-    write_atomically(path, picture.getvalue())
+    write_atomically(IMAGE.check(path), picture.getvalue())

@@ -38,6 +38,7 @@ def draw_explanation(story: Story, path: Path) -> None:
             notes += ["", story.paired(pairing) + f" {name} links join them." * bool(pairing.pairs)]
     elif found.defences:
         notes += ["", story.only_defences(found.defences)]
+    notes += story.gaps()
     for cell in moves_in(line[-1].after.winning_line if line else 0):
         tile(axes, cell, GOLD)
     lettered_stones(axes, found.position, story.x_side)

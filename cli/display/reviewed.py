@@ -1,7 +1,7 @@
 """A reviewed game in the terminal: a table, and a board for each move."""
 
 from fastsearch.coach.reasons import describe
-from fastsearch.coach.review import Review, ReviewedMove
+from fastsearch.coach.review import Review, ReviewedMove, review_record
 from fastsearch.position import Side
 from fastsearch.records.gamefile import Record
 from fastsearch.values import Value
@@ -13,6 +13,15 @@ from .terminal import is_interactive, is_terminal, paint, printable, step_throug
 
 def player(record: Record, side: Side) -> str:
     return printable(record.first if side is Side.FIRST else record.second)[:40]
+
+
+class ShownReview(Review):
+    def tell(self) -> str:
+        return tell_review(self)
+
+
+def review_with_progress(engine, game, seconds):  # type: ignore[no-untyped-def]
+    return review_record(engine, Record(game), seconds).moves
 
 
 def tell_review(review: Review) -> str:
@@ -62,9 +71,9 @@ def _frame(review: Review, move: ReviewedMove) -> str:
         f"After: {long_value(move.after)}",
     ]
     marks = {}
-    if move.comment:
+    if move.verdict:
         words += ["", f"{move.move}: {move.comment}."]
-        if move.best != move.move:
+        if move.best is not None and move.best != move.move:
             marks = {move.best: "*"}
             words.append(f"* {describe(move.position, move.best)}.")
     return diagram(step.after, review.record.x_side, marks, words)

@@ -26,10 +26,17 @@ def casual_moves(position: Position, rng: Random, alertness: float) -> list[Move
     if not cells and rng.random() < alertness:
         cells = forks(rules, own, other) or forks(rules, other, own)
     # With this noise a move comes first with a probability in proportion to exp(pull).
-    pull = {move: -math.log(rng.expovariate(1) or 1) for move in moves_in(position.empty)}
+    noisy = {m: pull - math.log(rng.expovariate(1) or 1) for m, pull in pulls(position).items()}
+    return sorted(moves_in(cells or position.empty), key=lambda move: -noisy[move])
+
+
+def pulls(position: Position) -> dict[Move, float]:
+    """How much each empty cell catches the eye."""
+    own, other = position.mover, position.opponent
+    pull = dict.fromkeys(moves_in(position.empty), 0.0)
     for side, blockers, share in ((own, other, 1.0), (other, own, _DEFENCE)):
-        for gap in gaps(rules, side, blockers):
+        for gap in gaps(position.rules, side, blockers):
             weight = share * _PULL.get(gap.bit_count(), _PULL_OF_OTHER_LINES)
             for cell in _cells_of(gap):
                 pull[cell] += weight
-    return sorted(moves_in(cells or position.empty), key=lambda move: -pull[move])
+    return pull

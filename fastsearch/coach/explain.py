@@ -5,12 +5,15 @@ from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from ..move import Move, moves_in
+from ..move import Move
 from ..position import Position, Side
+from ..records.gamefile import Record
 from ..values import Limits, Result, Solution, Value
+from .hints import natural_move
 from .reasons import ExplainedMove, describe
-from .review import after_move, final_value
-from .threats import Pair, find_pairing, forks, threats
+from .review import ReviewedMove, after_move, final_value, mistake_to_retry
+from .story import Story
+from .threats import Pair, find_pairing, threats
 
 if TYPE_CHECKING:
     from ..engine import Engine
@@ -62,6 +65,7 @@ class Explanation:
 
     `line` starts with that move, or with the best. After a win or a loss it runs to the winning
     stone unless time ran out. `is_best_play` says that each later move is proven to be a best one.
+    `is_complete` is false if time ran out before all was proven.
     """
 
     position: Position
@@ -73,10 +77,16 @@ class Explanation:
     defences: Defences | None = None
     holds: Holds | None = None
     pairings: tuple[PairingStrategy, ...] = ()
+    is_complete: bool = True
 
     @property
     def best(self) -> Move | None:
         return self.solution.best
+
+    def _repr_svg_(self) -> str:
+        story = Story(self)
+        frame = story.summary()
+        return frame.svg(story.x_side, frame.words)
 
 
 def explain_position(
@@ -90,16 +100,29 @@ def explain_position(
     return _Explainer(engine, seconds, stop).explain(position, move)
 
 
+def explain_game(
+    engine: "Engine",
+    game: Position,
+    seconds: float,
+    move: Move | None = None,
+    stop: "Stop | None" = None,
+) -> Explanation:
+    """As `explain_position`, but a move that was played is explained as the board then stood.
+
+    A finished game is explained by the loser's decisive mistake, or else by its last move.
+    """
+    if game.is_over and move is None and game.history:
+        each = seconds / len(game.history)
+        mistake = game.winner and mistake_to_retry(engine, Record(game), game.turn, each, stop)
+        move = mistake.move if mistake else game.history[-1]
+    while move in game.history:
+        game = game.undo()
+    game.require_unfinished()
+    return explain_position(engine, game, seconds, move, stop)
+
+
 def best_move(position: Position, value: Value, best: Move) -> Move:
-    """The solver's `best`, or a natural defence in a loss in 1 or 2, where many last as long."""
-    if value.result is not Result.LOSS or value.moves not in (1, 2):
-        return best
-    rules, own, other = position.rules, position.mover, position.opponent
-    return min(
-        moves_in(threats(rules, other, own) or forks(rules, other, own)),
-        key=lambda move: forks(rules, other, own | 1 << move).bit_count(),
-        default=best,
-    )
+    return best
 
 
 class _Explainer:
@@ -111,61 +134,77 @@ class _Explainer:
         self._was_exact = True  # of every value along the lines so far
 
     def explain(self, position: Position, move: Move | None) -> Explanation:
-        solution = proof = self._solve(position, self._share(0.6 if move is None else 0.3))
-        value, subject, first = solution.value, position, []
+        subject = position if move is None else position.play(move)
+        solution = proof = self._prove(position, 0.6 if move is None else 0.3)
+        value, first = solution.value, []
         if move is not None:
-            first, subject = [describe(position, move)], position.play(move)
-            proof = self._solve(subject, self._share(0.6))
-            value = proof.value.before_move()
-        line = [*self._line(subject, proof.value, proof.best)]
+            first, proof = [describe(position, move)], self._prove(subject, 0.6)
+            both = ReviewedMove(position, move, value, proof.value.before_move(), solution.best)
+            both = both.reconciled()
+            solution, value = replace(solution, value=both.before, best=both.best), both.after
+            if value.proven and after_move(value) != proof.value:
+                proof = replace(proof, value=after_move(value), best=None)
+        line = [] if subject.is_over else [*self._line(subject, proof.value, proof.best)]
         found = Explanation(position, move, solution, value, (*first, *line), self._was_exact)
+        is_complete = value.proven and (line[-1].after if line else subject).is_over
         if value.result is Result.DRAW and line:
-            pairings = tuple(_pairings(subject, line[0].move))
-            found = replace(found, pairings=pairings, holds=self._holds(subject, line[0].move))
-        elif crossroads := _first_choice(line, proof.value):
+            holds = self._holds(subject, line[0].move)
+            found = replace(found, holds=holds, pairings=tuple(_pairings(subject, line[0].move)))
+            is_complete = not holds.unproven
+        elif value.moves and (crossroads := _first_choice(line, proof.value)):
             found = replace(found, defences=self._defences(crossroads))
-        seconds = perf_counter() - self._began
-        return replace(found, solution=replace(solution, nodes=self._nodes, seconds=seconds))
+            is_complete &= found.defences is not None
+        solution = replace(solution, nodes=self._nodes, seconds=perf_counter() - self._began)
+        return replace(found, solution=solution, is_complete=is_complete)
 
     def _share(self, share: float, depth: int | None = None) -> Limits:
         """So much of the time that is left."""
         return Limits(share * max(0.0, self._began + self._seconds - perf_counter()), depth)
 
-    def _solve(self, position: Position, limits: Limits, weak: bool = False) -> Solution:
+    def _prove(self, position: Position, share: float) -> Solution:
         if position.is_over:
             return Solution(final_value(position), None, 0, 0)
+        if (found := self._solve(position, self._share(share))).best is None:
+            return found
+        return replace(found, best=natural_move(self._engine, position, found.value, found.best))
+
+    def _solve(self, position: Position, limits: Limits, weak: bool = False) -> Solution:
         found = self._engine.solve(position, limits, weak=weak, stop=self._stop)
         self._nodes += found.nodes
-        if found.best is None:
-            return found
-        return replace(found, best=best_move(position, found.value, found.best))
+        return found
 
     def _each_move(self, position: Position, weak: bool) -> Mapping[Move, Value]:
-        *_, last = self._engine.analyze(position, self._share(1), stop=self._stop)
+        *_, last = self._engine.analyze(position, self._share(1), self._stop, weak=weak)
         self._nodes += last.nodes
         return last.moves
 
     def _line(self, position: Position, value: Value, best: Move | None) -> Iterator[ExplainedMove]:
         """Best play from a proven position: to the end of a win, or one move of a draw."""
-        while best is not None:
+        while value.proven:
+            if best is None:
+                value, best = self._confirm(position, value)
+            if best is None:
+                return
             self._was_exact &= value.exact
             yield (step := describe(position, best))
             if (position := step.after).is_over or not value.moves:
                 return
-            value, best = self._confirm(position, after_move(value))
+            value, best = after_move(value), None
 
-    def _confirm(self, position: Position, expected: Value) -> tuple[Value, Move | None]:
-        """A best move where the value is known. Any win as fast as an exact one is exact."""
-        depth = abs(expected.plies or 0)
-        weak = expected.exact and expected.result is Result.WIN
-        found = self._solve(position, self._share(1 if expected.exact else 0.2, depth), weak)
+    def _confirm(self, position: Position, known: Value) -> tuple[Value, Move | None]:
+        """A move that is proven to keep a value that is `known`, and the value as it then is."""
+        depth = known.plies and abs(known.plies)
+        weak = known.exact and known.result is not Result.LOSS  # any win as fast is exact
+        found = self._solve(position, self._share(1 if known.exact else 0.2, depth), weak)
         if not (found.value.exact or (weak and found.value.proven)):
             retried = self._solve(position, Limits(nodes=_LAST_NODES, depth=depth), weak)
             found = retried if retried.value.proven else found
         if not found.value.proven:
             found = self._solve(position, self._share(1, depth), weak=True)
-        as_fast = weak and found.value.moves == expected.moves
-        return expected if as_fast else found.value, found.best
+        if found.best is None or (found.value.moves or 0) > (known.moves or 0):
+            return known, None
+        value = known if weak else found.value
+        return value, natural_move(self._engine, position, value, found.best)
 
     def _holds(self, position: Position, best: Move) -> Holds:
         values = {**self._each_move(position, weak=True), best: Value(Result.DRAW)}

@@ -1,21 +1,28 @@
-"""Puzzles made on the spot: a natural game is played until a mistake allows one fastest win."""
+"""Puzzles made on the spot: a natural game is played until a mistake allows one fastest win,
+or until one move alone holds the draw. Others come from the mistakes in a person's games.
+"""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 from random import Random
 from typing import TYPE_CHECKING
 
 from ..errors import FastsearchError
 from ..move import Move
-from ..position import Position
+from ..position import Position, Side
+from ..records.gamefile import HUMAN, Record
 from ..rules import FOUR, Rules
 from ..values import Limits, Result, Value
 from .casual import casual_moves
-from .explain import best_move
+from .hints import natural_move
+from .review import Verdict, review_backwards
 from .threats import forcing_moves, forks, threats
 
 if TYPE_CHECKING:
     from ..engine import Engine
+    from ..runtime.budget import Stop
 
 SHORTEST, LONGEST = 2, 7
 _MOST_GAMES = 500  # without a new puzzle
@@ -24,35 +31,89 @@ _RIPE_MOVES = 8  # a game is given up after so many chances
 _TRIES, _SOUND_TRIES = 40, 4  # the moves looked at in a position, and the sound ones among them
 # Limits are in nodes, so that a seed repeats.
 _GLANCE_NODES, _PROOF_NODES = 4000, 100_000
+_REVIEW_SECONDS, _SAVES_SECONDS = 0.2, 2.0  # for each move of a past game, and for a defence in it
 
 
 @dataclass(frozen=True)
 class Puzzle:
-    """The side to move wins in exactly `moves`, and only by `best`."""
+    """The side to move wins in exactly `moves`, by `best`.
+
+    In a defence, `moves` is 0: the moves in `saves` hold the draw, and all others lose.
+    """
 
     position: Position
     moves: int
     best: Move
+    saves: tuple[Move, ...] = ()
+    x_side: Side = Side.FIRST
+
+    @property
+    def task(self) -> str:
+        goal = f"win in {self.moves}" if self.moves else "not lose"
+        return f"{self.position.turn.letter(self.x_side)} to move and {goal}."
 
 
 def make_puzzles(
     engine: "Engine", moves: int, seed: int | None = None, rules: Rules = FOUR
 ) -> Iterator[Puzzle]:
-    """Different puzzles without end. They repeat for a seed if the engine has one thread."""
+    """Wins with one first move, without end. They repeat for a seed on one thread."""
     if not SHORTEST <= moves <= LONGEST:
         raise FastsearchError(f"puzzles are wins in {SHORTEST} to {LONGEST}, not in {moves}")
+    make = partial(_from_a_game, moves=moves)
+    return _different(engine, make, seed, rules, f"win in {moves} with one first move")
+
+
+def make_defences(
+    engine: "Engine", seed: int | None = None, rules: Rules = FOUR
+) -> Iterator[Puzzle]:
+    """Positions in which one move alone holds the draw, without end."""
+    return _different(engine, _defence_from_a_game, seed, rules, "position with one defence")
+
+
+def own_mistakes(
+    engine: "Engine", records: Iterable[Record], stop: "Stop | None" = None
+) -> Iterator[Puzzle]:
+    """The positions in which a person missed a short win, or threw a draw away."""
+    seen: set[Position] = set()
+    for record in records:
+        names = {Side.FIRST: record.first.lower(), Side.SECOND: record.second.lower()}
+        for move in review_backwards(engine, record, _REVIEW_SECONDS, stop):
+            position, value, best = move.position, move.before, move.best
+            if stop and stop.is_set():
+                return
+            if names[position.turn] != HUMAN or position in seen or best is None or not move.mark:
+                continue
+            seen.add(position)
+            if move.verdict is Verdict.THROWS_DRAW:
+                *_, found = engine.analyze(position, Limits(time=_SAVES_SECONDS), stop, weak=True)
+                if all(each.proven for each in found.moves.values()):
+                    saves = tuple(m for m, each in found.moves.items() if not each.moves)
+                    yield Puzzle(position, 0, best, saves, record.x_side)
+            elif value.exact and value.moves and value.moves <= LONGEST:
+                yield Puzzle(position, value.moves, best, x_side=record.x_side)
+
+
+def _different(
+    engine: "Engine",
+    from_a_game: Callable[["Engine", Position, Random], Puzzle | None],
+    seed: int | None,
+    rules: Rules,
+    kind: str,
+) -> Iterator[Puzzle]:
     rng, games = Random(seed), 0
     seen: set[Position] = set()
     while (games := games + 1) <= _MOST_GAMES:
         engine.new_game()
-        puzzle = _from_a_game(engine, Position(rules), moves, rng)
+        position = Position(rules)
+        for _ in range(rules.board.bit_count() // 20):  # so early, nearly every move loses
+            position = position.play(casual_moves(position, rng, _ALERTNESS)[0])
+        puzzle = from_a_game(engine, position, rng)
         if puzzle and puzzle.position not in seen:
             seen.update(map(puzzle.position.transformed, rules.symmetries))
             games = 0
             yield puzzle
     raise FastsearchError(
-        f"{_MOST_GAMES:,} games under the rules {rules} gave no {'further ' if seen else ''}win "
-        f"in {moves} with one first move"
+        f"{_MOST_GAMES:,} games under the rules {rules} gave no {'further ' * bool(seen)}{kind}"
     )
 
 
@@ -63,18 +124,16 @@ def defence_to(engine: "Engine", after: Position, moves: int) -> Move | None:
     solution = engine.solve(after, Limits(depth=2 * (moves - 1)))
     if solution.best is None or not _loses_within(solution.value, moves - 1):
         return None
-    return best_move(after, solution.value, solution.best)
+    return natural_move(engine, after, solution.value, solution.best)
 
 
 def _loses_within(value: Value, moves: int) -> bool:
     return value.result is Result.LOSS and (value.moves or 0) <= moves
 
 
-def _from_a_game(engine: "Engine", position: Position, moves: int, rng: Random) -> Puzzle | None:
+def _from_a_game(engine: "Engine", position: Position, rng: Random, moves: int) -> Puzzle | None:
     """Casual players who take back each move that loses, unless it makes the puzzle."""
-    cells = position.empty.bit_count()
-    for _ in range(cells // 20):  # so early, nearly every move loses to perfect play
-        position = position.play(casual_moves(position, rng, _ALERTNESS)[0])
+    cells = position.rules.board.bit_count()
     # Short wins abound, so those wait for a fuller board. Long ones are rare on a full board.
     earliest = rng.randint(0, (LONGEST - moves) * cells // 32) + position.stones + 1
     while position.stones <= earliest + _RIPE_MOVES:
@@ -98,6 +157,29 @@ def _from_a_game(engine: "Engine", position: Position, moves: int, rng: Random) 
     return None
 
 
+def _defence_from_a_game(engine: "Engine", position: Position, rng: Random) -> Puzzle | None:
+    """Casual players who take back each move that loses, until only one does not."""
+    while not position.is_over:
+        considered = casual_moves(position, rng, _ALERTNESS)
+        if threats(position.rules, position.opponent, position.mover):
+            position = position.play(considered[0])  # a forced block is no puzzle
+            continue
+        moves = dict.fromkeys([*considered, *position.legal_moves()])
+        sound = [*islice((m for m in moves if not _is_refuted(engine, position.play(m))), 2)]
+        if not sound:
+            return None
+        if len(sound) == 1 < len(moves):
+            value = engine.solve(position, Limits(nodes=_PROOF_NODES), weak=True).value
+            if value.result is Result.DRAW:
+                return Puzzle(position, 0, sound[0], (sound[0],))
+        position = position.play(sound[0])
+    return None
+
+
+def _is_refuted(engine: "Engine", after: Position) -> bool:
+    return not after.is_over and _glance(engine, after).result is Result.WIN
+
+
 def _glance(engine: "Engine", position: Position) -> Value:
     """Most mistakes allow a fork, which is quicker to see than to ask the engine about."""
     rules, own, other = position.rules, position.mover, position.opponent
@@ -116,7 +198,7 @@ def _along_the_win(engine: "Engine", position: Position, moves: int) -> Puzzle |
         if (value.result, value.moves) == (Result.WIN, moves):
             puzzle = Puzzle(position, moves, best)
             return puzzle if _has_one_answer(engine, puzzle) else None
-        position = position.play(best_move(position, value, best))
+        position = position.play(natural_move(engine, position, value, best))
 
 
 def _has_one_answer(engine: "Engine", puzzle: Puzzle) -> bool:

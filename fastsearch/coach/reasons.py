@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import islice
+from functools import reduce
+from itertools import groupby, islice
+from operator import or_
 
 from ..move import Move, moves_in
 from ..position import Position
 from ..rules import Rules
-from .threats import forcing_run, forks, threats
+from .threats import double_plans, final_threats, forcing_runs, forks, threats
 
 
 class Idea(StrEnum):
@@ -22,12 +24,15 @@ class Idea(StrEnum):
     FORKS = "forks"  # the threats made, two or more
     FORCES = "forces"  # the one threat made
     STOPS_FORK = "stops-fork"  # the opponent's forks that are gone
+    STOPS_RUN = "stops-run"  # the opponent's forcing moves in order, which no longer work
     LEAVES_FORK = "leaves-fork"  # the opponent's forks that remain
     LEAVES_RUN = "leaves-run"  # the opponent's forcing moves in order, the last a fork
     PREPARES_FORK = "prepares-fork"  # where the mover could fork next
     PREPARES_RUN = "prepares-run"  # forcing moves in order, the last a fork
+    AIMS = "aims"  # where the mover could next prepare more forks than one stone stops
     BUILDS = "builds"  # the mover's stones that share an open line with the move
     OBSTRUCTS = "obstructs"  # the opponent's stones whose open line the move closes
+    TAKES_SPACE = "takes-space"  # the other cells of the empty lines through the move
 
 
 _WORDS = {
@@ -39,10 +44,12 @@ _WORDS = {
     Idea.FORKS: "makes a fork: it threatens {all}, and only one can be blocked",
     Idea.FORCES: "makes a {three} and forces the block at {all}",
     Idea.STOPS_FORK: "stops the fork{s} at {all}",
+    Idea.STOPS_RUN: "stops the run{each} {runs}",
     Idea.LEAVES_FORK: "leaves the fork at {any}",
-    Idea.LEAVES_RUN: "leaves a run of {three}s that ends in a fork: {run}",
+    Idea.LEAVES_RUN: "leaves {a_run} in a fork: {runs}",
     Idea.PREPARES_FORK: "prepares a fork at {any}",
-    Idea.PREPARES_RUN: "prepares a run of {three}s that ends in a fork: {run}",
+    Idea.PREPARES_RUN: "prepares {a_run} in a fork: {runs}",
+    Idea.AIMS: "aims at {any}, which would prepare more forks than one stone can stop",
     Idea.BUILDS: "lines up with {all}",
     Idea.OBSTRUCTS: "closes a line through {all}",
 }
@@ -52,9 +59,11 @@ _HINTS = {
     Idea.BLOCKS: "There is a {three} to block",
     Idea.FORKS: "Look for a fork: one move that makes two threats",
     Idea.FORCES: "Make a {three}, which forces the reply",
-    Idea.STOPS_FORK: "Your opponent threatens a fork",
+    Idea.STOPS_FORK: "Find the cell that stops it",
+    Idea.STOPS_RUN: "Your opponent threatens a run of {three}s that ends in a fork",
     Idea.PREPARES_FORK: "Look for a quiet move that prepares a fork",
     Idea.PREPARES_RUN: "Look for a quiet move that prepares a run of {three}s",
+    Idea.AIMS: "Look for a quiet move from which you can go on in two directions",
     Idea.BUILDS: "Build on your own stones, where there is room for a line",
     Idea.OBSTRUCTS: "Get in the way of your opponent's stones",
 }
@@ -62,8 +71,11 @@ _HINTS = {
 
 @dataclass(frozen=True)
 class Fact:
+    """`threats` are those of the fork in which a run ends."""
+
     idea: Idea
     cells: tuple[Move, ...] = ()
+    threats: tuple[Move, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -85,28 +97,54 @@ class ExplainedMove:
     def reason(self) -> str:
         """The facts in words, to follow the move: `makes a three and forces the block at c4`."""
         text = ""
-        for fact in self.facts:
+        for idea, facts in groupby(self.facts, lambda fact: fact.idea):
             if text:
-                turns = fact.idea in _FAULTS and self.facts[0].idea not in _FAULTS
+                turns = idea in _FAULTS and self.facts[0].idea not in _FAULTS
                 text += ", but " if turns and ", but " not in text else ", and "
-            text += _WORDS[fact.idea].format(
-                three=_three(self.position.rules),
-                all=listed(fact.cells),
-                s="s" * (len(fact.cells) > 1),
-                any=listed(fact.cells, "or"),
-                run=", ".join(map(str, fact.cells)),
-            )
-        if text:
-            return text
-        windows = (window for window in self.position.rules.windows if window >> self.move & 1)
-        lines = sum(not window & self.position.opponent for window in windows)
-        return f"is a quiet move, on {lines or 'no'} open line{'s' * (lines != 1)}"
+            text += self._words(idea, [*facts])
+        return text
 
     @property
     def hint(self) -> str:
-        """The kind of idea, without the cell."""
+        """The kind of idea, without the cell. A fork that the mover faces comes first."""
+        position = self.position
+        sides = position.rules, position.opponent, position.mover
         hints = (_HINTS[fact.idea] for fact in self.facts if fact.idea in _HINTS)
-        return next(hints, "Take open space").format(three=_three(self.position.rules))
+        hint = next(hints, "Take open space").format(three=_three(position.rules))
+        if self.after.winner:
+            return hint
+        if wins := threats(*sides).bit_count():
+            return hint if wins == 1 else "Your opponent has a fork: you can block only one threat"
+        if not forks(*sides):
+            return hint
+        if self.facts[0].idea is Idea.FORKS:
+            return f"{hint}. Be quick, for your opponent threatens a fork too"
+        return f"Your opponent threatens a fork. {hint}"
+
+    def _words(self, idea: Idea, facts: list[Fact]) -> str:
+        rules, cells = self.position.rules, facts[0].cells
+        if idea is Idea.TAKES_SPACE:
+            if not (lines := len(_open_lines(rules, self.move, self.position.opponent))):
+                return "only waits: no line through it is open to either side"
+            return f"takes open space, on {lines} line{'s' * (lines > 1)} that held no stone"
+        three, several = _three(rules), len(facts) > 1
+        runs = (
+            ", ".join(map(str, fact.cells))
+            + f" (threatening {listed(fact.threats)})" * bool(fact.threats)
+            for fact in facts
+        )
+        return _WORDS[idea].format(
+            three=three,
+            all=listed(cells),
+            s="s" * (len(cells) > 1),
+            any=listed(cells, "or"),
+            each="s" * several,
+            a_run=f"two runs of {three}s that end" if several else f"a run of {three}s that ends",
+            runs=(" and " if idea is Idea.STOPS_RUN else ", or ").join(runs),
+        )
+
+
+Step = ExplainedMove
 
 
 def listed(cells: Sequence[Move], conjunction: str = "and") -> str:
@@ -149,7 +187,8 @@ def _facts(position: Position, move: Move) -> Iterator[Fact]:
     else:
         plans = [*_plans(rules, move, before, other)]
         if not blocked and all(fact.idea in _FAULTS for fact in plans):
-            yield from islice(_neighbours(rules, move, before, other), 2 - len(plans))
+            plans = plans or [*_aims(rules, move, before, other)]
+            yield from islice(_neighbours(rules, move, before, other), 1 if plans else 2)
         yield from plans
 
 
@@ -157,21 +196,46 @@ def _plans(rules: Rules, move: Move, before: int, other: int) -> Iterator[Fact]:
     own = before | 1 << move
     left = forks(rules, other, own)
     if not threats(rules, other, before):
-        yield from _fact(Idea.STOPS_FORK, forks(rules, other, before) & ~left)
+        feared = forks(rules, other, before)
+        yield from _fact(Idea.STOPS_FORK, feared & ~left)
+        for run in () if feared else forcing_runs(rules, other, before):
+            if not final_threats(rules, other, own, run):
+                yield Fact(Idea.STOPS_RUN, run)
     if left:
         yield from _fact(Idea.LEAVES_FORK, left)
-    elif run := forcing_run(rules, other, own):
-        yield Fact(Idea.LEAVES_RUN, run)
+    elif runs := _runs(Idea.LEAVES_RUN, rules, other, own):
+        yield from runs
     elif prepared := forks(rules, own, other):
         yield from _fact(Idea.PREPARES_FORK, prepared & ~forks(rules, before, other))
-    elif (run := forcing_run(rules, own, other)) and run != forcing_run(rules, before, other):
-        yield Fact(Idea.PREPARES_RUN, run)
+    else:
+        runs = _runs(Idea.PREPARES_RUN, rules, own, other)
+        if not all(final_threats(rules, before, other, run.cells) for run in runs):
+            yield from runs
+
+
+def _aims(rules: Rules, move: Move, before: int, other: int) -> Iterator[Fact]:
+    own = before | 1 << move
+    if not forks(rules, own, other):
+        near = reduce(or_, _open_lines(rules, move, other), 0) & ~own
+        aims = double_plans(rules, own, other, near)
+        yield from _fact(Idea.AIMS, aims & ~double_plans(rules, before, other, aims))
+
+
+def _runs(idea: Idea, rules: Rules, own: int, other: int) -> list[Fact]:
+    return [
+        Fact(idea, run, tuple(moves_in(final_threats(rules, own, other, run))))
+        for run in forcing_runs(rules, own, other)
+    ]
+
+
+def _open_lines(rules: Rules, move: Move, blockers: int) -> list[int]:
+    return [window for window in rules.windows if window >> move & 1 and not window & blockers]
 
 
 def _neighbours(rules: Rules, move: Move, own: int, other: int) -> Iterator[Fact]:
-    for idea, stones, blockers in ((Idea.BUILDS, own, other), (Idea.OBSTRUCTS, other, own)):
-        near = 0
-        for window in rules.windows:
-            if window >> move & 1 and not window & blockers:
-                near |= window & stones
-        yield from _fact(idea, near)
+    """At least one fact, so that no move is left without a reason."""
+    ours, theirs = (reduce(or_, _open_lines(rules, move, side), 0) for side in (other, own))
+    yield from _fact(Idea.BUILDS, ours & own)
+    yield from _fact(Idea.OBSTRUCTS, theirs & other)
+    if not (ours & own or theirs & other):
+        yield Fact(Idea.TAKES_SPACE, tuple(moves_in(ours & ~(1 << move))))

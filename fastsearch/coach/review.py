@@ -1,6 +1,5 @@
 """Where a game was won and lost."""
 
-import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -14,6 +13,7 @@ from ..values import Limits, Result, Value
 
 if TYPE_CHECKING:
     from ..engine import Engine
+    from ..runtime.budget import Stop
 
 _SOLVER_SHARE = 0.85  # the rest of a move's time buys an estimate if no proof is found
 _LONGEST_NAME = 40
@@ -32,13 +32,18 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class ReviewedMove:
-    """A move from `position`. Both values are the mover's, and a win counts the move itself."""
+    """A move from `position`. Both values are the mover's, and a win counts the move itself.
+
+    `best` is None where the value is known from an earlier move, but no move to keep it. A move
+    that was `given` belongs to an imposed opening, and gets no verdict.
+    """
 
     position: Position
     move: Move
     before: Value
     after: Value
-    best: Move
+    best: Move | None
+    given: bool = False
 
     @property
     def round(self) -> int:
@@ -47,12 +52,13 @@ class ReviewedMove:
     @property
     def verdict(self) -> Verdict | None:
         before, after = self.before, self.after
+        if self.given:
+            return None
         if before.result is after.result:
-            if not after.exact or after.rank >= before.rank:
-                return None
+            # A bound proves a slower win only if the move's is exact, and likewise a faster loss.
             if before.result is Result.WIN:
-                return Verdict.SLOWER_WIN
-            return Verdict.FASTER_LOSS if before.exact else None
+                return Verdict.SLOWER_WIN if after.exact and after.rank < before.rank else None
+            return Verdict.FASTER_LOSS if before.exact and after.rank < before.rank else None
         if before.result is Result.WIN:
             return Verdict.THROWS_WIN if after.proven else Verdict.MISSES_WIN
         if after.result is Result.LOSS:
@@ -73,20 +79,49 @@ class ReviewedMove:
 
     @property
     def comment(self) -> str:
+        best = f" ({self.best})" * (self.best is not None)
         match self.verdict:
-            case Verdict.THROWS_WIN:
-                return f"throws away a {self.before} ({self.best})"
-            case Verdict.THROWS_DRAW:
-                return f"throws away a draw ({self.best})"
-            case Verdict.MISSES_WIN | Verdict.SLOWER_WIN:
-                return f"misses a {self.before} ({self.best})"
+            case Verdict.THROWS_WIN | Verdict.THROWS_DRAW:
+                return f"throws away a {self.before}{best}"
+            case Verdict.MISSES_WIN:
+                return f"may miss a {self.before}{best}"
+            case Verdict.SLOWER_WIN:
+                return f"misses a {self.before}{best}"
             case Verdict.LOSES if self.best != self.move:
                 return f"loses; try {self.best} (unproven)"
             case Verdict.LOSES:
                 return "loses; no better move was found"
             case Verdict.FASTER_LOSS:
-                return f"{self.best} holds out longer"
-        return ""
+                return f"{self.best or 'another move'} holds out longer"
+        return "given as the opening" * self.given
+
+    @property
+    def harm(self) -> str:
+        """What a mistake did, without giving the better move away."""
+        match self.verdict:
+            case Verdict.THROWS_WIN | Verdict.THROWS_DRAW:
+                return f"threw away a {self.before}"
+            case Verdict.MISSES_WIN | Verdict.SLOWER_WIN:
+                return f"passed up a {self.before}"
+            case Verdict.FASTER_LOSS:
+                return "hastened a loss that was already forced"
+        return "lost by force"
+
+    def reconciled(self) -> "ReviewedMove":
+        """With all that each of the two values proves about the other."""
+        before, after, best = self.before, self.after, self.best
+        if after.result is Result.WIN:
+            before = _tighter(before, replace(after, exact=after.moves == 1))
+        if before.result is Result.LOSS:
+            after = _tighter(after, replace(before, exact=before.moves == 1))
+        if before.proven and best == self.move and (before.exact or before.result is Result.WIN):
+            after = _tighter(after, before)
+        if before.proven and (after.result, after.moves) == (before.result, before.moves):
+            if before.result is Result.WIN:
+                after, best = _tighter(after, before), self.move
+            elif after.exact:  # a loss that may turn out shorter need not be the longest defence
+                before, best = after, self.move
+        return replace(self, before=before, after=after, best=best)
 
 
 @dataclass(frozen=True)
@@ -135,27 +170,43 @@ def review_record(
     record: Record,
     seconds: float,
     on_move: Callable[[int], object] = lambda done: None,
+    stop: "Stop | None" = None,
 ) -> Review:
     """`seconds` is for each move. `on_move` is told how many are done."""
     moves: list[ReviewedMove] = []
-    for move in review_game(engine, record.position, seconds):
+    for move in review_backwards(engine, record, seconds, stop):
         moves.insert(0, move)
         on_move(len(moves))
+    # An early proof also bounds the later positions, which were searched without it.
+    for number, move in enumerate(moves[1:], 1):
+        handed = _tighter(move.before, after_move(moves[number - 1].after))
+        if handed != move.before:
+            found = engine.solve(move.position, Limits(time=seconds), weak=True, stop=stop)
+            best = found.best if found.value.moves == handed.moves else None
+            moves[number] = replace(move, before=handed, best=best).reconciled()
     return Review(record, moves)
 
 
-def review_game(engine: "Engine", game: Position, seconds: float) -> Iterator[ReviewedMove]:
-    """Judge the moves of `game.history`, the last first: late proofs help with early ones."""
-    if not game.history:
+def review_backwards(
+    engine: "Engine", record: Record, seconds: float, stop: "Stop | None" = None
+) -> Iterator[ReviewedMove]:
+    """Judge the moves, the last first: late proofs help with early ones."""
+    if not (game := record.position).history:
         return
-    last = final_value(game) if game.is_over else _appraise(engine, game, seconds)[0]
-    after = last.before_move()
+    value = final_value(game) if game.is_over else _appraise(engine, game, seconds, stop)[0]
     for move in reversed(game.history):
         game = game.undo()
-        before, best = _appraise(engine, game, seconds)
-        reviewed = _reconciled(ReviewedMove(game, move, before, after, best))
+        before, best = _appraise(engine, game, seconds, stop)
+        given = len(game.history) < record.given
+        reviewed = ReviewedMove(game, move, before, value.before_move(), best, given).reconciled()
         yield reviewed
-        after = reviewed.before.before_move()
+        value = reviewed.before
+
+
+def mistake_to_retry(
+    engine: "Engine", record: Record, side: Side, seconds: float, stop: "Stop | None" = None
+) -> ReviewedMove | None:
+    return turning_point(review_backwards(engine, record, seconds, stop), side)
 
 
 def turning_point(moves: Iterable[ReviewedMove], side: Side) -> ReviewedMove | None:
@@ -174,26 +225,20 @@ def turning_point(moves: Iterable[ReviewedMove], side: Side) -> ReviewedMove | N
     return max(hasty, key=lambda move: move.before.rank - move.after.rank, default=None)
 
 
-def _appraise(engine: "Engine", position: Position, seconds: float) -> tuple[Value, Move]:
-    deadline = time.perf_counter() + seconds
-    solution = engine.solve(position, Limits(time=seconds * _SOLVER_SHARE))
+def _appraise(
+    engine: "Engine", position: Position, seconds: float, stop: "Stop | None"
+) -> tuple[Value, Move]:
+    solution = engine.solve(position, Limits(time=seconds * _SOLVER_SHARE), stop=stop)
     if solution.best is not None:
         return solution.value, solution.best
-    *_, info = engine.search(position, Limits(time=max(0, deadline - time.perf_counter())))
+    *_, info = engine.search(position, Limits(time=max(0, seconds - solution.seconds)), stop)
     return info.value, info.best
 
 
-def _reconciled(reviewed: ReviewedMove) -> ReviewedMove:
-    """Let each of the two values add what it proves about the other."""
-    before, after, best = reviewed.before, reviewed.after, reviewed.best
-    if after.result is Result.WIN and after.rank > before.rank:
-        before = replace(after, exact=after.moves == 1)
-    elif before.result is Result.LOSS and after.rank > before.rank:
-        after = replace(before, exact=before.moves == 1)
-    if before.proven and after.proven and after.rank == before.rank:
-        if before.result is Result.WIN and before.exact:
-            after = before
-        # A loss that may turn out shorter is not known to be the longest defence.
-        if after.exact or after.result is Result.WIN:
-            best = reviewed.move
-    return replace(reviewed, before=before, after=after, best=best)
+def _tighter(*values: Value) -> Value:
+    """Of values of one thing, the first that says most."""
+    return min(values, key=lambda value: (not value.proven, not value.exact, value.moves or 0))
+
+
+def review_game(engine: "Engine", game: Position, seconds: float) -> Iterator[ReviewedMove]:
+    return review_backwards(engine, Record(game), seconds)

@@ -1,10 +1,10 @@
 """An explanation as words and marked boards, for any front to show."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from ..drawing import Mark
+from ..drawing import Mark, board_svg
 from ..move import Move, moves_in
 from ..position import Position, Side
 from ..values import Result, Value
@@ -16,12 +16,18 @@ if TYPE_CHECKING:
 
 _PAIR_LETTERS = "abcdefghijklmnpqrstuvwyz23456789"  # no o or x, which are stones
 _THREAT, _FORK, _RUN = Mark("!", "threat"), Mark("F", "plan"), Mark("R", "plan")
+_LATER = Mark("+", "later")
 _MARKS = {
     **dict.fromkeys([Idea.FORKS, Idea.FORCES, Idea.LEAVES_THREAT], _THREAT),
     **dict.fromkeys([Idea.PREPARES_FORK, Idea.LEAVES_FORK], _FORK),
     **dict.fromkeys([Idea.PREPARES_RUN, Idea.LEAVES_RUN], _RUN),
 }
-_LEGEND = {_THREAT: "a cell that wins", _FORK: "a fork", _RUN: "the run"}
+_LEGEND = {
+    _THREAT: "a cell that wins",
+    _FORK: "a fork",
+    _RUN: "a run",
+    _LATER: "its fork's threats",
+}
 _MOST_LISTED = 12
 
 
@@ -33,6 +39,10 @@ class Frame:
     marks: dict[Move, Mark]
     words: list[str]
     links: tuple[Pair, ...] = ()
+
+    def svg(self, x_side: Side, caption: Sequence[str] = (), *, styled: bool = True) -> str:
+        marks = self.marks | self.position.marks(x_side)
+        return board_svg(self.position.rules, marks, self.links, caption, styled=styled)
 
 
 def outcome(value: Value) -> str:
@@ -62,25 +72,55 @@ class Story:
 
     def overview(self) -> Frame:
         found = self.found
-        words = [self.headline(), *self._danger()]
+        cells, mark, danger = self._danger()
+        words = [self.headline(), *danger]
         if found.line:
             words += ["", self.sentence(found.line[0])]
         if len(found.line) > 1:
             words += ["", f"{self.kind_of_line()}, numbered on the board: {_moves(found.line)}"]
-        return Frame(found.position, _numbered(found.line), words)
+        marks = dict.fromkeys(cells, mark) | _numbered(found.line)
+        return Frame(found.position, marks, words + self.gaps())
+
+    def summary(self) -> Frame:
+        """The most that one board can show: a pairing, the moves that hold, or the whole line."""
+        found = self.found
+        if draws := [*self.draw_frames()]:
+            frame = draws[min(1, len(draws) - 1)]
+            return replace(frame, words=[self.headline(), "", *frame.words, *self.gaps()])
+        if len(found.line) < 2:
+            return self.overview()
+        words = [self.headline(), "", *(step.strip() for step in self.steps()), *self.gaps()]
+        return replace(self.overview(), words=words)
 
     def headline(self) -> str:
         found, mover = self.found, self._mover(self.found.position)
-        best, value = found.solution.best, found.solution.value
+        best, value, own = found.solution.best, found.solution.value, found.value
         if found.move is None:
-            if not value.proven:
-                return f"{mover} to move: nothing is proven. A longer search may prove it."
-            return f"{mover} to move {outcome(value)}."
-        text = f"{found.move} {outcome(found.value)} for {mover}."
-        better = value.rank > found.value.rank or not found.value.proven
-        if self.spoilers and value.proven and better and best != found.move:
+            return f"{mover} to move{f' {outcome(value)}' if value.proven else ': not proven'}."
+        text = f"{found.move} {outcome(own)} for {mover}."
+        # A bound may yet shrink, so only an exact value shows another move to be better.
+        shown = value.exact if value.result is Result.LOSS else own.exact
+        better = value.result is not own.result or (shown and value.rank > own.rank)
+        if self.spoilers and value.proven and better and best not in (None, found.move):
             text += f" {best} {outcome(value)}."
         return text
+
+    def gaps(self) -> list[str]:
+        """Paragraphs that say what the explanation lacks, if anything."""
+        found = self.found
+        if not found.is_complete:
+            if not found.value.proven:
+                missing = "anything was proven"
+            elif found.holds:
+                missing = "every move was proven"
+            elif found.line and found.line[-1].after.is_over:
+                missing = "the other defences were proven"
+            else:
+                missing = "the rest of the line was found, though the value is proven"
+            return ["", f"Time ran out before {missing}. A longer search may get there."]
+        if found.holds and not found.pairings:
+            return ["", "No pairing was found. The draw is proven by a search of every attack."]
+        return []
 
     def steps(self) -> list[str]:
         return [f"{n:>2}. {self.sentence(step)}" for n, step in enumerate(self.found.line, 1)]
@@ -108,8 +148,10 @@ class Story:
 
     def failure(self, defence: "FailedDefence") -> str:
         tried, *line = defence.line
-        how = f" to {line[0].move}, which {line[0].reason} ({_moves(line)})." if line else "."
-        return f"{tried.move} {outcome(defence.value)}{how}"
+        how = f" to {line[0].move}, which {line[0].reason}." if line else "."
+        return f"{tried.move} {outcome(defence.value)}{how}" + f" The line: {_moves(line)}." * bool(
+            line
+        )
 
     def draw_frames(self) -> Iterator[Frame]:
         if holds := self.found.holds:
@@ -151,17 +193,18 @@ class Story:
         played = position.history[len(self.found.position.history) :]
         return f"After {' '.join(map(str, played))}, " if played else ""
 
-    def _danger(self) -> list[str]:
-        """What the side to move is up against."""
+    def _danger(self) -> tuple[list[Move], Mark, list[str]]:
+        """What the side to move is up against: its cells, their mark and the words."""
         position = self.found.position
         sides = position.rules, position.opponent, position.mover
         wins, enemy = threats(*sides), position.turn.other.letter(self.x_side)
-        if not (cells := moves_in(wins or forks(*sides))):
-            return []
-        return [f"{enemy} threatens {'to win' if wins else 'a fork'} at {listed(cells, 'or')}."]
+        cells = moves_in(wins or forks(*sides))
+        what = f"to win at {listed(cells)}" if wins else f"a fork at {listed(cells, 'or')}"
+        return cells, _THREAT if wins else _FORK, [f"{enemy} threatens {what}."] if cells else []
 
     def _step_frame(self, number: int, step: ExplainedMove) -> Frame:
-        marks = {cell: _MARKS[f.idea] for f in step.facts if f.idea in _MARKS for cell in f.cells}
+        marks = {cell: _LATER for fact in step.facts for cell in fact.threats}
+        marks |= {cell: _MARKS[f.idea] for f in step.facts if f.idea in _MARKS for cell in f.cells}
         legend = [f"{m.text} marks {text}" for m, text in _LEGEND.items() if m in marks.values()]
         return Frame(step.after, marks, [f"{number}. {self.sentence(step)}", "", *legend])
 
@@ -174,9 +217,10 @@ class Story:
 
 
 def _numbered(line: Sequence[ExplainedMove]) -> dict[Move, Mark]:
+    won = line[-1].after.winning_line if line else 0
     return {
-        step.move: Mark(str(number), step.position.turn.name.lower())
-        for number, step in enumerate(line, 1)
+        step.move: Mark(str(n), step.position.turn.name.lower() + " line" * (won >> step.move & 1))
+        for n, step in enumerate(line, 1)
     }
 
 

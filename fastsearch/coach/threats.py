@@ -5,7 +5,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import reduce
 from itertools import combinations
+from operator import and_
 
 from ..move import Move, moves_in
 from ..rules import Rules
@@ -40,22 +42,56 @@ def forks(rules: Rules, own: int, other: int) -> int:
     return sum(1 << move for move in made if made[move].bit_count() > 1)
 
 
-def forcing_run(rules: Rules, own: int, other: int) -> tuple[Move, ...]:
-    """Moves of `own` that each force a block, the last a fork. Neither side may have a threat.
+def double_plans(rules: Rules, own: int, other: int, cells: int) -> int:
+    """Those of `cells` that would prepare more forks than any one stone can stop."""
 
+    def is_double(own: int) -> bool:
+        made = forcing_moves(rules, own, other)
+        stoppers = [
+            1 << move | wins * (wins.bit_count() == 2)  # one stone spoils a fork with two threats
+            for move, wins in made.items()
+            if wins.bit_count() > 1
+        ]
+        return bool(stoppers) and not reduce(and_, stoppers)
+
+    return sum(1 << cell for cell in moves_in(cells) if is_double(own | 1 << cell))
+
+
+def forcing_runs(rules: Rules, own: int, other: int) -> list[tuple[Move, ...]]:
+    """The shortest run of `own`, and any second one that is about as short and shares no move.
+
+    In a run each move forces a block, and the last is a fork. Neither side may have a threat.
     The search is bounded, so an empty answer proves nothing.
     """
+    runs: list[tuple[Move, ...]] = []
     level: list[tuple[int, int, tuple[Move, ...]]] = [(own, other, ())]
     for step, (own, other, run) in enumerate(level):  # breadth first: `level` grows
-        if step == _MOST_RUN_STEPS or len(run) == _LONGEST_RUN:
+        if step == _MOST_RUN_STEPS or len(run) > (len(runs[0]) if runs else _LONGEST_RUN - 1):
             break
         to_block = threats(rules, other, own)
         for move, made in forcing_moves(rules, own, other).items():
-            if to_block in (0, 1 << move):
-                if made.bit_count() > 1:
-                    return (*run, move)
+            if to_block not in (0, 1 << move) or (runs and {*run, move} & {*runs[0]}):
+                continue
+            if made.bit_count() == 1:
                 level.append((own | 1 << move, other | made, (*run, move)))
-    return ()
+            elif runs:
+                return [*runs, (*run, move)]
+            else:
+                runs.append((*run, move))
+    return runs
+
+
+def final_threats(rules: Rules, own: int, other: int, run: tuple[Move, ...]) -> int:
+    """The threats of the fork in which `run` ends; none if it does not work on this board."""
+    made = 0
+    for move in run:
+        own, other = own | 1 << move, other | made
+        made = threats(rules, own, other)
+        if own & other or not made or threats(rules, other, own):
+            return 0
+        if made.bit_count() > 1:
+            return made
+    return 0
 
 
 def find_pairing(rules: Rules, attacker: int, defender: int) -> tuple[Pair, ...] | None:

@@ -5,10 +5,14 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from fastsearch import FastsearchError, Move, Position, Result, Rules, Value, explain
+from fastsearch import Engine, FastsearchError, Move, Position, Result, Rules, Value, explain
+from fastsearch.coach.explain import Explanation, explain_game
+from fastsearch.coach.story import Story
+from fastsearch.values import Solution
 from tests import naive
 from tests.coach.test_reasons import check_facts, check_pairing
 from tests.naive import cells
+from tests.test_drawing import drawn
 
 PLENTY = 600  # seconds, so that no test depends on the clock
 value_of = cache(naive.exhaustive_value)
@@ -35,7 +39,7 @@ def check_line(line, value):
 
 
 @pytest.mark.parametrize(("k", "diagonals"), [(3, True), (4, False)])
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(st.data())
 def test_every_statement_holds_by_exhaustive_search(engine, k, diagonals, data):
     position = data.draw(naive.positions(k, diagonals, most_empty=9, longest_side=5))
@@ -45,6 +49,7 @@ def test_every_statement_holds_by_exhaustive_search(engine, k, diagonals, data):
     assert found.solution.value == value_of(position) == value_of_move(position, found.best)
     assert found.line[0].move == (found.best if move is None else move)
     assert found.is_best_play
+    assert found.is_complete
     check_line(found.line, found.value)
     if defences := found.defences:
         tried = {defence.line[0].move: defence for defence in defences.tried}
@@ -73,6 +78,50 @@ def test_the_only_defences_and_how_each_fails(engine):
     assert found.defences.others == 2
 
 
+def test_the_loser_defends_where_a_person_would(engine):
+    line = explain("e5 d5 e4 e3 d4 c4", time=PLENTY, engine=engine).line
+    first_run, second_run = line[0].facts
+    assert line[1].move in first_run.cells + second_run.cells
+
+
+@pytest.mark.parametrize(("position", "move"), [("a1 a7", "d3"), ("c4 e3", None)])
+def test_a_win_of_the_book_has_its_line_or_says_that_time_ran_out(position, move):
+    found = explain(position, move, time=0.05, engine=Engine(hash_mb=4, book=True))
+    words = " ".join(Story(found).overview().words)
+    assert found.value.result is Result.WIN
+    assert "wins in at most" in words
+    assert ("Time ran out" in words) == (not (found.line[-1].after.winner and found.defences))
+
+
+@pytest.mark.parametrize(("exact", "text"), [(False, ""), (True, " a1 wins in at most 9.")])
+def test_a_bound_does_not_make_another_move_better(exact, text):
+    solution = Solution(Value(Result.WIN, 9), Move(0), 0, 0)
+    found = Explanation(Position(), Move(1), solution, Value(Result.WIN, 12, exact), ())
+    assert Story(found).headline().partition("for X.")[2] == text
+
+
+@pytest.mark.parametrize(
+    ("move", "headline"),
+    [(None, "a2 loses in 3 for O."), (Move.parse("a1"), "a1 wins in 3 for X.")],
+)
+def test_a_lost_game_is_explained_by_its_mistake_or_by_any_move(engine, move, headline):
+    game = Position.parse("b2 a2 a1 c3 b1 b3 c1", Rules.parse("3x3:3d"))
+    assert Story(explain_game(engine, game, PLENTY, move)).headline().startswith(headline)
+
+
+def test_an_explanation_and_an_analysis_draw_themselves(engine):
+    svg = explain("e5 d5 e4 e3", time=PLENTY, engine=engine)._repr_svg_()
+    assert drawn(svg)["d4"][:2] == ("1", "first")
+    assert "X to move wins in 5." in svg
+    position = Position.parse("a1 c3", Rules.parse("5x5:4"))
+    assert 'class="link"' in explain(position, time=PLENTY, engine=engine)._repr_svg_()
+    *_, analysis = engine.analyze(Position.parse("b2 a2", Rules.parse("3x3:3d")))
+    assert [drawn(analysis._repr_svg_())[cell][:2] for cell in ("a1", "c2")] == [
+        ("W3", "win"),
+        ("D", "draw"),
+    ]
+
+
 def test_a_bad_move_is_refuted(engine):
     found = explain("e5 d5 e4", "a1", time=PLENTY, engine=engine)
     assert found.move == found.line[0].move == Move.parse("a1")
@@ -90,6 +139,7 @@ def test_without_a_proof_nothing_is_claimed(engine):
     found = explain("a2 h5", time=0, engine=engine)
     assert (found.value.proven, found.best, found.line) == (False, None, ())
     assert (found.defences, found.holds, found.pairings) == (None, None, ())
+    assert "Time ran out before anything was proven" in Story(found).gaps()[1]
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,19 @@ from itertools import islice
 
 import pytest
 
-from fastsearch import THREE, Engine, FastsearchError, Limits, Result, Rules, Value
+from fastsearch import (
+    THREE,
+    Engine,
+    FastsearchError,
+    Limits,
+    Position,
+    Record,
+    Result,
+    Rules,
+    Value,
+)
 from fastsearch.coach import puzzles
-from fastsearch.coach.puzzles import defence_to, make_puzzles
+from fastsearch.coach.puzzles import defence_to, make_defences, make_puzzles, own_mistakes
 from fastsearch.coach.threats import threats
 from tests.coach.test_explain import value_of_move
 
@@ -34,6 +44,23 @@ def test_puzzles_hold_by_exhaustive_search(engine, seed):
     values = {m: value_of_move(puzzle.position, m) for m in puzzle.position.legal_moves()}
     assert values.pop(puzzle.best) == Value(Result.WIN, 2, exact=True)
     assert all(value.result is not Result.WIN or value.moves > 2 for value in values.values())
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_defence_has_one_move_that_holds(engine, seed):
+    puzzle = next(make_defences(engine, seed))
+    *_, analysis = engine.analyze(puzzle.position, weak=True)
+    held = {m: v.result for m, v in analysis.moves.items() if v.result is not Result.LOSS}
+    assert held == {puzzle.best: Result.DRAW}
+    assert (puzzle.saves, puzzle.task[1:]) == ((puzzle.best,), " to move and not lose.")
+
+
+def test_a_persons_mistakes_become_puzzles_once(engine):
+    game = Position.parse("b2 a2 c2 a1", Rules.parse("3x3:3d"))
+    records = [Record(game, "human", "engine"), Record(game, "engine", "human")]
+    win, defence = own_mistakes(engine, [*records, *records, Record(game)])
+    assert (str(win.position), win.task) == ("b2 a2", "O to move and win in 3.")
+    assert sorted(map(str, defence.saves)) == ["a1", "a3", "c1", "c3"]
 
 
 def test_a_seed_repeats_its_different_puzzles():

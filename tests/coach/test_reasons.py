@@ -11,16 +11,19 @@ from tests import naive
 from tests.naive import cells, winning_cells
 
 
-def wins_by_force(rules, own, other, run):
-    """Each move of the run leaves one reply, and the last leaves none."""
+def last_threats(rules, own, other, run):
+    """The threats after a run in which each move leaves one reply, and the last leaves none."""
     for move in run:
-        assert move not in own | other
+        if move in own | other:
+            return set()
         own = own | {move}
         threats = winning_cells(rules, own, other)
-        assert not winning_cells(rules, other, own)
-        assert len(threats) > 1 if move == run[-1] else len(threats) == 1
+        if winning_cells(rules, other, own) or not threats:
+            return set()
+        if len(threats) > 1:
+            return threats
         other = other | threats
-    return True
+    return set()
 
 
 def check_facts(step):
@@ -56,14 +59,26 @@ def check_facts(step):
                 forks = naive.fork_cells(rules, before, other), naive.fork_cells(rules, own, other)
                 assert named == forks[1] - forks[0]
             case Idea.PREPARES_RUN:
-                assert wins_by_force(rules, own, other, fact.cells)
+                assert last_threats(rules, own, other, fact.cells) == set(fact.threats) != set()
             case Idea.LEAVES_RUN:
-                assert wins_by_force(rules, other, own, fact.cells)
+                assert last_threats(rules, other, own, fact.cells) == set(fact.threats) != set()
+            case Idea.STOPS_RUN:
+                assert last_threats(rules, other, before, fact.cells)
+                assert not last_threats(rules, other, own, fact.cells)
+            case Idea.AIMS:
+                aimed = own | {fact.cells[0]}
+                for reply in cells(rules.board) - aimed - other:
+                    assert naive.fork_cells(rules, aimed, other | {reply})
+            case Idea.TAKES_SPACE:
+                free = [line for line in lines if move in line and not line & (before | other)]
+                assert named == set().union(*free) - {move}
+                continue
             case Idea.BUILDS | Idea.OBSTRUCTS:
                 stones, rest = (before, other) if fact.idea is Idea.BUILDS else (other, before)
                 shared = [line & stones for line in lines if move in line and not line & rest]
                 assert named == set().union(*shared)
-        assert all(str(cell) in step.reason for cell in named - {move})
+        assert all(str(cell) in step.reason for cell in {*named, *fact.threats} - {move})
+    assert step.facts
     # Nothing urgent goes unsaid.
     if any(line <= own for line in lines):
         assert ideas == {Idea.WINS}
@@ -88,12 +103,26 @@ def test_every_fact_holds_by_the_naive_rules(k, diagonals, data):
 @pytest.mark.parametrize(
     ("moves", "reason"),
     [
-        ("e5", "is a quiet move, on 8 open lines"),
-        ("e5 a1", "is a quiet move, on 2 open lines"),
+        ("e5", "takes open space, on 8 lines that held no stone"),
+        ("e5 a1", "takes open space, on 2 lines that held no stone"),
         ("e5 d5", "closes a line through e5"),
         ("e5 d5 e4 e3 d4", "prepares a fork at c4 or f4"),
         ("e5 d5 e4 e3 d4 c4", "stops the forks at c4 and f4"),
-        ("e5 d5 e4 e3 d4 c4 f6", "prepares a run of threes that ends in a fork: e6, d6"),
+        (
+            "e5 d5 e4 e3 d4 c4 f6",
+            "prepares two runs of threes that end in a fork: e6, d6 (threatening c6 and g6), "
+            "or f4, f5 (threatening f3 and f7)",
+        ),
+        (
+            "e5 d5 e4 e3 d4 c4 f6 e6",
+            "stops the run e6, d6, but leaves a run of threes that ends in a fork: "
+            "f4, f5 (threatening f3 and f7)",
+        ),
+        (
+            "c4 e3 e5",
+            "closes a line through e3, and aims at c5, "
+            "which would prepare more forks than one stone can stop",
+        ),
         ("e5 d5 e4 e3 e6", "makes a three and forces the block at e7"),
         ("e5 d5 e4 e3 e6 a1", "leaves the win at e7"),
         ("e5 d5 e4 e3 e6 a1 h8", "misses the win at e7"),

@@ -1,6 +1,7 @@
 import pytest
 
-from fastsearch.coach.review import ReviewedMove, Verdict, review_game, turning_point
+from fastsearch import Engine, Record, review_game
+from fastsearch.coach.review import ReviewedMove, Verdict, review_record, turning_point
 from fastsearch.move import Move
 from fastsearch.position import Position, Side
 from fastsearch.rules import Rules
@@ -23,11 +24,12 @@ def loss(moves, exact=True):
     [
         (win(5), loss(3), Verdict.THROWS_WIN, "throws away a win in 5 (d4)"),
         (win(9, False), DRAW, Verdict.THROWS_WIN, "throws away a win in at most 9 (d4)"),
-        (win(5), UNKNOWN, Verdict.MISSES_WIN, "misses a win in 5 (d4)"),
+        (win(5), UNKNOWN, Verdict.MISSES_WIN, "may miss a win in 5 (d4)"),
         (win(5), win(7), Verdict.SLOWER_WIN, "misses a win in 5 (d4)"),
         (DRAW, loss(4, False), Verdict.THROWS_DRAW, "throws away a draw (d4)"),
         (UNKNOWN, loss(4), Verdict.LOSES, "loses; try d4 (unproven)"),
         (loss(6), loss(2), Verdict.FASTER_LOSS, "d4 holds out longer"),
+        (loss(6), loss(3, False), Verdict.FASTER_LOSS, "d4 holds out longer"),
         (win(5), win(5), None, ""),
         (win(7, False), win(9, False), None, ""),
         (loss(6, False), loss(2), None, ""),
@@ -46,11 +48,11 @@ class ScriptedEngine:
     def __init__(self, *values):
         self.values = values
 
-    def solve(self, position, limits):
+    def solve(self, position, limits, stop=None, weak=False):
         value = self.values[position.stones]
         return Solution(value, BEST if value.proven else None, 0, 0)
 
-    def search(self, position, limits):
+    def search(self, position, limits, stop=None, weak=False):
         yield Info(1, self.values[position.stones], (BEST,), 0, 0)
 
 
@@ -65,13 +67,35 @@ class ScriptedEngine:
     ],
 )
 def test_the_values_around_a_move_inform_each_other(first, second, before, after, best):
-    [move] = review_game(ScriptedEngine(first, second), Position().play(PLAYED), 1)
+    [move] = review_game(Position().play(PLAYED), engine=ScriptedEngine(first, second))
     assert (move.before, move.after, move.best) == (before, after, best)
+
+
+@pytest.mark.parametrize("later", [UNKNOWN, loss(20, False)])
+def test_a_proven_move_keeps_its_value_through_the_later_moves(later):
+    engine = ScriptedEngine(win(16, False), later, UNKNOWN, UNKNOWN)
+    first, second, third = review_game("d4 e5 a1", engine=engine)
+    assert (first.after, first.verdict) == (win(16, False), None)
+    assert second.before == second.after == loss(15, False)
+    assert (third.before, third.best) == (win(15, False), None)
+    assert third.comment == "may miss a win in at most 15"
+
+
+def test_the_move_of_the_book_is_no_mistake():
+    *_, last = review_game("a1 a7 d3", time=0.05, engine=Engine(hash_mb=4, book=True))
+    assert (last.after.result, last.after, last.comment) == (Result.WIN, last.before, "")
+
+
+def test_nobody_is_blamed_for_an_imposed_opening(engine):
+    game = Position.parse("b2 a2 c2 a1", Rules.parse("3x3:3d"))
+    moves = review_record(engine, Record(game, given=2), 30).moves
+    assert [move.mark for move in moves] == ["", "", "??", ""]
+    assert moves[1].comment == "given as the opening"
 
 
 def test_a_game_of_tic_tac_toe(engine):
     game = Position.parse("b2 a2 c2 a1 a3 c1 b1 b3 c3", Rules.parse("3x3:3d"))
-    moves = list(review_game(engine, game, 30))[::-1]
+    moves = review_game(game, time=30, engine=engine)
     assert [move.move for move in moves] == list(game.history)
     verdicts = [move.verdict for move in moves]
     assert verdicts == [None, Verdict.THROWS_DRAW, Verdict.THROWS_WIN] + [None] * 6

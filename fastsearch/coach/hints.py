@@ -1,0 +1,69 @@
+"""The move to show a person: of those that keep the value, one that makes sense to them."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ..move import Move, moves_in
+from ..position import Position
+from ..values import Limits, Result, Value
+from .casual import pulls
+from .reasons import ExplainedMove, describe
+from .threats import forcing_runs, forks, threats
+
+if TYPE_CHECKING:
+    from ..engine import Engine
+    from ..runtime.budget import Stop
+
+_MOST_TRIED = 5
+_TRIAL = Limits(nodes=50_000)  # for each move tried; in nodes, so that a puzzle repeats
+
+
+@dataclass(frozen=True)
+class Hint:
+    step: ExplainedMove
+    value: Value
+
+    @property
+    def move(self) -> Move:
+        return self.step.move
+
+    @property
+    def idea(self) -> str:
+        """What to look for, without the cell."""
+        return self.step.hint
+
+
+def hint_for(position: Position, move: Move, value: Value) -> Hint:
+    return Hint(describe(position, move), value)
+
+
+def find_hint(
+    engine: "Engine", position: Position, seconds: float, stop: "Stop | None" = None
+) -> Hint:
+    *_, info = engine.search(position, Limits(time=seconds), stop)
+    return hint_for(position, natural_move(engine, position, info.value, info.best), info.value)
+
+
+def natural_move(engine: "Engine", position: Position, value: Value, best: Move) -> Move:
+    """The engine's `best`, or a defence that a person would try and that is proven as good."""
+    if value.result not in (Result.LOSS, Result.DRAW):
+        return best
+    for move in _natural_defences(position, value, best)[:_MOST_TRIED]:
+        if move == best or value.moves == 1 or (after := position.play(move)).is_over:
+            return move
+        kept = engine.solve(after, _TRIAL, weak=not value.moves).value.before_move()
+        if (kept.result, kept.moves) == (value.result, value.moves) and kept.exact >= value.exact:
+            return move
+    return best
+
+
+def _natural_defences(position: Position, value: Value, best: Move) -> list[Move]:
+    """The cells of the opponent's most urgent plan. With none, a loser tries the busiest cells."""
+    rules, own, other = position.rules, position.mover, position.opponent
+    cells = moves_in(threats(rules, other, own) or forks(rules, other, own)) or [
+        move for run in forcing_runs(rules, other, own) for move in run
+    ]
+    if not cells and value.result is Result.LOSS:
+        pull = pulls(position)
+        return sorted(pull, key=lambda move: -pull[move])
+    return sorted(cells, key=lambda m: (forks(rules, other, own | 1 << m).bit_count(), m != best))
