@@ -23,6 +23,8 @@ from .rules import FOUR, GRID, Rules
 MAX_POSITION_CHARACTERS = 2000
 _QUOTES = "\"'`\u2018\u2019\u201c\u201d"
 _EMPTY_BOARD = ("", "-", "\u2013", "\u2014", "startpos")  # word processors lengthen the dash
+# UGI's first words, and a final `// note`, unlike the `//` of a board that lacks a row.
+_TRIMMINGS = re.compile(r"^(?:position )?(?:fen )?(?=.)|(?:(?<=\s)|(?<=[a-h][1-8]))//.*")
 _WORD = re.compile(
     r"""(?P<round> [0-9]+[.):]+ )
       | (?P<ending> \b(?:wins|draw)\W*$ )
@@ -226,19 +228,20 @@ def as_position(given: Position | str, rules: Rules | None = None) -> Position:
 
 
 def parse_position(text: str, rules: Rules = FOUR) -> Position:
-    """Read moves, `-` for the empty board, or a board string."""
-    text = _cleaned(text)
-    if "/" in text:
-        return _parse_board(text, rules)
-    position = Position(rules)
-    if text in _EMPTY_BOARD:
-        return position
+    """Read moves, `-` for the empty board, or a board string; as UGI writes them too."""
+    text = _TRIMMINGS.sub("", _cleaned(text)).strip()
+    start, _, moves = text.partition(" moves")
+    if "/" in start:
+        position = _parse_board(start, rules)
+    else:
+        position = Position(rules)
+        moves = moves if start in _EMPTY_BOARD else text
     try:
-        for move in parse_moves(text, rules):
+        for move in parse_moves(moves, rules):
             position = position.play(move)
     except FastsearchError as error:
-        raise type(error)(f"illegal move {position.stones + 1}: {error}") from None
-    if not position.stones:
+        raise type(error)(f"illegal move {len(position.history) + 1}: {error}") from None
+    if not (position.stones or "/" in start or start in _EMPTY_BOARD):
         raise PositionError(f"{quoted(text)} holds no move; the empty board is -")
     return position
 

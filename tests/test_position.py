@@ -59,3 +59,19 @@ def test_symmetries_move_the_history_with_the_stones():
     images = [Position.parse("a2 c3").transformed(symmetry) for symmetry in FOUR.symmetries]
     assert len(set(images)) == 8
     assert all(Position.parse(str(image)) == image for image in images)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "startpos moves e5 d5",
+        "position startpos moves e5 d5",
+        "fen 8/8/8/8/4x3/8/8/8 o moves d5",
+        "8/8/8/4o3/4x3/8/8/8 x moves",
+        "8/8/8/4o3/4x3/8/8/8 // a note",
+        "e5 d5 // wins 1/2 of its moves",
+        "e5 d5// a note",
+    ],
+)
+def test_the_spellings_of_ugi_and_a_note(text):
+    assert Position.parse(text) == Position.parse("e5 d5")
