@@ -7,7 +7,7 @@ from pytest_benchmark.fixture import BenchmarkFixture
 
 from fastsearch import FOUR, THREE, Engine, Limits, Position, Result
 from fastsearch.kernel.loader import load_kernel
-from fastsearch.players.open_twos import minimax
+from fastsearch.players.minimax import minimax
 from fastsearch.runtime.workers import Workers, boards
 from fastsearch.search.benchmark import fixed_positions, time_searches
 

@@ -3,31 +3,43 @@
 import json
 import sys
 from collections import deque
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
 
-from fastsearch.move import Move
+import typer
+
+from fastsearch.errors import FastsearchError, quoted
 from fastsearch.position import Position, Side
+from fastsearch.research.bulk import SearchSettings
+from fastsearch.rules import FOUR, Rules
 from fastsearch.values import Analysis, Limits
 
 from .. import options
 from ..arguments import GameArgument, ImageOption, read_game
-from ..display.labels import STYLES, estimated_json, long_value, short_value
+from ..display.analysis import analysis_board, analysis_json, analysis_line
 from ..display.progress import progress_bar
+from . import searching
 
 if TYPE_CHECKING:
-    from rich.text import Text
-
     from fastsearch.engine import Engine
 
-_CELL_WIDTH = 7
-_LEGEND = """\
-Proven: W5 wins in 5, L3 loses in 3, D draws, <= means at most.
-Not proven: ~ marks an estimate, where 100 is about an open two."""
+_DEFAULT_SECONDS = 5
 
 
 def analyze(
     words: GameArgument = None,
-    time: options.TimeOption = 5,
+    file: searching.FileOption = None,
+    time: options.OptionalTimeOption = None,
+    nodes: searching.NodeLimitOption = None,
+    weak: searching.WeakOption = False,
+    player: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Show the minimax of advanced or master instead."),
+    ] = None,
+    depth: Annotated[
+        int | None, typer.Option(metavar="PLIES", help="With --player: a depth of your choice.")
+    ] = None,
+    gaps: options.GapsOption = False,
     as_json: options.JsonOption = False,
     image: ImageOption = None,
     no_book: options.NoBookOption = False,
@@ -37,81 +49,91 @@ def analyze(
 ) -> None:
     """Show the value of every move on the board.
 
+    Without --time or --nodes, it takes at most 5 seconds a position.
+
     \b
     Examples:
       fastsearch analyze e5 d5 e4 e3
-      fastsearch analyze e5 d5 --time 20 --image board.png
-      fastsearch analyze game.txt
+      fastsearch analyze game.txt --time 20 --image board.png
+      fastsearch analyze --file positions.txt --weak --json
+      fastsearch analyze b2 a1 --rules three --player master
     """
+    if file is not None and (words or image):
+        raise FastsearchError(f"give {'a position' if words else '--image'} or --file, not both")
+    if player is not None:
+        if time or nodes or weak or image:
+            raise FastsearchError("--player takes no --time, --nodes, --weak or --image")
+        return _show_minimax(words, file, rules, player, depth, gaps, as_json)
+    if depth is not None or gaps:
+        raise FastsearchError("--depth and --gaps go with --player advanced or --player master")
+    limits = Limits(time=time or (None if nodes else _DEFAULT_SECONDS), nodes=nodes)
+    settings = SearchSettings(limits, weak, hash_mb, not no_book)
+    if file is not None:
+        describe = analysis_json if as_json else analysis_line
+        return searching.answer_file(
+            file, rules or FOUR, settings.analyze, lambda _, found: describe(found), threads, nodes
+        )
     position, x_side = read_game(words, rules)
-    engine = options.start_engine(
-        position.rules, threads=threads, hash_mb=hash_mb, book=not no_book
-    )
-    if as_json:
-        with progress_bar("Analyzing"):
-            analysis = deque(engine.analyze(position, Limits(time=time)), maxlen=1).pop()
-        print(_as_json(position, analysis))
-    else:
-        analysis = show_analysis(engine, position, Limits(time=time), x_side)
+    engine = settings.engine(position.rules, searching.search_threads(threads, nodes))
+    with searching.stopped_by_ctrl_c() as stop:
+        steps = engine.analyze(position, limits, stop, weak=weak)
+        if as_json:
+            with progress_bar("Analyzing"):
+                analysis = deque(steps, maxlen=1).pop()
+            print(analysis_json(analysis))
+        else:
+            analysis = _show_steps(steps, x_side)
     if image:
         from ..display.pictures import draw_analysis
 
         draw_analysis(analysis, image, x_side)
 
 
-def show_analysis(
-    engine: "Engine", position: Position, limits: Limits, x_side: Side = Side.FIRST
-) -> Analysis:
-    """Analyze and print the board of values, live on a terminal. `x_side` shows as X."""
+def show_analysis(engine: "Engine", position: Position, limits: Limits, x_side: Side) -> None:
+    _show_steps(engine.analyze(position, limits), x_side)
+
+
+def _show_steps(steps: Iterator[Analysis], x_side: Side) -> Analysis:
+    """Print the last step's board of values. A terminal shows each as it comes."""
     if not sys.stdout.isatty():
-        analysis = deque(engine.analyze(position, limits), maxlen=1).pop()
-        print(_as_text(position, analysis, x_side).plain)
+        analysis = deque(steps, maxlen=1).pop()
+        print(analysis_board(analysis, x_side).plain)
         return analysis
 
     from rich.live import Live
 
     with Live(refresh_per_second=8) as live:
-        for analysis in engine.analyze(position, limits):
-            live.update(_as_text(position, analysis, x_side))
+        for analysis in steps:
+            live.update(analysis_board(analysis, x_side))
     return analysis
 
 
-def _as_text(position: Position, analysis: Analysis, x_side: Side) -> "Text":
-    from rich.text import Text
+def _show_minimax(
+    words: list[str] | None,
+    file: str | None,
+    rules: Rules | None,
+    player: str,
+    depth: int | None,
+    gaps: bool,
+    as_json: bool,
+) -> None:
+    from fastsearch.players.classic import Advanced, Master
+    from fastsearch.players.minimax_trace import trace_minimax
 
-    columns = range(position.rules.columns)
-    text = Text(" " + "".join(f"{column + 1:>{_CELL_WIDTH}}" for column in columns))
-    for row in range(position.rules.rows):
-        text.append(f"\n{chr(ord('A') + row)}")
-        for column in columns:
-            stone = position.stone_at(cell := Move.at(row, column))
-            label, style = (stone.letter(x_side), "bold") if stone else _empty_cell(analysis, cell)
-            text.append(" " * max(1, _CELL_WIDTH - len(label))).append(label, style)
-    return text.append(
-        f"\n\n{position.turn.letter(x_side)} to move: {long_value(analysis.value)}\n"
-        f"Best line: {' '.join(map(str, analysis.line))}\n"
-        f"Depth {analysis.depth}, {analysis.nodes:,} nodes, {analysis.seconds:.2f} s\n\n"
-    ).append(_LEGEND, "dim")
+    from ..display.minimax import trace_json, trace_text
 
+    if not (kind := {"advanced": Advanced, "master": Master}.get(player.strip().lower())):
+        raise FastsearchError(f"--player is advanced or master, not {quoted(player)}")
+    plies, x_side = kind.plies if depth is None else depth, Side.FIRST
 
-def _empty_cell(analysis: Analysis, cell: Move) -> tuple[str, str]:
-    value = analysis.moves[cell]
-    return short_value(value), STYLES[value.result] + (" reverse" if cell == analysis.best else "")
+    def answer(position: Position, threads: int = 1) -> str:
+        trace = trace_minimax(position, plies, gaps)
+        if as_json:
+            return json.dumps(trace_json(position, trace, plies, gaps))
+        return trace_text(position, trace, plies, gaps, x_side)
 
-
-def _as_json(position: Position, analysis: Analysis) -> str:
-    return json.dumps(
-        {
-            "position": str(position),
-            **estimated_json(analysis.value),
-            "best": str(analysis.best),
-            "line": [str(move) for move in analysis.line],
-            "depth": analysis.depth,
-            "nodes": analysis.nodes,
-            "seconds": round(analysis.seconds, 6),
-            "moves": [
-                {"move": str(move), **estimated_json(value)}
-                for move, value in analysis.moves.items()
-            ],
-        }
-    )
+    if file is not None:
+        layout = "{1}" if as_json else "Position: {0}\n\n{1}\n"
+        return searching.answer_file(file, rules or FOUR, answer, layout.format, threads=1)
+    position, x_side = read_game(words, rules)
+    print(answer(position))

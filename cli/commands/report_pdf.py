@@ -22,13 +22,15 @@ from reportlab.platypus import (
 from fastsearch.game.state import GameInProgress
 from fastsearch.game.turn import think
 from fastsearch.players.base import Player
-from fastsearch.players.open_twos import Minimax, completing_cells, open_twos
+from fastsearch.players.minimax import Minimax
+from fastsearch.players.textbook import open_twos
 from fastsearch.position import Position, Side
 from fastsearch.records.gamefile import Record
 from fastsearch.rules import THREE, Rules
 from fastsearch.system.outputs import OutputKind
 from fastsearch.values import Limits
 
+from ..display.minimax import h_sum
 from ..display.render import show_move
 from . import report_style as style
 from .report_names import name_lines
@@ -43,10 +45,9 @@ _LEAST_LISTING = 150  # points of room for a file to start on a page
 
 _PARTS = {"Beginner": "I", "Advanced": "II", "Master": "III"}
 _SOURCES = {
+    "players/textbook.py": "The evaluation and the search. A <i>Position</i> is a board: "
+    "<i>play</i> gives the board after a move, and <i>stone_at</i> is None for a blank cell.",
     "players/classic.py": "The three players.",
-    "players/open_twos.py": "The root of the search, with its counts and its clock.",
-    "kernel/minimax.py": "Minimax below the root. A side's marks are the bits of one integer.",
-    "kernel/board/lines.py": "Finding finished lines and open twos.",
 }
 _PLAYERS = (
     "<b>Beginner</b> completes its own open two. Failing that it blocks the opponent's, and "
@@ -181,7 +182,7 @@ def _appendix() -> list[Flowable]:
 
 def _example(gaps: bool) -> list[Flowable]:
     position = Position.parse("1ox1/xoox/oxx1/4 o", THREE)
-    caption = Paragraph(f"For X on this board, {_h(position, Side.FIRST, gaps)}.", BODY)
+    caption = Paragraph(f"For X on this board, h = {h_sum(position, Side.FIRST, gaps)}.", BODY)
     middle = [("VALIGN", (0, 0), (-1, -1), "MIDDLE")]
     return [Table([[draw_board(position), caption]], [style.BOARD + 36, None], style=middle)]
 
@@ -204,7 +205,7 @@ def _caption(game: ShownGame, ply: Ply, gaps: bool) -> str:
     side, move = position.turn.other, position.history[-1]
     lines = [
         f"<b>{position.stones}. {game.name(side)}: {show_move(move, position.rules)}</b>",
-        f"{side.upper()} wins" if position.winner else _h(position, side, gaps),
+        f"{side.upper()} wins" if position.winner else f"h = {h_sum(position, side, gaps)}",
     ]
     if search:
         tied = list(search.scores.values()).count(search.scores[move])
@@ -216,18 +217,13 @@ def _caption(game: ShownGame, ply: Ply, gaps: bool) -> str:
         ]
     elif game.name(side) == "Beginner":
         before = position.undo()
-        if completing_cells(before, side, gaps):
+        if open_twos(before, side, gaps):
             lines.append("Completes its open two")
-        elif completing_cells(before, side.other, gaps):
+        elif open_twos(before, side.other, gaps):
             lines.append("Blocks an open two")
         else:
             lines.append("Takes the first blank cell")
     return "<br/>".join(lines)
-
-
-def _h(position: Position, side: Side, gaps: bool) -> str:
-    own, other = open_twos(position, side, gaps), open_twos(position, side.other, gaps)
-    return f"h = {own} - {other} = {own - other}"
 
 
 def _footer(canvas: Canvas, document: SimpleDocTemplate) -> None:

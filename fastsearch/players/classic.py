@@ -3,10 +3,11 @@
 from random import Random
 from typing import ClassVar
 
-from ..move import Move, moves_in
+from ..move import Move
 from ..position import Position
 from ..values import Limits
-from .open_twos import Minimax, completing_cells, minimax
+from .minimax import Minimax, minimax
+from .textbook import open_twos
 
 
 class Beginner:
@@ -17,11 +18,10 @@ class Beginner:
 
     def choose(self, position: Position, limits: Limits) -> Move:
         position.require_unfinished()
-        return moves_in(
-            completing_cells(position, position.turn, self.gaps)
-            or completing_cells(position, position.turn.other, self.gaps)
-            or position.empty
-        )[0]  # cells come by row and then column
+        for side in position.turn, position.turn.other:
+            if blanks := [blank for blank, _ in open_twos(position, side, self.gaps)]:
+                return min(blanks)  # cells are ordered by row and then column
+        return min(position.legal_moves())
 
 
 class MinimaxPlayer:
@@ -39,6 +39,7 @@ class MinimaxPlayer:
 
     def choose(self, position: Position, limits: Limits) -> Move:
         position.require_unfinished()
+        # The score of each move, as `textbook.minimax` gives it for the position after the move.
         self.last_search = minimax(position, self.plies, self.gaps)
         scores = self.last_search.scores
         best = max(scores.values())

@@ -62,8 +62,9 @@ def test_parts_authors_and_code(report):
     assert re.findall(r"Part (I+): (\w+)", text) == [
         *[("I", "Beginner"), ("II", "Advanced"), ("III", "Master")]
     ]
-    for definition in ("class Beginner", "class Master", "def minimax", "def count_open_twos"):
+    for definition in ("class Beginner", "class Master", "def minimax", "def open_twos"):
         assert definition in text
+    assert "Lanes" not in text
     assert "class Beginner" not in report()
 
 

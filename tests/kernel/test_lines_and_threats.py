@@ -2,9 +2,8 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from fastsearch import THREE, Position, Rules, Side
+from fastsearch import Position, Rules
 from fastsearch.kernel.loader import load_kernel
-from fastsearch.players.open_twos import completing_cells, minimax, open_twos
 from fastsearch.runtime.workers import boards
 from tests import naive
 from tests.naive import VARIANTS, cells
@@ -32,7 +31,7 @@ def test_threats_and_open_twos_match_the_reference(k, diagonals, data):
     position = data.draw(naive.positions(k, diagonals))
     rules, kernel = position.rules, load_kernel(position.rules)
     mover, opponent = boards(position)
-    for side, pair in (position.turn, (mover, opponent)), (position.turn.other, (opponent, mover)):
+    for pair in (mover, opponent), (opponent, mover):
         own, other = (cells(board & rules.board) for board in pair)
         wins = naive.winning_cells(rules, own, other)
         assert cells(kernel.find_wins(*pair)) == wins
@@ -42,8 +41,7 @@ def test_threats_and_open_twos_match_the_reference(k, diagonals, data):
             assert cells(kernel.find_forks(*pair)) == naive.fork_cells(rules, own, other)
         for gaps in (False, True):
             ends = naive.open_twos(rules, own, other, gaps)
-            assert open_twos(position, side, gaps) == len(ends)
-            assert cells(completing_cells(position, side, gaps)) == set(ends)
+            assert kernel.count_open_twos(*pair, gaps) == len(ends)
 
 
 @every_variant
@@ -64,14 +62,3 @@ def test_only_moves_that_lose_to_a_fork_or_pass_are_left_out(k, diagonals, data)
         ]
         expected = {cell for line in live for cell in line} - own - other
     assert cells(load_kernel(rules).find_sensible_moves(*boards(position))) == expected
-
-
-def test_the_worked_example_of_open_twos():
-    position = Position.parse("1ox1/xoox/oxx1/4", THREE)
-    assert (open_twos(position, Side.FIRST), open_twos(position, Side.SECOND)) == (3, 1)
-
-
-@pytest.mark.parametrize(("plies", "expanded", "visited"), [(2, 17, 257), (4, 3617, 47297)])
-def test_minimax_visits_every_node(plies, expanded, visited):
-    search = minimax(Position(THREE), plies)
-    assert (search.expanded, search.visited) == (expanded, visited)

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from fastsearch import THREE, Engine, Limits, Position
-from fastsearch.players.open_twos import minimax
+from fastsearch.players.minimax import minimax
 from fastsearch.runtime.budget import Budget
 from fastsearch.runtime.clock import system_clock
 from fastsearch.runtime.workers import Workers, boards
