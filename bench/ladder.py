@@ -7,7 +7,7 @@ import argparse
 import math
 
 from fastsearch.arena.entrant import Conditions
-from fastsearch.arena.event import Venue
+from fastsearch.arena.event import RunOptions
 from fastsearch.arena.gauntlet import rung
 from fastsearch.arena.openings import level_openings
 from fastsearch.arena.tournament import Tournament, run_tournament
@@ -32,7 +32,7 @@ def main() -> None:
     args = parser.parse_args()
     conditions = Conditions(openings=level_openings(), seed=1)
     event = Tournament(tuple(map(rung, PLAYER_NAMES)), conditions, games=args.games)
-    (table,) = run_tournament(event, Venue(args.concurrency)).rounds[0].groups
+    (table,) = run_tournament(event, RunOptions(args.concurrency)).rounds[0].groups
     ratings = fit({each.score.name: each.score.against for each in table}, args.games)
     print(f"# Elo of the ladder's rungs, from: python -m bench.ladder --games {args.games}")
     for name in sorted(ratings, key=ratings.__getitem__):

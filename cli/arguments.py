@@ -11,9 +11,10 @@ import typer
 from fastsearch.errors import FastsearchError, blame, quoted
 from fastsearch.move import Move
 from fastsearch.position import Position, Side
-from fastsearch.records.gamefile import Record, load_record
+from fastsearch.records.gamefile import Record, load_game
 from fastsearch.rules import FOUR, Rules
 
+from .display.image import IMAGE
 from .options import parser
 
 _FILE_NAME = re.compile(r".*[^\W\d]\w*\.[a-z]{3,5}(:[0-9]+)?", re.IGNORECASE)
@@ -32,7 +33,7 @@ def notify(text: str) -> None:
 
 
 def open_game(file: str, rules: Rules | None) -> Record:
-    record = load_record(file, rules)
+    record = load_game(file, rules)
     for notice in record.notices:
         notify(notice)
     return record
@@ -85,7 +86,7 @@ def output_path(text: str) -> Path:
 def image_path(text: str) -> Path:
     if Path(text).suffix.lower() not in (".png", ".svg"):
         raise FastsearchError(f"{quoted(text)} must end in .png or .svg")
-    return output_path(text)
+    return IMAGE.check(text)
 
 
 PositionArgument = Annotated[

@@ -6,9 +6,8 @@ from typing import Annotated
 
 import typer
 
-from fastsearch.arena.game import Game
-from fastsearch.arena.history import Void, read_history, standing_games
 from fastsearch.errors import FastsearchError, quoted
+from fastsearch.records.resultsfile import PlayedGame, Withdrawal, read_results
 
 from ..display.tables import print_table
 from ..options import JsonOption
@@ -30,10 +29,11 @@ def games(
     """
     if file.suffix.lower() == ".toml":
         file = file.with_suffix(".results.jsonl")
-    records: list[Game | Void] = list(read_history(file) if history else standing_games(file))
+    with read_results(file) as results:
+        records = results.history() if history else [*results.games()]
     if player is not None:
-        records = [r for r in records if isinstance(r, Void) or player in (r.first, r.second)]
-        if not any(isinstance(record, Game) for record in records):
+        records = [r for r in records if isinstance(r, Withdrawal) or player in (r.first, r.second)]
+        if not any(isinstance(record, PlayedGame) for record in records):
             raise FastsearchError(f"{file} has no game of {quoted(player)}")
     if as_json:
         for record in records:
@@ -45,8 +45,8 @@ def games(
         print(f"{file} has no games yet")
 
 
-def _row(record: Game | Void) -> list[str]:
-    if isinstance(record, Void):
+def _row(record: PlayedGame | Withdrawal) -> list[str]:
+    if isinstance(record, Withdrawal):
         numbers = ", ".join(map(str, record.games)) or "no game"
         return ["", "", "", "", "", f"withdrawn: {numbers} ({record.note})"]
     result = record.first, record.result, record.second

@@ -10,16 +10,15 @@ from typing import Annotated
 import typer
 
 from fastsearch.arena import as_entrant
-from fastsearch.arena.desk import Desk
 from fastsearch.arena.entrant import BuiltIn, Conditions, Entrant, Ugi, move_limits
-from fastsearch.arena.event import Venue
-from fastsearch.arena.game import Game
+from fastsearch.arena.event import Listener, RunOptions
 from fastsearch.arena.match import MatchResult, run_match
 from fastsearch.arena.openings import load_openings
 from fastsearch.arena.rating import Sprt
 from fastsearch.errors import FastsearchError, quoted
 from fastsearch.players.outside.program import GRACE
 from fastsearch.position import Side
+from fastsearch.records.resultsfile import PlayedGame
 from fastsearch.rules import FOUR
 from fastsearch.values import Limits
 
@@ -96,14 +95,12 @@ def match(
     test = None if sprt is None else _parse_sprt(sprt)
     if games is None:
         games = DEFAULT_SPRT_GAMES if test else DEFAULT_GAMES
-    inputs = [openings, *outputs.files_of([one, other], [player, opponent])]
-    outputs.check_outputs({"--results": results, "--csv": csv, "--html": html}, inputs)
-    refereeing.prepare([one, other], rules)
+    outputs.check_outputs(results, (outputs.STANDINGS, csv), (page.kind("match"), html))
     human = any(isinstance(entrant.kind, HumanPlayer) for entrant in (one, other))
-    shown: list[Game] = []
+    shown: list[PlayedGame] = []
     with refereeing.live_progress(games, results, bar=not human) as show:
 
-        def on_game(game: Game, result: MatchResult) -> None:
+        def on_game(game: PlayedGame, result: MatchResult) -> None:
             if html and len(shown) < page.MOST_GAMES:
                 shown.append(game)
             llr = f", LLR {test.llr(result.sample):+.2f}" if test else ""
@@ -115,11 +112,11 @@ def match(
                 other,
                 games,
                 conditions,
-                Venue(concurrency, scheduler, results),
+                RunOptions(concurrency, scheduler, results),
                 side=None if side is Seat.BOTH else Side[side.name],
                 sprt=test,
                 on_game=on_game,
-                desk=Desk(on_checked=refereeing.tell_findings),
+                listener=Listener(on_checked=refereeing.tell_findings),
             )
         except EOFError:
             raise KeyboardInterrupt from None  # the human has left
@@ -128,7 +125,7 @@ def match(
     else:
         tables.print_match(result)
     if csv:
-        outputs.write_csv(csv, [[result.standings]])
+        outputs.write_standings(csv, [[result.standings]])
     if html:
         page.write_match(html, result, conditions, shown)
 

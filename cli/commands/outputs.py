@@ -1,62 +1,40 @@
-"""The files that refereeing commands write, none of which may be one that they read."""
+"""The files that refereeing commands write."""
 
 import csv
 import io
 import os
-import re
-import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from fastsearch.arena.entrant import Entrant
 from fastsearch.arena.standings import Standing
 from fastsearch.errors import FastsearchError
+from fastsearch.system.outputs import OutputKind
 from fastsearch.system.textfile import write_atomically
 
-
-def files_of(entrants: Iterable[Entrant], named: Iterable[str] = ()) -> list[str]:
-    """The files that `entrants` are made of, and those in which PLAYERs `named` them."""
-    paths = [path for entrant in entrants for path in entrant.files()]
-    paths += filter(None, (shutil.which(os.path.basename(path)) for path in paths[:]))
-    return paths + [m[1] for text in named if (m := re.match(r"\s*(.+?\.toml):", text, re.I))]
+STANDINGS = OutputKind(
+    "a table of standings from fastsearch",
+    rb"(\xef\xbb\xbf)?round,group,rank,name,[a-z_,]*,tie_break\r?\n",
+)
 
 
-def check_outputs(outputs: Mapping[str, Path | None], inputs: Iterable[str | Path | None]) -> None:
-    """Refuse now, not after the last game, a flag's file that cannot or must not be written."""
-    taken = {
-        _identity(path) for path in inputs if path and os.path.isfile(os.path.expanduser(path))
-    }
-    for flag, path in outputs.items():
-        if path is None:
-            continue
-        target = os.path.realpath(os.path.expanduser(path))
-        if _identity(path) in taken:
-            raise FastsearchError(f"{flag} would overwrite {path}, which this event needs")
-        if os.path.isfile(target) or not os.path.exists(target):  # a device can be shared
-            taken.add(_identity(path))
-        place = target if os.path.exists(target) else os.path.dirname(target) + os.sep
-        if flag != "--results" and (os.path.isdir(target) or not os.access(place, os.W_OK)):
-            raise FastsearchError(f"cannot write {path}: it must be a file in a writable folder")
+def check_outputs(results: Path | None, *outputs: tuple[OutputKind, Path | None]) -> None:
+    """Refuse now, not after the last game, a file that cannot or must not be written."""
+    taken = [os.path.realpath(os.path.expanduser(results))] if results else []
+    for kind, path in outputs:
+        if path and not (path := kind.check(path)).is_char_device() and not path.is_fifo():
+            if (real := os.path.realpath(path)).casefold() in map(str.casefold, taken):
+                raise FastsearchError(f"one output would overwrite another in {path}")
+            taken.append(real)
 
 
-def _identity(path: str | Path) -> object:
-    """The same for all names of one file."""
-    target = os.path.realpath(os.path.expanduser(path))
-    try:
-        status = os.stat(target)
-    except OSError:
-        return os.path.normcase(target)
-    return status.st_dev, status.st_ino
-
-
-def write_csv(path: Path, rounds: Iterable[list[list[Standing]]]) -> None:
+def write_standings(path: Path, rounds: Iterable[list[list[Standing]]]) -> None:
     """A row for each entrant in each group of each round."""
     rows = [
         {
             "round": round_number,
             "group": group_number,
             "rank": standing.rank,
-            "name": _as_text(standing.score.name),
+            "name": standing.score.name,
             **standing.score.total.as_dict(),
             "points_as_first": standing.score.as_first.points,
             "points_as_second": standing.score.as_second.points,
@@ -68,13 +46,18 @@ def write_csv(path: Path, rounds: Iterable[list[list[Standing]]]) -> None:
         for group_number, group in enumerate(groups, 1)
         for standing in group
     ]
+    write_csv(path, rows)
+
+
+def write_csv(path: Path, rows: Sequence[Mapping[str, object]]) -> None:
+    """Text beyond ASCII gets the mark by which a spreadsheet knows UTF-8."""
     text = io.StringIO()
     writer = csv.DictWriter(text, rows[0].keys())
     writer.writeheader()
-    writer.writerows(rows)
-    write_atomically(path, text.getvalue())
+    writer.writerows({key: _as_text(cell) for key, cell in row.items()} for row in rows)
+    write_atomically(path, ("" if text.getvalue().isascii() else "\ufeff") + text.getvalue())
 
 
-def _as_text(name: str) -> str:
-    """A spreadsheet would run a name that starts like a formula."""
-    return f"'{name}" if name.startswith(("=", "+", "-", "@")) else name
+def _as_text(cell: object) -> object:
+    """A spreadsheet would run text that starts like a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip()[:1] in tuple("=+-@") else cell

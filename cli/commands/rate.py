@@ -7,14 +7,13 @@ from typing import Annotated
 import typer
 
 from fastsearch.arena import as_entrant
-from fastsearch.arena.desk import Desk
 from fastsearch.arena.entrant import Conditions, move_limits
-from fastsearch.arena.event import Venue
-from fastsearch.arena.game import Game
-from fastsearch.arena.gauntlet import Rating, ladder, rate_player, rung
-from fastsearch.arena.mistakes import Audit, Mistake
+from fastsearch.arena.event import Listener, RunOptions
+from fastsearch.arena.gauntlet import Rating, ladder, rate_player
+from fastsearch.arena.mistakes import MISTAKES, Audit, Mistake
 from fastsearch.errors import FastsearchError
 from fastsearch.players.outside.program import GRACE
+from fastsearch.records.resultsfile import PlayedGame
 from fastsearch.rules import FOUR
 from fastsearch.system.textfile import write_atomically
 from fastsearch.values import Limits, Result
@@ -54,19 +53,17 @@ def rate(
         raise FastsearchError("--games must be even, so that it moves first and second equally")
     entrant = as_entrant(player)
     conditions = Conditions(FOUR, move_limits(time, depth, nodes) or Limits(1.0), grace, seed=seed)
-    inputs = outputs.files_of([entrant], [player])
-    outputs.check_outputs({"--results": results, "--mistakes": mistakes}, inputs)
-    refereeing.prepare([entrant, rung("engine")], FOUR)
-    played: list[Game] = []
+    outputs.check_outputs(results, (MISTAKES, mistakes))
+    played: list[PlayedGame] = []
     with refereeing.live_progress(games * len(ladder()), results) as show:
 
-        def on_game(game: Game) -> None:
+        def on_game(game: PlayedGame) -> None:
             played.append(game)
-            show(game, f"{game.first} {game.result} {game.second}")
+            show(game, str(game))
 
-        desk = Desk(on_checked=refereeing.tell_findings)
-        venue = Venue(concurrency, results=results)
-        rating = rate_player(entrant, games, conditions, venue, on_game, desk)
+        listener = Listener(on_checked=refereeing.tell_findings)
+        options = RunOptions(concurrency, results=results)
+        rating = rate_player(entrant, games, conditions, options, on_game, listener)
     audit, engine = Audit(), start_engine(FOUR, threads=1)
     for game in played:  # only now, so as to take no time from a game
         audit.add(engine, game, rating.score.name)

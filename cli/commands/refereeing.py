@@ -1,9 +1,8 @@
 """What `match` and `tournament` share: options, notices and live progress."""
 
-import os
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
@@ -11,15 +10,11 @@ from typing import Annotated
 import typer
 
 from fastsearch.arena.checking import Checked
-from fastsearch.arena.entrant import BuiltIn, Console, Entrant, Ugi
-from fastsearch.arena.game import Game
-from fastsearch.players.script import Script
-from fastsearch.rules import Rules
+from fastsearch.records.resultsfile import PlayedGame
 from fastsearch.system.executor import MAX_WORKERS
 
 from ..arguments import notify
 from ..display.tables import defused
-from ..options import prepare_kernel
 
 DepthOption = Annotated[int | None, typer.Option(metavar="PLIES", help="Depth for a move.")]
 NodesOption = Annotated[int | None, typer.Option(metavar="N", help="Nodes for a move.")]
@@ -43,28 +38,6 @@ LOG_SECONDS = 5.0
 MOST_FORFEITS_SHOWN = 20
 
 
-def prepare(entrants: Sequence[Entrant], rules: Rules) -> None:
-    """Compile the kernels before any clock starts, and warn of the wait for console programs."""
-    if any(map(_may_search, entrants)):
-        prepare_kernel(rules)
-    if sys.stderr.isatty() and any(
-        isinstance(e.kind, Console) and e.kind.unknown for e in entrants
-    ):
-        notify("Working out how to talk to each console program, off the clock...")
-
-
-def _may_search(entrant: Entrant) -> bool:
-    """Whether it is, or is likely to be built on, this package's engine."""
-    match entrant.kind:
-        case BuiltIn(name):
-            return name != "random"
-        case Ugi(command) | Console(command):
-            return any(Path(word).name.startswith("fastsearch") for word in command.words)
-        case Script(path):
-            return os.path.isfile(path) and b"fastsearch" in Path(path).read_bytes()
-    return False
-
-
 def tell_findings(findings: Iterable[Checked]) -> None:
     for checked in findings:
         for note in checked.notes:
@@ -83,7 +56,7 @@ def last_lines(transcript: str | None) -> list[str]:
 @contextmanager
 def live_progress(
     total: int, results: Path | None, bar: bool = True, resume: str = "The same command"
-) -> Iterator[Callable[[Game, str], None]]:
+) -> Iterator[Callable[[PlayedGame, str], None]]:
     """A function to call with each game and a note: a bar on a terminal, else a line at times."""
     from rich.console import Console as Screen
     from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
@@ -103,7 +76,7 @@ def live_progress(
     task = progress.add_task("", total=total)
     logged, forfeits = time.monotonic(), 0
 
-    def show(game: Game, note: str) -> None:
+    def show(game: PlayedGame, note: str) -> None:
         nonlocal logged, forfeits
         if not (progress.disable or progress.live.is_started):
             progress.start()  # only now, since a question may come before the first game

@@ -11,9 +11,8 @@ from typing import Annotated
 import typer
 
 from fastsearch.arena.checking import Checked, entry
-from fastsearch.arena.desk import Desk, Ruling
-from fastsearch.arena.event import Venue
-from fastsearch.arena.game import Game
+from fastsearch.arena.event import Listener, RunOptions
+from fastsearch.arena.rulings import Ruling
 from fastsearch.arena.tournament import (
     Tournament,
     TournamentResult,
@@ -23,7 +22,8 @@ from fastsearch.arena.tournament import (
 from fastsearch.arena.tournamentfile import load_tournament
 from fastsearch.errors import FastsearchError, blame
 from fastsearch.position import Position
-from fastsearch.records.gamefile import load_record
+from fastsearch.records.gamefile import load_game
+from fastsearch.records.resultsfile import PlayedGame
 from fastsearch.rules import Rules
 
 from ..arguments import notify
@@ -78,28 +78,26 @@ def tournament(
     if check and (ruling or replay or csv or html):
         raise FastsearchError("--check plays no games, so it changes and writes no results")
     results = results or file.with_suffix(".results.jsonl")
-    inputs = [*event.files, moves, *outputs.files_of(event.entrants)]
-    outputs.check_outputs({"--results": results, "--csv": csv, "--html": html}, inputs)
-    refereeing.prepare(event.entrants, event.conditions.rules)
+    outputs.check_outputs(results, (outputs.STANDINGS, csv), (page.kind("tournament"), html))
     if check:
-        raise typer.Exit(_check(event, Venue(concurrency, scheduler), as_json))
-    desk = Desk(ruling, tuple(replay or ()), note, notify, _confirm)
+        raise typer.Exit(_check(event, RunOptions(concurrency, scheduler), as_json))
+    options, listener = RunOptions(concurrency, scheduler, results), Listener(notify, _confirm)
     resume = "The same command without --replay" if replay else "The same command"
-    shown: list[Game] = []
+    shown: list[PlayedGame] = []
     with refereeing.live_progress(event.total_games, results, resume=resume) as show:
 
-        def on_game(game: Game) -> None:
+        def on_game(game: PlayedGame) -> None:
             if html and len(shown) < page.MOST_GAMES:
                 shown.append(game)
-            show(game, f"{game.first} {game.result} {game.second}")
+            show(game, str(game))
 
-        outcome = run_tournament(event, Venue(concurrency, scheduler, results), on_game, desk)
+        outcome = run_tournament(event, options, on_game, listener, ruling, replay or (), note)
     if as_json:
         print(json.dumps(outcome.as_dict()))
     else:
         _report(outcome, results)
     if csv:
-        outputs.write_csv(csv, (each.groups for each in outcome.rounds))
+        outputs.write_standings(csv, (each.groups for each in outcome.rounds))
     if html:
         page.write_tournament(html, file.stem, outcome, event.conditions, shown)
 
@@ -122,7 +120,7 @@ def _ruling(
         return None
     with blame("--moves"):
         if moves and os.path.isfile(os.path.expanduser(moves)):
-            position = load_record(moves, rules).position
+            position = load_game(moves, rules).position
         else:
             position = Position.parse(moves or "-", rules)
     return Ruling(enter, result, note, position)
@@ -141,10 +139,10 @@ def _confirm(findings: Sequence[Checked]) -> None:
         raise typer.Exit(1)
 
 
-def _check(event: Tournament, venue: Venue, as_json: bool) -> int:
+def _check(event: Tournament, options: RunOptions, as_json: bool) -> int:
     """Print each entry, with all else as TOML comments, and return the exit code."""
     reports = []
-    for own, checked in zip(event.entrants, check_tournament(event, venue), strict=True):
+    for own, checked in zip(event.entrants, check_tournament(event, options), strict=True):
         lines = [f"{own.name} {note}" for note in checked.notes]
         for trouble in checked.troubles:
             lines += [f"{own.name} {trouble}", *refereeing.last_lines(trouble.transcript)]

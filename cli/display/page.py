@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from fastsearch.arena.entrant import Conditions
-from fastsearch.arena.game import Game
 from fastsearch.arena.match import MatchResult
 from fastsearch.arena.tournament import TournamentResult
 from fastsearch.errors import FastsearchError
 from fastsearch.move import moves_in
+from fastsearch.records.resultsfile import PlayedGame
+from fastsearch.system.outputs import OutputKind
 from fastsearch.system.textfile import write_atomically
 
 from .tables import crosstable, match_table
@@ -17,20 +18,27 @@ from .tables import crosstable, match_table
 MOST_GAMES = 20_000
 
 
+def kind(command: str) -> OutputKind:
+    """The pages that `command` writes. Older ones do not name it, and any command may have."""
+    mark = rb'<!DOCTYPE html>.{0,300}img-src data:">\s*<(link|meta [^>]*"fastsearch %s">)'
+    return OutputKind(f"a page from fastsearch {command}", mark % command.encode())
+
+
 @dataclass
 class _Group:
     title: str
     rows: list[list[str]]
     name_column: int
-    games: list[Game] = field(default_factory=list)
+    games: list[PlayedGame] = field(default_factory=list)
 
 
 def write_match(
-    path: Path, result: MatchResult, conditions: Conditions, games: Sequence[Game]
+    path: Path, result: MatchResult, conditions: Conditions, games: Sequence[PlayedGame]
 ) -> None:
     _write(
         path,
         conditions,
+        command="match",
         title=" against ".join(score.name for score in result.scores),
         headline="\u2013".join(f"{score.total.points:.10g}" for score in result.scores),
         notes=result.conclusion,
@@ -41,7 +49,11 @@ def write_match(
 
 
 def write_tournament(
-    path: Path, title: str, result: TournamentResult, conditions: Conditions, games: Sequence[Game]
+    path: Path,
+    title: str,
+    result: TournamentResult,
+    conditions: Conditions,
+    games: Sequence[PlayedGame],
 ) -> None:
     rounds, played = [], 0
     for number, each in enumerate(result.rounds, 1):
@@ -59,6 +71,7 @@ def write_tournament(
     _write(
         path,
         conditions,
+        command="tournament",
         title=title,
         headline=f"Champion: {result.champion}",
         notes=[f"Seed {result.seed}"],
@@ -68,7 +81,7 @@ def write_tournament(
     )
 
 
-def _replay(game: Game) -> dict[str, str]:
+def _replay(game: PlayedGame) -> dict[str, str]:
     """What the page's script needs to show `game`: lists of cells."""
     try:
         end = game.position

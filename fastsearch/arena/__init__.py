@@ -13,11 +13,11 @@ from ..players.outside.process import Command
 from ..players.outside.program import GRACE, Program
 from ..players.registry import PLAYER_NAMES
 from ..players.script import Script, ScriptPlayer
+from ..records.resultsfile import PlayedGame
 from ..rules import FOUR, Rules
 from ..values import Limits
 from .entrant import BuiltIn, Conditions, Console, Entrant, Ugi, move_limits
-from .event import Venue
-from .game import Game
+from .event import RunOptions
 from .match import MatchResult, run_match
 from .tournamentfile import load_entrant
 
@@ -45,14 +45,14 @@ def play_match(
     conditions = Conditions(rules, move_limits(time, None, None) or Limits(), grace, seed=seed)
     logged: set[str] = set()
 
-    def log_crash(game: Game, _: MatchResult) -> None:
+    def log_crash(game: PlayedGame, _: MatchResult) -> None:
         trace = game.transcript or ""
         if str(game.forfeit).startswith("crash") and trace not in logged and len(logged) < 10:
             logged.add(trace)
             logging.getLogger("fastsearch").warning(f"Game {game.number}: {game.remark}\n{trace}")
 
     entrants = as_entrant(player), as_entrant(opponent)
-    return run_match(*entrants, games, conditions, Venue(results=results), on_game=log_crash)
+    return run_match(*entrants, games, conditions, RunOptions(results=results), on_game=log_crash)
 
 
 @contextmanager

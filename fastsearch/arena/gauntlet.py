@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from pathlib import Path
 
+from ..records.resultsfile import PlayedGame
 from ..values import Limits
-from .desk import Desk
 from .entrant import BuiltIn, Conditions, Console, Entrant
-from .event import Venue, check_games, open_event
-from .game import Game
+from .event import Listener, RunOptions, check_games, open_event
 from .openings import level_openings
 from .rating import expected_score
 from .score import Score, Tally
@@ -47,9 +46,9 @@ def rate_player(
     player: Entrant,
     games: int,
     conditions: Conditions,
-    venue: Venue,
-    on_game: Callable[[Game], None],
-    desk: Desk | None = None,
+    options: RunOptions,
+    on_game: Callable[[PlayedGame], None],
+    listener: Listener | None = None,
 ) -> Rating:
     """Play `games` games, an even number, against each rung."""
     check_games(games)
@@ -60,7 +59,7 @@ def rate_player(
         conditions = replace(conditions, openings=level_openings())
     player, rungs = conditions.admit(player), list(map(rung, ratings))
     score, tallies = Score(player.name), {name: Tally() for name in ratings}
-    with open_event([player, *rungs], conditions, {"event": "rate"}, venue, desk) as event:
+    with open_event([player, *rungs], conditions, {"event": "rate"}, options, listener) as event:
         pairings = (
             event.pairing(first, second, opening)
             for opening, each in enumerate(rungs * (games // 2))

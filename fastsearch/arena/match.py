@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 from ..position import Side
-from .desk import Desk
+from ..records.resultsfile import PlayedGame
 from .entrant import Conditions, Entrant
-from .event import Venue, check_games, open_event
-from .game import Game, Pairing
+from .event import Listener, RunOptions, check_games, open_event
+from .game import ScheduledGame
 from .rating import Sample, Sprt, elo
 from .score import Score
 from .standings import Standing
@@ -99,12 +99,12 @@ def run_match(
     opponent: Entrant,
     games: int,
     conditions: Conditions,
-    venue: Venue,
+    options: RunOptions,
     *,
     side: Side | None = None,
     sprt: Sprt | None = None,
-    on_game: Callable[[Game, MatchResult], None] | None = None,
-    desk: Desk | None = None,
+    on_game: Callable[[PlayedGame, MatchResult], None] | None = None,
+    listener: Listener | None = None,
 ) -> MatchResult:
     """Play `games` games, or until `sprt` ends. With a `side`, `player` takes only that one."""
     check_games(games)
@@ -113,9 +113,9 @@ def run_match(
     player, opponent = conditions.admit(player), conditions.admit(opponent)
     sides = [side] if side else list(Side)
     plan = {"event": "match", "side": side}
-    with open_event([player, opponent], conditions, plan, venue, desk) as event:
+    with open_event([player, opponent], conditions, plan, options, listener) as event:
 
-        def pairings() -> Iterator[Pairing]:
+        def pairings() -> Iterator[ScheduledGame]:
             for index in range(games):
                 opening, turn = divmod(index, len(sides))
                 order = (player, opponent) if sides[turn] is Side.FIRST else (opponent, player)

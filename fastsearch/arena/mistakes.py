@@ -5,13 +5,15 @@ from typing import TYPE_CHECKING
 
 from ..move import Move
 from ..position import Position, Side
+from ..records.resultsfile import PlayedGame
+from ..system.outputs import OutputKind
 from ..values import Limits, Result, Value
-from .game import Game
 
 if TYPE_CHECKING:
     from ..engine import Engine
 
 _EFFORT = Limits(nodes=300_000)  # for one position
+MISTAKES = OutputKind("a list of mistakes", rb"(# \w+ turns a [^\n]*\n[^\n]*\n)+\Z")
 _WORTH = {Result.WIN: 2, Result.DRAW: 1, Result.LOSS: 0}
 
 
@@ -43,10 +45,10 @@ class Audit:
     mistakes: list[Mistake] = field(default_factory=list)
     unproven: int = 0
 
-    def add(self, engine: "Engine", game: Game, name: str) -> None:
+    def add(self, engine: "Engine", game: PlayedGame, name: str) -> None:
         """Judge the moves of `name`, the last first: late proofs help with early ones."""
         later, side = game.position, Side.FIRST if game.first == name else Side.SECOND
-        for move in reversed(game.position.history[Position.parse(game.opening).stones :]):
+        for move in reversed(game.position.history[game.start.stones :]):
             position = later.undo()
             if position.turn is side:
                 self._judge(engine, position, move)

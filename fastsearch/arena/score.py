@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field
 
-from .game import Game
+from ..records.resultsfile import PlayedGame
 
 
 @dataclass
@@ -46,7 +46,7 @@ class Score:
     _loss_plies: int = 0
     _defences: int = 0
 
-    def add(self, game: Game) -> None:
+    def add(self, game: PlayedGame) -> None:
         points, second = game.points(self.name), game.second == self.name
         opponent = game.first if second else game.second
         self.total.add(points)

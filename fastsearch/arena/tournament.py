@@ -7,12 +7,12 @@ from itertools import combinations
 from typing import TypeVar
 
 from ..errors import FastsearchError, quoted
+from ..records.resultsfile import PlayedGame
 from .checking import Checked
-from .desk import Desk
 from .entrant import Conditions, Entrant
-from .event import Event, Venue, check_games, open_event
-from .game import Game
+from .event import Event, Listener, RunOptions, check_games, open_event
 from .match import JSON_VERSION
+from .rulings import Ruling
 from .score import Score
 from .standings import Standing, rank
 
@@ -121,27 +121,40 @@ def places(groups: int) -> int:
     return 1 if groups == 1 else groups + -groups % GROUP
 
 
-def check_tournament(tournament: Tournament, venue: Venue) -> Iterator[Checked]:
+def check_tournament(tournament: Tournament, options: RunOptions) -> Iterator[Checked]:
     """Try each entrant on both sides."""
     entrants = [tournament.conditions.admit(entrant) for entrant in tournament.entrants]
-    with open_event(entrants, tournament.conditions, {}, venue, tournament=True) as event:
+    with open_event(entrants, tournament.conditions, {}, options, tournament=True) as event:
         yield from event.check(entrants)
 
 
 def run_tournament(
     tournament: Tournament,
-    venue: Venue,
-    on_game: Callable[[Game], None] | None = None,
-    desk: Desk | None = None,
+    options: RunOptions,
+    on_game: Callable[[PlayedGame], None] | None = None,
+    listener: Listener | None = None,
+    ruling: Ruling | None = None,
+    replay: Sequence[str] = (),
+    note: str | None = None,
 ) -> TournamentResult:
     entrants = [tournament.conditions.admit(entrant) for entrant in tournament.entrants]
     plan = {"event": tournament.format, "games": tournament.games}
     rounds: list[Round] = []
-    if desk and desk.ruling and not 1 <= desk.ruling.number <= tournament.total_games:
+    if ruling and not 1 <= ruling.number <= tournament.total_games:
         raise FastsearchError(
-            f"there is no game {desk.ruling.number}: they run from 1 to {tournament.total_games}"
+            f"there is no game {ruling.number}: they run from 1 to {tournament.total_games}"
         )
-    with open_event(entrants, tournament.conditions, plan, venue, desk, tournament=True) as event:
+    with open_event(
+        entrants,
+        tournament.conditions,
+        plan,
+        options,
+        listener,
+        ruling=ruling,
+        replay=replay,
+        note=note,
+        tournament=True,
+    ) as event:
         if event.is_new:  # once under way, an entrant is checked only if it has a game left
             event.get_ready(entrants)
         while len(entrants) > 1:
@@ -168,7 +181,7 @@ def _play_groups(
     event: Event,
     groups: list[Sequence[Entrant]],
     games: int,
-    on_game: Callable[[Game], None] | None,
+    on_game: Callable[[PlayedGame], None] | None,
 ) -> list[list[Score]]:
     scores = {entrant.name: Score(entrant.name) for group in groups for entrant in group}
     pairings = (

@@ -1,96 +1,183 @@
-"""One game of a tournament's results, or of any JSON object with `moves`."""
+"""The one reader of results files: settings, then each game as it ends and each withdrawal.
 
-import itertools
+The last line for a game is the one that stands, unless a later line withdraws it.
+"""
+
 import json
+import os
 import re
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import reduce
+from typing import Any, BinaryIO, Literal
 
-from ..errors import FastsearchError, quoted
-from .textline import TextLine, moves_on
-from .written import FIELD_NAMES, Scoresheet
+from ..errors import FastsearchError, blame, quoted
+from ..position import Position, Side
+from ..rules import Rules
 
-MAX_GAMES = 100_000
-_VERSIONS = ("1", "2")
-_MOST_CHARACTERS = 2000  # of one game's moves
-_NEXT_OBJECT = re.compile(r"\s*(?=\{)")
-
-
-def stored_game(text: str, wanted: int | None) -> Scoresheet:
-    """Game number `wanted`, or the only one, as it stands after every later ruling."""
-    games: dict[str, tuple[int, dict[str, Any]]] = {}
-    withdrawn: set[str] = set()
-    for line, entry in _json_objects(text).items():
-        if "format" in entry and (version := str(entry.get("version", 1))) not in _VERSIONS:
-            raise FastsearchError(
-                f"the results have format {quoted(version)}, and this fastsearch reads formats "
-                f"{' and '.join(_VERSIONS)}: upgrade it"
-            )
-        if entry.get("action") == "void" and isinstance(entry.get("games"), list):
-            withdrawn.update(map(str, entry["games"]))
-        elif "moves" in entry and "action" not in entry:
-            number = str(entry.get("number", len(games) + 1))
-            games[number] = line, entry
-            withdrawn.discard(number)
-    if str(wanted) in withdrawn:
-        raise FastsearchError(f"game {wanted} was withdrawn, and has not been played again")
-    chosen = [games[n] for n in games if n not in withdrawn and wanted in (None, _as_int(n))]
-    if not chosen:
-        raise FastsearchError("no moves found" if wanted is None else f"there is no game {wanted}")
-    if len(chosen) > 1:
-        raise FastsearchError(f"it holds {len(chosen)} games: add :N to its name to pick game N")
-    return _scoresheet(*chosen[0])
+FORMAT, VERSION = "fastsearch-results", 2
+MAX_LINE_BYTES = 200_000_000  # room to withdraw every game of the longest event
+GameResult = Literal["1-0", "1/2-1/2", "0-1"]
+RESULTS: dict[Side | None, GameResult] = {Side.FIRST: "1-0", None: "1/2-1/2", Side.SECOND: "0-1"}
+OVERRULED, ENTERED = "overruled", "entered"
+_POINTS = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
 
 
-def _as_int(number: str) -> int:
-    return int(number) if re.fullmatch("[0-9]{1,9}", number) else -1
+@dataclass(frozen=True)
+class PlayedGame:
+    """`moves` is the last position, opening included, and `played` the moves after the opening.
+
+    `slowest` holds each side's longest think in seconds. A game lost by `forfeit` has the loser's
+    `transcript`. A person's `ruling` comes with a `note`.
+    """
+
+    number: int
+    first: str
+    second: str
+    rules: str
+    opening: str
+    moves: str
+    plies: int
+    result: GameResult
+    slowest: tuple[float, float]
+    forfeit: str | None = None
+    transcript: str | None = None
+    played: str | None = None
+    ruling: str | None = None
+    note: str | None = None
+
+    @property
+    def start(self) -> Position:
+        return Position.parse(self.opening, Rules.parse(self.rules))
+
+    @property
+    def position(self) -> Position:
+        """The last position, with the moves that are known as its history."""
+        if self.played is None:
+            return Position.parse(self.moves, Rules.parse(self.rules))
+        return reduce(Position.play, self.played.split(), self.start)
+
+    @property
+    def played_out(self) -> bool:
+        """Whether the stones gave the result."""
+        if self.ruling is None:
+            return self.forfeit is None
+        return self.position.is_over and RESULTS[self.position.winner] == self.result
+
+    @property
+    def remark(self) -> str:
+        """Why the result is not the plain one of a refereed game, if it is not."""
+        if self.ruling:
+            return f"{self.ruling}: {self.note}" if self.note else self.ruling
+        return f"{self.loser} forfeits: {self.forfeit}" if self.forfeit else ""
+
+    @property
+    def loser(self) -> str | None:
+        return {"1-0": self.second, "0-1": self.first}.get(self.result)
+
+    def points(self, name: str) -> float:
+        return _POINTS[self.result] if name == self.first else 1 - _POINTS[self.result]
+
+    def __str__(self) -> str:
+        return f"{self.first} {self.result} {self.second}"
 
 
-def _scoresheet(line: int, game: dict[str, Any]) -> Scoresheet:
-    fields = {name: str(game[name]) for name in FIELD_NAMES if game.get(name)}
-    moves = game["moves"]
-    if isinstance(moves, list):  # of cells, or of the objects that `review --json` prints
-        moves = " ".join(str(m.get("move") if isinstance(m, dict) else m) for m in moves)
-    if len(moves := str(moves)) > _MOST_CHARACTERS:
-        raise FastsearchError(f"line {line}: the moves take over {_MOST_CHARACTERS:,} characters")
-    sheet = Scoresheet("1", fields)
-    if "/" in moves and isinstance(game.get("played"), str):  # from an opening that is a board
-        fields["start"], moves = str(game.get("opening", "-")), game["played"][:_MOST_CHARACTERS]
-    elif "/" in moves.split(" ")[0]:
-        fields["start"], moves = moves, ""
-        sheet.notices.append("only the last board of this game was stored, without its moves")
-    sheet.moves = list(moves_on([TextLine.split(line, f"moves: {moves}")]))
-    if ending := _ending(game):
-        fields["ending"] = ending
-    return sheet
+@dataclass(frozen=True)
+class Withdrawal:
+    """`games` no longer count, and `settings` take the place of earlier ones."""
+
+    games: list[int]
+    note: str
+    settings: dict[str, Any] = field(default_factory=dict)
 
 
-def _ending(game: dict[str, Any]) -> str:
-    """What decided the game, where its moves did not."""
-    result, parts = str(game.get("result")), []
-    if game.get("ruling"):
-        done = "was overruled to" if game["ruling"] == "overruled" else "was entered by hand as"
-        parts.append(f"the result {done} {result}" + (f": {n}" if (n := game.get("note")) else ""))
-    if game.get("forfeit"):
-        loser = {"1-0": game.get("second"), "0-1": game.get("first")}.get(result)
-        who = "the game was" if game.get("ruling") or not loser else loser
-        parts.insert(0, f"{who} forfeited: {game['forfeit']}")
-    return "; ".join(parts)
+def is_results(data: bytes) -> bool:
+    """Whether a file that starts with `data` holds results."""
+    return bool(re.match(rb'(\xef\xbb\xbf)?\{\s*"format":\s*"%s"' % FORMAT.encode(), data))
 
 
-def _json_objects(text: str) -> dict[int, dict[str, Any]]:
-    """Each object by the line on which it starts."""
-    objects: dict[int, dict[str, Any]] = {}
-    decoder, end, line, start = json.JSONDecoder(), 0, 1, 0
-    for count in itertools.count():
-        if not (brace := _NEXT_OBJECT.match(text, end)):
-            break
-        if count > MAX_GAMES:
-            raise FastsearchError(f"too large: results have at most {MAX_GAMES:,} games")
-        start, line = brace.end(), line + text.count("\n", start, brace.end())
+class ResultsReader:
+    """The `settings` and games that stand in a file, which a referee may be writing.
+
+    `torn` is where a last line that was cut short begins.
+    """
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self.torn: int | None = None
+        self.offsets: dict[int, int] = {}
+        self.withdrawn: set[int] = set()
+        self.settings = self._header()
+        self._body = file.tell()
+        for offset, record in self._scan():
+            self._note(offset, record)
+
+    def game(self, number: int) -> PlayedGame:
+        self._file.seek(self.offsets[number])
+        if not isinstance(game := _record(self._file.readline()), PlayedGame):
+            raise FastsearchError("the results file was changed while it was read")
+        return game
+
+    def games(self) -> Iterator[PlayedGame]:
+        return map(self.game, sorted(self.offsets))
+
+    def history(self) -> list[PlayedGame | Withdrawal]:
+        return [record for _, record in self._scan()]
+
+    def _note(self, offset: int, record: PlayedGame | Withdrawal) -> None:
+        if isinstance(record, PlayedGame):
+            self.offsets[record.number] = offset
+        else:
+            self.settings |= record.settings
+            self.withdrawn.update(record.games)
+            for number in record.games:
+                self.offsets.pop(number, None)
+
+    def _header(self) -> dict[str, Any]:
+        self._file.seek(0)
+        if not is_results(self._file.read(100)):
+            raise FastsearchError("it is not a results file")
+        self._file.seek(0)
         try:
-            objects[line], end = decoder.raw_decode(text, start)
+            header: dict[str, Any] = json.loads(self._file.readline(MAX_LINE_BYTES))
         except (ValueError, RecursionError):
-            if objects and "\n" not in text[start:]:
-                break  # a tournament is still writing this line
-            raise FastsearchError(f"line {line}: the JSON is malformed") from None
-    return objects
+            raise FastsearchError("it is not a results file: line 1 is damaged") from None
+        if (version := header.get("version")) not in range(1, VERSION + 1):
+            raise FastsearchError(
+                f"it has results of version {quoted(repr(version))}, "
+                f"and this fastsearch reads up to version {VERSION}: upgrade it"
+            )
+        return header
+
+    def _scan(self) -> Iterator[tuple[int, PlayedGame | Withdrawal]]:
+        offset = self._file.seek(self._body)
+        for number, line in enumerate(iter(lambda: self._file.readline(MAX_LINE_BYTES), b""), 2):
+            if record := _record(line):
+                yield offset, record
+            elif not line.endswith(b"\n") and len(line) < MAX_LINE_BYTES:
+                self.torn = offset
+                return
+            elif line.strip():
+                raise FastsearchError(
+                    f"line {number} is damaged: delete it to play that game again"
+                )
+            offset += len(line)
+
+
+@contextmanager
+def read_results(path: str | os.PathLike[str]) -> Iterator[ResultsReader]:
+    with open(os.path.expanduser(path), "rb") as file, blame(os.fspath(path)):
+        yield ResultsReader(file)
+
+
+def _record(line: bytes) -> PlayedGame | Withdrawal | None:
+    import msgspec
+
+    try:
+        fields = json.loads(line)  # msgspec's own parser refuses half a surrogate pair
+        if "action" in fields:
+            return msgspec.convert(fields, Withdrawal)
+        return msgspec.convert(fields, PlayedGame)
+    except (ValueError, TypeError, RecursionError, msgspec.ValidationError):
+        return None

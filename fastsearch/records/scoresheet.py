@@ -10,13 +10,13 @@ from typing import TypeVar
 
 from ..errors import FastsearchError, blame
 from ..rules import Rules
+from .jsongame import stored_game
 from .movetext import written_games
 from .printout import Printout
-from .resultsfile import MAX_GAMES, stored_game
 from .transcript import read_transcript
 from .written import Scoresheet, WrittenMove
 
-__all__ = ["MAX_GAMES", "MAX_GAME_CHARACTERS", "Scoresheet", "WrittenMove", "read_scoresheet"]
+__all__ = ["MAX_GAME_CHARACTERS", "Scoresheet", "WrittenMove", "read_scoresheet"]
 
 T = TypeVar("T")
 MAX_GAME_CHARACTERS = 200_000

@@ -1,8 +1,9 @@
 """Reading text as people save it, and writing files without ever losing the old one."""
 
+import codecs
 import errno
+import io
 import json
-import math
 import os
 import platform
 import shutil
@@ -16,6 +17,16 @@ from typing import BinaryIO
 from ..errors import FastsearchError
 
 MAX_BYTES = 1_000_000
+MAX_LINE_CHARACTERS = 100_000
+codecs.register_error(
+    "windows-1252",
+    lambda e: (e.object[e.start : e.end].decode("cp1252", "replace"), e.end),  # type: ignore[attr-defined]
+)
+
+
+def codec(start: bytes) -> tuple[str, str]:
+    """The `encoding` and `errors` for text that begins with `start`: Unicode, or Windows-1252."""
+    return json.detect_encoding(start), "windows-1252"
 
 
 def read_text(path: str | os.PathLike[str], limit: int = MAX_BYTES) -> str:
@@ -33,20 +44,23 @@ def read_text(path: str | os.PathLike[str], limit: int = MAX_BYTES) -> str:
 
 def decoded_text(data: bytes, name: str, limit: int) -> str:
     """What `read_text` makes of the bytes of the file `name`."""
-    from charset_normalizer import from_bytes
-
     if len(data) > limit:
         raise FastsearchError(f"{name} is too large: the limit is {limit:,} bytes")
-    # Game files are too short and too full of symbols to be judged by how much they look like
-    # prose. So there are two candidates, and valid Unicode is Unicode.
-    candidates = [json.detect_encoding(data).removesuffix("-sig"), "cp1252"]
-    found = from_bytes(
-        data, cp_isolation=candidates, threshold=math.inf, preemptive_behaviour=False
-    )
-    text = str(min(found, key=lambda match: match.encoding == "cp1252", default="\0"))
+    text = data.decode(*codec(data))
     if "\0" in text:
         raise FastsearchError(f"{name} is not a text file in UTF-8, UTF-16 or Windows-1252")
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
+
+
+def stream_lines(stream: io.BufferedReader) -> Iterator[str]:
+    """The lines of a pipe, without waiting for its end."""
+    text = io.TextIOWrapper(stream, *codec(stream.peek(4)[:4]))
+    while line := text.readline(MAX_LINE_CHARACTERS + 1):
+        if "\0" in line:
+            raise FastsearchError("the input is not text")
+        if len(line) > MAX_LINE_CHARACTERS:
+            raise FastsearchError(f"a line has at most {MAX_LINE_CHARACTERS:,} characters")
+        yield line
 
 
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:

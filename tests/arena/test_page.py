@@ -9,7 +9,7 @@ import subprocess
 
 import pytest
 
-from fastsearch.arena.history import standing_games
+from fastsearch.records.resultsfile import read_results
 from fastsearch_cli.main import run
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "chrome"))), None)
@@ -84,3 +84,8 @@ def test_every_game_replays_in_a_browser(page, tmp_path):
         expected = ["".join(b.stone_at(at) or "." for at in range(64)).upper() for b in boards]
         assert seen[game.number]["boards"] == expected
         assert all(text in seen[game.number]["summary"] for text in (game.first, game.remark))
+
+
+def standing_games(path):
+    with read_results(path) as results:
+        return list(results.games())

@@ -4,8 +4,8 @@ import tracemalloc
 import pytest
 
 from fastsearch import THREE, FastsearchError, play_match
-from fastsearch.arena.results import Results
-from fastsearch.records.gamefile import load_record
+from fastsearch.arena.results import open_results
+from fastsearch.records.gamefile import load_game
 
 
 @pytest.fixture
@@ -78,15 +78,13 @@ def test_a_line_of_notes_is_not_taken_for_a_torn_header(path):
 
 
 def test_two_referees_cannot_share_a_file(path):
-    first = Results(path, {}, 1)
-    with pytest.raises(FastsearchError, match="in use"):
+    with open_results(path, {}, 1), pytest.raises(FastsearchError, match="in use"):
         play(path)
-    first.close()
 
 
 def test_a_saved_game_can_be_reviewed(path):
     play(path)
-    position = load_record(f"{path}:3").position
+    position = load_game(f"{path}:3").position
     assert (position.rules, str(position)) == (THREE, games_in(path)[2][1])
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from fastsearch.arena.history import read_history, standing_games
+from fastsearch.records.resultsfile import read_results
 from fastsearch_cli.commands import tournament
 from fastsearch_cli.main import run
 
@@ -64,7 +64,8 @@ def test_mending_an_entrant_replays_its_games_and_what_follows_from_them(capsys)
     assert run(["tournament", "cup.toml", "--results", "fresh"]) == 0
     assert outline(RESULTS) == outline("fresh")
     assert play() == []
-    assert sum(bool(getattr(line, "forfeit", None)) for line in read_history(RESULTS)) == 4
+    with read_results(RESULTS) as results:
+        assert sum(bool(getattr(line, "forfeit", None)) for line in results.history()) == 4
 
 
 def test_a_replay_can_be_asked_for_and_spares_a_game_played_by_hand():
@@ -124,10 +125,10 @@ def test_a_game_played_by_hand_is_entered_before_its_turn(moves):
         ("--enter 1 --moves e5a1e4a2e3a3e2 --result 0-1", "give 1-0 and not 0-1"),
         ("--result 1-0", "go with --overrule"),
         ("--replay Zed", "neither an entrant nor a game"),
-        ("--csv cup.toml", "would overwrite"),
-        ("--html bots.py", "would overwrite"),
-        ("--html cup.results.jsonl", "would overwrite"),
-        ("--results link", "would overwrite"),
+        ("--csv cup.toml", "is not a table"),
+        ("--html bots.py", "is not a page"),
+        ("--html cup.results.jsonl", "is not a page"),
+        ("--results link", "not a results file"),
     ],
 )
 def test_a_bad_request_changes_nothing(capsys, options, cause):
@@ -152,7 +153,7 @@ def test_no_output_replaces_an_input(capsys, command):
     Path("starts.txt").write_text("e5\n")
     edit("seed = 1", 'openings = "starts.txt"')
     assert run(command.split()) == 2
-    assert "would overwrite" in capsys.readouterr().err
+    assert "exists and is not" in capsys.readouterr().err
 
 
 def test_a_check_prints_entries_and_obstacles_and_stores_nothing(mock, capsys):
@@ -197,3 +198,8 @@ def test_a_terminal_gets_a_drawn_table_in_which_names_stay_text(monkeypatch, cap
     assert all(
         "[red]:cat:" in each and "\u2500" in each for each in (tournament_report, match_report)
     )
+
+
+def standing_games(path):
+    with read_results(path) as results:
+        return list(results.games())

@@ -5,20 +5,20 @@ import pytest
 
 from fastsearch import THREE, FastsearchError, Limits
 from fastsearch.arena.entrant import BuiltIn, Conditions, Entrant
-from fastsearch.arena.event import Venue
-from fastsearch.arena.game import Game
+from fastsearch.arena.event import RunOptions
 from fastsearch.arena.score import Score
 from fastsearch.arena.standings import rank
 from fastsearch.arena.tournament import Tournament, close_round, run_tournament
 from fastsearch.arena.tournamentfile import load_tournament
 from fastsearch.players.outside.console import Question
+from fastsearch.records.resultsfile import PlayedGame
 
 
 def scores_of(*wins):
     """Each win is (winner, loser, plies) or (winner, loser, plies, forfeit)."""
     scores = {}
     for winner, loser, plies, *forfeit in wins:
-        game = Game(1, winner, loser, "four", "-", "-", plies, "1-0", (0, 0), *forfeit)
+        game = PlayedGame(1, winner, loser, "four", "-", "-", plies, "1-0", (0, 0), *forfeit)
         for name in (winner, loser):
             scores.setdefault(name, Score(name)).add(game)
     return list(scores.values())
@@ -61,7 +61,7 @@ def test_the_best_runner_up_goes_on():
 def run(count, style, seed=1):
     entrants = tuple(Entrant(f"p{n}", BuiltIn("random")) for n in range(count))
     tournament, games = Tournament(entrants, Conditions(THREE, seed=seed), style), []
-    result = run_tournament(tournament, Venue(), games.append)
+    result = run_tournament(tournament, RunOptions(), games.append)
     assert [game.number for game in games] == list(range(1, tournament.total_games + 1))
     return result, games
 

@@ -16,7 +16,9 @@ SAVED = format_record(Record(GAME, "engine", "human"))
 
 
 def results(*games):
-    lines = [{"format": "fastsearch-results", "version": 1}, *games]
+    usual = {"first": "", "second": "", "rules": "four", "opening": "-", "result": "1-0"}
+    usual |= {"plies": 0, "slowest": [0, 0], "note": ""}
+    lines = [{"format": "fastsearch-results", "version": 1}, *(usual | game for game in games)]
     return "".join(json.dumps(line) + "\n" for line in lines)
 
 
@@ -113,14 +115,14 @@ def test_a_game_of_a_tournament_by_its_number(tmp_path):
         (SCREEN.replace("8. f3 b3 wins", ""), "16 stones, does not match the 14 moves"),
         (screen(Position(Rules(5, 6, 4))), "the board is 5x6: give the rules"),
         (SAVED.replace("game 1", "game 2"), "format '2'"),
-        (results({"moves": "e5"}).replace('"version": 1', '"version": 3'), "format '3'"),
+        (results({"moves": "e5"}).replace('"version": 1', '"version": 9'), "version '9'"),
         ("rules: 9x9:4\ne5", "outside the limits"),
         ("", "no moves found"),
         ("Dear diary", "no moves found"),
         ('{"moves": e5}', "line 1: the JSON is malformed"),
         pytest.param('{"a":' * 50_000, "line 1: the JSON is malformed", id="deep"),
         pytest.param("e5 " * 200_000, "at most 200,000 characters", id="long"),
-        pytest.param("{}" * 200_000, "at most 100,000 games", id="many"),
+        pytest.param("{}" * 200_000, "the JSON is malformed", id="many"),
     ],
 )
 def test_what_is_wrong_is_named(text, message):

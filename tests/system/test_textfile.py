@@ -1,7 +1,9 @@
+import io
+
 import pytest
 
 from fastsearch import FastsearchError
-from fastsearch.system.textfile import read_text, write_atomically
+from fastsearch.system.textfile import read_text, stream_lines, write_atomically
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
@@ -45,3 +47,18 @@ def test_a_failure_names_the_file_that_was_asked_for(tmp_path):
 def test_short_files_are_not_mistaken(tmp_path, encoding, text):
     (tmp_path / "file").write_bytes(text.encode(encoding))
     assert read_text(tmp_path / "file") == text
+
+
+def stream(data):
+    return list(stream_lines(io.BufferedReader(io.BytesIO(data))))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+def test_a_stream_is_read_like_a_file(encoding):
+    assert stream("e5\xa0d5\r\nZoë\r-".encode(encoding)) == ["e5\xa0d5\n", "Zoë\n", "-"]
+
+
+@pytest.mark.parametrize(("data", "cause"), [(b"e5 " * 50_000, "at most"), (b"\0" * 8, "not text")])
+def test_a_stream_of_something_else_is_refused(data, cause):
+    with pytest.raises(FastsearchError, match=cause):
+        stream(data)

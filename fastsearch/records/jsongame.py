@@ -1,0 +1,91 @@
+"""One game of a results file, or any JSON object with `moves`, as a scoresheet."""
+
+import io
+import json
+import os
+from typing import Any
+
+from ..errors import FastsearchError
+from .resultsfile import FORMAT, ResultsReader, is_results
+from .textline import TextLine, moves_on
+from .written import FIELD_NAMES, Scoresheet
+
+_MOST_CHARACTERS = 2000  # of one game's moves
+
+
+def is_results_file(path: str) -> bool:
+    """A pipe is not asked, since it can be read only once."""
+    if not os.path.isfile(path := os.path.expanduser(path)):
+        return False
+    with open(path, "rb") as file:
+        return is_results(file.read(100))
+
+
+def stored_game_in(path: str, wanted: int | None) -> Scoresheet:
+    """Game `wanted` of a results file of any size, as it stands after every later ruling."""
+    with open(os.path.expanduser(path), "rb") as file:
+        return _pick(ResultsReader(file), wanted)
+
+
+def stored_game(text: str, wanted: int | None) -> Scoresheet:
+    """The same from text, which may also be one object, or results without their first line."""
+    data = text.lstrip().encode(errors="replace")
+    if not is_results(data):
+        try:
+            game = json.loads(text)
+        except (ValueError, RecursionError) as error:
+            if not data.startswith(b'{"number"'):
+                line = getattr(error, "lineno", 1)
+                raise FastsearchError(f"line {line}: the JSON is malformed") from None
+            data = json.dumps({"format": FORMAT, "version": 1}).encode() + b"\n" + data
+        else:
+            if wanted not in (None, game.get("number", 1)):
+                raise FastsearchError(f"there is no game {wanted}")
+            return _scoresheet(game)
+    return _pick(ResultsReader(io.BytesIO(data)), wanted)
+
+
+def _pick(results: ResultsReader, wanted: int | None) -> Scoresheet:
+    if wanted is None and (count := len(results.offsets)) != 1:
+        raise FastsearchError(f"it holds {count} games: add :N to its name to pick game N")
+    number = min(results.offsets) if wanted is None else wanted
+    if number in results.offsets:
+        return _scoresheet(vars(results.game(number)))
+    if number in results.withdrawn:
+        raise FastsearchError(f"game {number} was withdrawn, and has not been played again")
+    raise FastsearchError(f"there is no game {number}")
+
+
+def _scoresheet(game: dict[str, Any]) -> Scoresheet:
+    fields = {name: str(game[name]) for name in FIELD_NAMES if game.get(name)}
+    if (moves := game.get("moves")) is None:
+        raise FastsearchError("no moves found")
+    if isinstance(moves, list):  # of cells, or of the objects that `review --json` prints
+        moves = " ".join(str(m.get("move") if isinstance(m, dict) else m) for m in moves)
+    if len(moves := str(moves)) > _MOST_CHARACTERS:
+        raise FastsearchError(f"the moves take over {_MOST_CHARACTERS:,} characters")
+    sheet, opening = Scoresheet("1", fields), str(game.get("opening", "-"))
+    if "/" in moves and isinstance(game.get("played"), str):  # from an opening that is a board
+        fields["start"], moves = opening, game["played"][:_MOST_CHARACTERS]
+    elif "/" in moves.split(" ")[0]:
+        fields["start"], moves = moves, ""
+        sheet.notices.append("only the last board of this game was stored, without its moves")
+    elif moves.startswith(opening) and opening != "-":
+        fields["given moves"] = str(len(opening.split()))
+    sheet.moves = list(moves_on([TextLine.split(1, f"moves: {moves}")]))
+    if ending := _ending(game):
+        fields["ending"] = ending
+    return sheet
+
+
+def _ending(game: dict[str, Any]) -> str:
+    """What decided the game, where its moves did not."""
+    result, parts = str(game.get("result")), []
+    if game.get("ruling"):
+        done = "was overruled to" if game["ruling"] == "overruled" else "was entered by hand as"
+        parts.append(f"the result {done} {result}" + (f": {n}" if (n := game.get("note")) else ""))
+    if game.get("forfeit"):
+        loser = {"1-0": game.get("second"), "0-1": game.get("first")}.get(result)
+        who = "the game was" if game.get("ruling") or not loser else loser
+        parts.insert(0, f"{who} forfeited: {game['forfeit']}")
+    return "; ".join(parts)
