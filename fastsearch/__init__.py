@@ -26,14 +26,54 @@ if TYPE_CHECKING:
     from .engine import Engine
     from .proofs.verifying import verify
     from .records.gamefile import Record, load_game, save_game
+    from .research.accuracy import Accuracy, policy_accuracy
+    from .research.dataset import Dataset, load_dataset
+    from .research.generation import make_dataset, write_dataset
+    from .research.labelling import label_planes
+    from .research.planes import from_planes, to_planes
     from .runtime.budget import Stop
 
 __version__ = "0.1.0"
 __all__ = [
-    "FOUR", "THREE", "Analysis", "Engine", "Explanation", "FastsearchError", "GameOverError",
-    "IllegalMoveError", "Info", "Limits", "MalformedMoveError", "Move", "Player", "Position",
-    "Record", "Result", "ReviewedMove", "Rules", "Side", "Solution", "Stop", "Value", "explain",
-    "load_game", "play_match", "prove", "review_game", "save_game", "solve", "verify",
+    "FOUR",
+    "THREE",
+    "Accuracy",
+    "Analysis",
+    "Dataset",
+    "Engine",
+    "Explanation",
+    "FastsearchError",
+    "GameOverError",
+    "IllegalMoveError",
+    "Info",
+    "Limits",
+    "MalformedMoveError",
+    "Move",
+    "Player",
+    "Position",
+    "Record",
+    "Result",
+    "ReviewedMove",
+    "Rules",
+    "Side",
+    "Solution",
+    "Stop",
+    "Value",
+    "explain",
+    "from_planes",
+    "label_planes",
+    "load_dataset",
+    "load_game",
+    "make_dataset",
+    "play_match",
+    "policy_accuracy",
+    "prove",
+    "review_game",
+    "save_game",
+    "solve",
+    "to_planes",
+    "verify",
+    "write_dataset",
 ]  # fmt: skip
 _HOMES = {
     "Engine": ".engine",
@@ -45,6 +85,11 @@ _HOMES = {
     "verify": ".proofs.verifying",
     **dict.fromkeys(["explain", "review_game"], ".coach.shortcuts"),
     **dict.fromkeys(["Record", "load_game", "save_game"], ".records.gamefile"),
+    **dict.fromkeys(["Accuracy", "policy_accuracy"], ".research.accuracy"),
+    **dict.fromkeys(["Dataset", "load_dataset"], ".research.dataset"),
+    **dict.fromkeys(["make_dataset", "write_dataset"], ".research.generation"),
+    **dict.fromkeys(["from_planes", "to_planes"], ".research.planes"),
+    "label_planes": ".research.labelling",
 }
 
 
