@@ -19,8 +19,8 @@ from fastsearch.arena.entrant import BuiltIn, Conditions, Console, Entrant, Ugi
 from fastsearch.arena.event import Venue
 from fastsearch.arena.game import Game
 from fastsearch.arena.match import MatchResult, run_match
+from fastsearch.players.outside.command import Command
 from fastsearch.players.outside.dialogue import KEYS, Dialogue
-from fastsearch.players.outside.process import Command
 
 MOCKS = Path(__file__).parents[1] / "tests" / "arena" / "mocks"
 

@@ -1,19 +1,18 @@
 """Trying an entrant before its first game: learning its dialogue, and a few moves on each side."""
 
-import json
 import math
-import shlex
 from dataclasses import dataclass, replace
 
 from ..players.outside.dialogue import STANDARD_TYPING
-from ..players.outside.learning import PATIENCE, Learner
-from ..players.outside.program import GRACE, allowance
+from ..players.outside.learning import PATIENCE, learn
+from ..players.outside.lessons import Lesson
+from ..players.outside.program import GRACE
 from ..players.script import Script
 from ..position import Position, Side
-from ..values import Limits
+from ..rules import FOUR
 from .entrant import BuiltIn, Console, Entrant, Ugi
-from .game import Pairing
-from .referee import play_game
+from .game import ScheduledGame
+from .referee import play_game, preflight
 
 _TRIAL_STONES = 3
 _PARTNER = Entrant("", BuiltIn("random"))
@@ -34,111 +33,118 @@ class Trouble:
 
 @dataclass(frozen=True)
 class Checked:
-    """`entrant` has its dialogue. `seconds` is the time that it needs, if it is given less."""
+    """`entrant` has its dialogue, from the `lesson` if it needed one.
+
+    `seconds` is its slowest move, if that was late. Its lateness is then the last of `troubles`.
+    """
 
     entrant: Entrant
     troubles: tuple[Trouble, ...] = ()
     notes: tuple[str, ...] = ()
     seconds: float | None = None
+    lesson: Lesson | None = None
 
     @property
     def can_play(self) -> bool:
         """Whether it plays at least one side, if given its time."""
         return bool(self.seconds) or len({s for each in self.troubles for s in each.sides}) < 2
 
+    @property
+    def grace(self) -> float | None:
+        """For one that was late, or must be told more time than it has: a grace that may do.
 
-def learn_dialogue(entrant: Entrant, opening: Position) -> Checked:
-    """`entrant`, which `Conditions` have admitted, with nothing left to work out."""
-    kind, limits = entrant.kind, entrant.limits or Limits(time=1.0)
+        It is twice that time, since later moves are often slower than the first.
+        """
+        needed = max(self.seconds or 0, (self.lesson and self.lesson.seconds) or 0)
+        return math.ceil(2 * needed + GRACE) if needed > self.entrant.allowance else None
+
+
+def learn_dialogue(entrant: Entrant, opening: Position, afresh: bool = False) -> Checked:
+    """`entrant`, which `Conditions` have admitted, with nothing left to work out.
+
+    It raises an error for an option that a UGI program would not take.
+    """
+    kind, limits, notes = entrant.kind, entrant.move_limits, []
+    if isinstance(kind, Ugi) and (kind.options or opening.rules != FOUR):
+        preflight(entrant, opening.rules, may_forfeit=True)
     if isinstance(kind, Ugi) and len(given := [n for n, v in vars(limits).items() if v]) > 1:
-        note = (
+        notes += [
             f"is sent {' and '.join(given)} in one go, but UGI promises only one kind of limit "
             "there: it may heed just one"
-        )
-        return Checked(entrant, notes=(note,))
+        ]
     if not (isinstance(kind, Console) and kind.unknown):
-        return Checked(entrant)
-    learner = Learner(kind.command, kind.dialogue, kind.unknown, opening.rules)
-    lesson = learner.learn(limits, _grace(entrant), entrant.startup)
+        return Checked(entrant, notes=tuple(notes))
+    times = limits, entrant.move_grace, entrant.startup
+    lesson = learn(kind.command, kind.dialogue, kind.unknown, opening.rules, *times, afresh=afresh)
     learned = replace(
         entrant, kind=Console(kind.command, lesson.dialogue, obstacle=lesson.obstacle)
     )
     if lesson.obstacle:
         return Checked(learned, (Trouble(tuple(Side), lesson.obstacle, lesson.transcript),))
-    notes = []
     if lesson.seconds:
-        notes += [f"takes no time under {lesson.seconds:g} s and is told that, but the limit stays"]
-    if lesson.thought > (allowed := allowance(limits, _grace(entrant))):
-        notes += [f"thought for {lesson.thought:.1f} s, and forfeits after {allowed:g} s"]
-    return Checked(learned, notes=tuple(notes))
+        notes += [
+            f"is told {lesson.seconds:g} s, the least time with which it was seen to play, but "
+            "the limit stays"
+        ]
+    if lesson.thought > entrant.allowance:
+        notes += [f"thought for {lesson.thought:.1f} s, and forfeits after {entrant.allowance:g} s"]
+    return Checked(learned, notes=tuple(notes), lesson=lesson)
 
 
 def check_entrant(entrant: Entrant, opening: Position) -> Checked:
     """Learn its dialogue, and play the start of a game on each side."""
-    checked = learn_dialogue(entrant, opening)
+    checked = _trial(learn_dialogue(entrant, opening), opening)
+    if checked.lesson and checked.lesson.recalled and not checked.can_play:
+        # It may have changed in a way that its files do not show.
+        return _trial(learn_dialogue(entrant, opening, afresh=True), opening)
+    return checked
+
+
+def _trial(checked: Checked, opening: Position) -> Checked:
+    entrant = checked.entrant
     if checked.troubles or not isinstance(entrant.kind, Ugi | Console | Script):
         return checked
     # A slow program is heard out, so as to tell how much time it needs.
-    patient = replace(checked.entrant, grace=max(_grace(entrant), PATIENCE))
-    allowed = allowance(entrant.limits or Limits(time=1.0), _grace(entrant))
+    thought = checked.lesson.thought if checked.lesson else 0.0
+    patient = replace(entrant, grace=max(entrant.move_grace, PATIENCE, 2 * thought))
     troubles: list[Trouble] = []
     late: dict[Side, float] = {}
     for side, players in zip(Side, ((patient, _PARTNER), (_PARTNER, patient)), strict=True):
-        game = play_game(Pairing(0, *players, opening, 1), opening.stones + _TRIAL_STONES)
+        game = play_game(ScheduledGame(0, *players, opening, 1), opening.stones + _TRIAL_STONES)
         if not game.forfeit:
-            if (seconds := game.slowest[side is Side.SECOND]) > allowed:
+            if (seconds := game.slowest[side is Side.SECOND]) > entrant.allowance:
                 late[side] = seconds
-        elif troubles and troubles[0].reason == game.forfeit:
+        elif troubles and _cause(troubles[0].reason) == _cause(game.forfeit):
             troubles[0] = replace(troubles[0], sides=tuple(Side))
         else:
             troubles.append(Trouble((side,), game.forfeit, game.transcript or ""))
     if slowest := max(late.values(), default=None):
-        reason = f"too slow: a move took {slowest:.1f} s of {allowed:g} s"
+        reason = f"too slow: a move took {slowest:.1f} s of {entrant.allowance:g} s"
         troubles.append(Trouble(tuple(late), reason))
     return replace(checked, troubles=tuple(troubles), seconds=slowest)
 
 
+def _cause(forfeit: str) -> str:
+    """The reason without its times, which are never twice the same."""
+    return forfeit.partition(" after ")[0]
+
+
 def entry(checked: Checked, own: Entrant) -> str:
-    """The entry for a tournament file. `own` is the entrant without the event's settings."""
-    kind = checked.entrant.kind
-    keys: dict[str, object] = {"name": own.name}
-    match kind:
-        case BuiltIn():
-            keys["player"] = kind.player
-            usual = vars(BuiltIn(kind.player))
-            keys |= {k.removesuffix("_mb"): v for k, v in vars(kind).items() if v != usual[k]}
-        case Script(path, name):
-            keys["player"] = f"{path}:{name}"
-        case Ugi(command, options):
-            keys |= {"ugi": shlex.join(command.words), "options": dict(options) or None}
-        case Console(command, dialogue):
-            keys["command"] = shlex.join(command.words)
-            keys["questions"] = [
-                {"ask": q.ask, "answer": q.first} if q.first == q.second else vars(q)
-                for q in dialogue.questions
-            ]
-            keys |= {"prompt": dialogue.prompt, "move": dialogue.move}
-            keys["typing"] = None if dialogue.typing == STANDARD_TYPING else dialogue.typing
-    keys |= vars(own.limits or Limits()) | {"grace": own.grace}
-    if checked.seconds:  # more grace, since more time might make it think longer still
-        keys["grace"] = math.ceil(checked.seconds + GRACE)
-    keys["startup"] = None if own.startup == Entrant.startup else own.startup
-    lines = (f"{key} = {_toml(value)}" for key, value in keys.items() if value is not None)
-    return "\n".join(["[[entrant]]", *lines])
+    """The entry of `own` in its tournament file, with what the check has found."""
+    import tomli_w
 
-
-def _grace(entrant: Entrant) -> float:
-    return GRACE if entrant.grace is None else entrant.grace
-
-
-def _toml(value: object) -> str:
-    if isinstance(value, list):
-        return "[\n" + "".join(f"  {_toml(item)},\n" for item in value) + "]" if value else "[]"
-    if isinstance(value, dict):
-        names = [key if key.isascii() and key.isalnum() else _toml(key) for key in value]
-        pairs = zip(names, map(_toml, value.values()), strict=True)
-        return "{ " + ", ".join(f"{name} = {item}" for name, item in pairs) + " }"
-    if isinstance(value, str) and "\\" in value and "'" not in value and value.isprintable():
-        return f"'{value}'"
-    text = json.dumps(value, ensure_ascii=False)  # which TOML reads, but for raw control codes
-    return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in text)
+    keys = {"name": own.name, **own.written}
+    if isinstance(kind := checked.entrant.kind, Console):
+        dialogue = kind.dialogue
+        keys |= {"prompt": dialogue.prompt, "move": dialogue.move}
+        keys["typing"] = None if dialogue.typing == STANDARD_TYPING else dialogue.typing
+        keys["questions"] = [
+            {"ask": q.ask, "answer": q.first} if q.first == q.second else vars(q)
+            for q in dialogue.questions
+        ]
+    # More grace, since more time might make it think longer still.
+    keys["grace"] = checked.grace or own.grace
+    text = tomli_w.dumps({"entrant": {k: v for k, v in keys.items() if v is not None}})
+    text = text.replace("[entrant]", "[[entrant]]", 1).rstrip()
+    # A program's words must not reach the terminal as control codes.
+    return "".join(c if c.isprintable() or c == "\n" else f"\\U{ord(c):08x}" for c in text)

@@ -1,15 +1,21 @@
 """Who plays, and under what conditions: plain data, which can be sent to another machine."""
 
+import hashlib
+import inspect
+import json
 import math
 import os
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 
 from ..errors import FastsearchError
 from ..players.base import Player
-from ..players.outside.console import ConsolePlayer, Dialogue
-from ..players.outside.dialogue import STANDARD_TYPING
-from ..players.outside.process import Command
-from ..players.outside.program import GRACE, START_SECONDS
+from ..players.outside.command import Command
+from ..players.outside.console import ConsolePlayer
+from ..players.outside.dialogue import STANDARD_TYPING, Dialogue
+from ..players.outside.program import GRACE, START_SECONDS, allowance
+from ..players.outside.sources import program_digest
 from ..players.outside.ugi import UgiPlayer
 from ..players.registry import make_player
 from ..players.script import Script, ScriptPlayer
@@ -23,7 +29,7 @@ class BuiltIn:
     player: str
     threads: int = 1
     hash_mb: int = 128
-    book: bool = False
+    book: bool = True
     gaps: bool = False
 
 
@@ -51,16 +57,33 @@ Described = BuiltIn | Ugi | Console | Script
 
 @dataclass(frozen=True)
 class Entrant:
-    """A named player. Its own `limits` and `grace`, where given, replace the event's."""
+    """A named player. Its own `limits` and `grace`, where given, replace the event's.
+
+    `written` holds its keys as a tournament file has them.
+    """
 
     name: str
     kind: Described | Player
     limits: Limits | None = None
     grace: float | None = None
     startup: float = START_SECONDS
+    written: Mapping[str, object] = field(default_factory=dict, compare=False)
+
+    @property
+    def move_limits(self) -> Limits:
+        return self.limits or Limits(time=1.0)
+
+    @property
+    def move_grace(self) -> float:
+        return GRACE if self.grace is None else self.grace
+
+    @property
+    def allowance(self) -> float:
+        """The seconds after which a move forfeits the game."""
+        return allowance(self.move_limits, self.move_grace)
 
     def create(self, rules: Rules, seed: int | None = None) -> Player:
-        kind, grace = self.kind, GRACE if self.grace is None else self.grace
+        kind, grace = self.kind, self.move_grace
         match kind:
             case BuiltIn(name, threads, hash_mb, book, gaps):
                 return make_player(
@@ -74,19 +97,37 @@ class Entrant:
                 return ScriptPlayer(kind, grace, self.startup)
         return kind
 
+    def fingerprint(self) -> str:
+        """Changes with its entry and its code, and not with its name or when its folder moves."""
+        kind, facts = self.kind, [*self.settings().values()]
+        if isinstance(kind, Ugi | Console | Script):
+            facts += [self.written.get(key) for key in ("folder", "player")]
+            facts += [self.startup, kind.command.rights, program_digest(kind.command)]
+            facts += sorted(kind.unknown) if isinstance(kind, Console) else []
+        elif isinstance(kind, BuiltIn):
+            facts.append(kind.book)
+        else:
+            with suppress(OSError, TypeError):  # as for a class that was typed at the prompt
+                facts.append(inspect.getsource(type(kind)))
+        # Through JSON, so that 1 and 1.0 are the same time.
+        text = ascii(json.loads(json.dumps(facts, default=asdict), parse_int=float))
+        return hashlib.sha256(text.encode()).hexdigest()[:16]
+
     def settings(self) -> dict[str, object]:
-        """What must stay the same for an interrupted event to go on."""
-        kind = self.kind
-        if isinstance(kind, Ugi | Console):  # the folder may move
-            kind = replace(kind, command=replace(kind.command, folder=""))
-        player: object = kind if isinstance(kind, Described) else type(kind).__qualname__
-        if isinstance(kind, Script):
-            player = replace(kind, path=os.path.basename(kind.path))
-        elif isinstance(kind, Console):
-            dialogue = asdict(kind.dialogue)
-            if kind.dialogue.typing == STANDARD_TYPING:  # as results of version 1 have it
-                del dialogue["typing"]
-            player = {"command": kind.command, "dialogue": dialogue}
+        """Its entry as results files of versions 1 and 2 have it."""
+        player: object = type(self.kind).__qualname__
+        match self.kind:
+            case BuiltIn():  # they played without the book
+                player = replace(self.kind, book=False)
+            case Script(path, name):
+                player = {"path": os.path.basename(path), "name": name}
+            case Ugi(command, options):
+                player = {"command": {"words": command.words, "folder": ""}, "options": options}
+            case Console(command, dialogue):
+                keys = asdict(dialogue)
+                if dialogue.typing == STANDARD_TYPING:
+                    del keys["typing"]
+                player = {"command": {"words": command.words, "folder": ""}, "dialogue": keys}
         return {"player": player, "limits": self.limits, "grace": self.grace}
 
     def files(self) -> list[str]:

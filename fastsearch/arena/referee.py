@@ -1,11 +1,14 @@
 """One game, with every move checked."""
 
 import time
-from dataclasses import dataclass
+from contextlib import suppress
+from typing import NamedTuple
 
-from ..errors import FastsearchError
+from ..errors import FastsearchError, blame
+from ..game.state import GameInProgress
+from ..game.turn import Turn
 from ..players.outside.process import TRANSCRIPT
-from ..players.outside.program import GRACE, Program, allowance
+from ..players.outside.program import Program
 from ..players.outside.troubles import (
     PAUSES,
     CrashError,
@@ -13,108 +16,133 @@ from ..players.outside.troubles import (
     KilledError,
     LateError,
     ShortageError,
+    after_answer,
+    crash,
     shortage,
 )
-from ..players.outside.ugi import UgiPlayer
-from ..players.script import ScriptPlayer, after_answer, crash
 from ..position import Position, Side
+from ..records.gamefile import Record
+from ..records.resultsfile import RESULTS, PlayedGame
 from ..rules import Rules
-from ..values import Limits
-from .entrant import BuiltIn, Console, Entrant, Ugi
-from .game import RESULTS, Game, Pairing
-from .idle import IDLE_PROGRAMS, IdlePrograms
+from ..system.meter import Meter, thread_usage
+from .entrant import BuiltIn, Console, Entrant
+from .game import ScheduledGame
+from .idle import IDLE_PROGRAMS
 
-__all__ = ["IDLE_PROGRAMS", "IdlePrograms", "Seat", "play_game"]
-
-IDLE_SECONDS = 5.0
 MOST_REPLAYS = 10
+BUSY_REPLAYS = 2  # after these, a move that only the machine made late is let stand
+
+
+class BusyError(Exception):
+    """A move was late, and would have been in time on an idle machine."""
 
 
 class Seat:
-    """One side of one game."""
+    """One side of one game. A `lenient` one accepts a move that a busy machine made late."""
 
-    def __init__(self, entrant: Entrant, rules: Rules, seed: int) -> None:
+    def __init__(self, entrant: Entrant, rules: Rules, seed: int, lenient: bool = False) -> None:
         self.entrant = entrant
         self.player = IDLE_PROGRAMS.take(entrant) or entrant.create(rules, seed)
-        self.limits = entrant.limits or Limits(time=1.0)
-        self.allowance = allowance(self.limits, GRACE if entrant.grace is None else entrant.grace)
+        self.program = self.player if isinstance(self.player, Program) else None
         self.slowest = 0.0
+        self._lenient = lenient
 
-    def begin(self, position: Position, side: Side) -> None:
-        if isinstance(self.player, Program):
-            self.player.new_game(position, side, self.limits)
-        elif isinstance(self.player, ScriptPlayer):
-            self.player.start()
-
-    def move(self, position: Position) -> Position:
-        if isinstance(self.player, Program):
-            self.player.prepare(position, self.limits)
+    def move(self, position: Position) -> Turn:
+        limits, allowed = self.entrant.move_limits, self.entrant.allowance
+        if self.program:
+            self.program.prepare(position, limits)
+        (own := Meter(thread_usage)).look()
         started = time.perf_counter()
         try:
-            move = self.player.choose(position, self.limits)
+            move = self.player.choose(position, limits)
         finally:
             seconds = time.perf_counter() - started
             self.slowest = max(self.slowest, seconds)
-        if seconds > self.allowance:
-            raise LateError(f"too slow: a move took {seconds:.3f} s of {self.allowance:g} s")
-        return after_answer(position, move)
+        if seconds > allowed:
+            meters = [own, self.program.meter] if self.program else [own]
+            for meter in meters:
+                meter.look()
+            if seconds - sum(meter.held_up for meter in meters) > allowed:
+                reason = f"too slow: a move took {seconds:.3f} s of {allowed:g} s"
+                raise LateError(reason, meters[-1].processor)
+            if not self._lenient:
+                raise BusyError
+        return Turn(after_answer(position, move).history[-1], seconds)
 
     def leave(self, in_order: bool) -> None:
-        if in_order and isinstance(self.entrant.kind, Ugi) and isinstance(self.player, UgiPlayer):
-            IDLE_PROGRAMS.keep(self.entrant, self.player, IDLE_SECONDS)
-        elif isinstance(self.player, Program):
-            self.player.close()
+        if self.program and in_order and not isinstance(self.entrant.kind, Console):
+            IDLE_PROGRAMS.keep(self.entrant, self.program)
+        elif self.program:
+            self.program.close()
 
-    def blame(self, error: Exception) -> ForfeitError:
-        """The forfeit that `error` amounts to. If it is nobody's loss, it is raised."""
-        if isinstance(error, ForfeitError):
-            return error
-        ours = isinstance(self.player, Program) or isinstance(self.entrant.kind, BuiltIn)
-        if ours or shortage(error) or isinstance(error, ShortageError | EOFError):
-            raise error  # the referee is in trouble, or a human has left
-        return crash(error)
-
-    def explain(self, error: ForfeitError) -> tuple[str, str]:
-        """The reason for its forfeit, and the transcript."""
+    def forfeit(self, error: BaseException) -> tuple[str, str]:
+        """The reason and the transcript. If `error` is nobody's loss, it is raised."""
+        kind = self.entrant.kind
+        if not isinstance(error, ForfeitError):
+            ours = self.program or isinstance(kind, BuiltIn)
+            if ours or isinstance(error, BusyError | ShortageError | EOFError):
+                raise error  # the referee is in trouble, or a human has left
+            error = crash(error)
         if isinstance(error, CrashError):
             return str(error), error.traceback[-TRANSCRIPT:]
-        kind, reason = self.entrant.kind, str(error)
+        reason = str(error)
         if isinstance(kind, Console) and kind.obstacle not in (None, reason):
             reason += f" (its dialogue is only a guess: {kind.obstacle})"
-        return reason, self.player.transcript if isinstance(self.player, Program) else ""
+        return reason, self.program.transcript if self.program else ""
 
 
-@dataclass(frozen=True)
-class _Attempt:
+def preflight(entrant: Entrant, rules: Rules, may_forfeit: bool = False) -> None:
+    """Start the player, so that wrong settings are refused before any game.
+
+    So is one that cannot start, unless it `may_forfeit` its games instead.
+    """
+    seat, started = Seat(entrant, rules, 0), False
+    try:
+        with blame(entrant.name), suppress(*[ForfeitError] * may_forfeit):
+            if seat.program:
+                seat.program.start(rules)
+            started = True
+    finally:
+        seat.leave(started)
+
+
+class _Playing(NamedTuple):
     """`paused` says that the referee stood still during the step that ended in `error`."""
 
-    game: Game
-    error: ForfeitError | None
+    game: PlayedGame
+    error: BaseException | None
     paused: bool
 
 
-def play_game(pairing: Pairing, stones: int = 64) -> Game:
+def play_game(scheduled: ScheduledGame, stones: int = 64) -> PlayedGame:
     """Play the game out, or until it has `stones` stones.
 
-    Whatever a player does wrong loses it the game, and no more. A game that the referee's own
-    troubles may have decided is played again, and if they last, `ShortageError` tells the cause.
+    Whatever a player does wrong loses it the game, and no more. A game that the machine may have
+    decided is played again, and if its troubles last, `ShortageError` tells the cause.
     """
-    relieved = False
+    relieved, busy = False, 0
     for _ in range(MOST_REPLAYS):
         try:
             with PAUSES.watched():
-                attempt = _attempt(pairing, stones)
-        except Exception as error:
-            if not (lack := error if isinstance(error, ShortageError) else shortage(error)):
+                game, error, paused = _play(scheduled, stones, lenient=busy >= BUSY_REPLAYS)
+        except BusyError:
+            busy += 1
+            continue
+        except Exception as raised:
+            if not (lack := raised if isinstance(raised, ShortageError) else shortage(raised)):
                 raise
             if relieved:
-                players = f"{pairing.first.name} against {pairing.second.name}"
-                raise ShortageError(f"{lack} in {players}, which nobody has lost") from None
+                players = " against ".join(
+                    filter(None, (scheduled.first.name, scheduled.second.name))
+                )
+                raise ShortageError(
+                    f"{lack} in a game of {players}, which nobody has lost"
+                ) from None
         else:
-            if isinstance(attempt.error, LateError) and attempt.paused:
+            if isinstance(error, LateError) and paused:
                 continue
-            if relieved or not isinstance(attempt.error, KilledError):
-                return attempt.game
+            if relieved or not (isinstance(error, KilledError) or (error and shortage(error))):
+                return game
         IDLE_PROGRAMS.close()
         relieved = True
     raise FastsearchError(
@@ -122,41 +150,47 @@ def play_game(pairing: Pairing, stones: int = 64) -> Game:
     )
 
 
-def _attempt(pairing: Pairing, stones: int) -> _Attempt:
-    position, seats = pairing.opening, {}
+def _play(scheduled: ScheduledGame, stones: int, lenient: bool) -> _Playing:
+    opening, seats = scheduled.opening, dict[Side, Seat]()
+    game = GameInProgress(Record(opening))
     sound: set[Side] = set()
     error = forfeit = transcript = None
     try:
-        for side, entrant in zip(Side, (pairing.first, pairing.second), strict=True):
-            seats[side] = Seat(entrant, position.rules, 2 * pairing.seed + (side is Side.SECOND))
+        for side, entrant in zip(Side, (scheduled.first, scheduled.second), strict=True):
+            seed = 2 * scheduled.seed + (side is Side.SECOND)
+            seats[side] = Seat(entrant, opening.rules, seed, lenient)
         try:
             # A console program thinks as soon as it has its answers, so the mover starts last.
-            for side in (position.turn.other, position.turn):
+            for side in (opening.turn.other, opening.turn):
                 pauses = PAUSES.count
-                seats[side].begin(position, side)
-            while not position.is_over and position.stones < stones:
-                side, pauses = position.turn, PAUSES.count
-                position = seats[side].move(position)
-            winner, sound = position.winner, set(Side)
-        except Exception as raised:
-            error = seats[side].blame(raised)
-            winner, sound = side.other, {side.other}
-            forfeit, transcript = seats[side].explain(error)
+                if program := seats[side].program:
+                    program.new_game(opening, side, seats[side].entrant.move_limits)
+            pauses = PAUSES.count
+            for _ in game.turns({side: seat.move for side, seat in seats.items()}):
+                side, pauses = game.position.turn, PAUSES.count
+                if game.position.stones >= stones:
+                    break
+            sound = set(Side)
+        except (Exception, SystemExit) as raised:
+            error, (forfeit, transcript) = raised, seats[side].forfeit(raised)
+            game.concede(side, forfeit)
+            sound = {side.other}
     finally:
         for side, seat in seats.items():
             seat.leave(side in sound)
-    game = Game(
-        number=pairing.number,
-        first=pairing.first.name,
-        second=pairing.second.name,
+    position = game.position
+    played = PlayedGame(
+        number=scheduled.number,
+        first=scheduled.first.name,
+        second=scheduled.second.name,
         rules=str(position.rules),
-        opening=str(pairing.opening),
+        opening=str(opening),
         moves=str(position),
         plies=position.stones,
-        result=RESULTS[winner],
+        result=RESULTS[game.winner],
         slowest=(round(seats[Side.FIRST].slowest, 6), round(seats[Side.SECOND].slowest, 6)),
         forfeit=forfeit,
         transcript=transcript,
-        played=" ".join(map(str, position.history[len(pairing.opening.history) :])),
+        played=" ".join(map(str, position.history[len(opening.history) :])),
     )
-    return _Attempt(game, error, PAUSES.count != pauses)
+    return _Playing(played, error, PAUSES.count != pauses)

@@ -4,17 +4,22 @@ import difflib
 import os
 import re
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from dataclasses import replace
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta
 
 from ..errors import FastsearchError, blame, quoted
+from ..players.outside.command import Command
 from ..players.outside.dialogue import KEYS, Dialogue, Question
-from ..players.outside.process import Command
 from ..players.outside.program import GRACE, START_SECONDS
 from ..players.registry import player_name
 from ..players.script import Script
 from ..rules import Rules
+from ..system.containment import MEMORY_MB, Rights
 from ..system.textfile import read_text
 from ..values import Limits
 from .entrant import BuiltIn, Conditions, Console, Described, Entrant, Ugi, move_limits
@@ -30,39 +35,35 @@ _DEEP_KEY = re.compile(
 )
 _EMOJI_JOINER = "\u200d"
 
-Table = dict[str, Any]
-Keys = dict[str, tuple[type, ...]]
-_NUMBER, _COMMAND, _ANSWER = (float, int), (str, list), (str, int, float)
-_LIMITS: Keys = {"time": _NUMBER, "depth": (int,), "nodes": (int,), "grace": _NUMBER}
+Keys = dict[str, Any]
+# A key's type, and the words for it in an error.
+_TEXT, _WHOLE, _SWITCH = (str, "text in quotes"), (int, "a whole number"), (bool, "true or false")
+_SECONDS = Annotated[float, Meta(ge=0, le=86_400)], "a number of seconds from 0 to 86400"
+_COMMAND = str | list[str | int | float], "text in quotes, or a list of words"
+_ANSWER = str | int | float, "text in quotes"
+_VARIABLES = list[Annotated[str, Meta(pattern=r"^[\w()]+(=[^\0]*)?\Z")]]
+_LIMITS: Keys = {"time": (float, "a number"), "depth": _WHOLE, "nodes": _WHOLE, "grace": _SECONDS}
 _EVENT: Keys = _LIMITS | {
-    **dict.fromkeys(("version", "games", "seed"), (int,)),
-    **dict.fromkeys(("format", "rules", "openings"), (str,)),
-    "entrant": (list,),
+    **dict.fromkeys(("version", "games", "seed"), _WHOLE),
+    **dict.fromkeys(("format", "rules", "openings", "slow"), _TEXT),
+    "entrant": (list, "written [[entrant]]"),
 }
+_PROCESS: Keys = {
+    "startup": _SECONDS,
+    "folder": (Annotated[str, Meta(pattern=r"^[^\0]+\Z")], "a folder's name in quotes"),
+    "env": (_VARIABLES, 'a list such as ["NAME", "NAME=value"]'),
+    "memory": (Annotated[int, Meta(ge=64, le=2**24)], f"a number of MB from 64 to {2**24}"),
+    "contain": _SWITCH,
+}
+_BUILT_IN: Keys = {"threads": _WHOLE, "hash": _WHOLE, "book": _SWITCH, "gaps": _SWITCH}
+_SPOKEN: Keys = dict.fromkeys(("prompt", "move", "typing"), _TEXT)
 _KINDS: dict[str, Keys] = {
-    "player": {
-        "player": (str,),
-        "startup": _NUMBER,
-        **dict.fromkeys(("threads", "hash"), (int,)),
-        **dict.fromkeys(("book", "gaps"), (bool,)),
-    },
-    "ugi": {"ugi": _COMMAND, "options": (dict,), "startup": _NUMBER},
-    "command": {
-        "command": _COMMAND,
-        "questions": (list,),
-        **dict.fromkeys(("prompt", "move", "typing"), (str,)),
-        "startup": _NUMBER,
-    },
+    "player": {"player": _TEXT, **_BUILT_IN},
+    "ugi": {"ugi": _COMMAND, "options": (dict[str, str | int | float | bool], "a table of values")},
+    "command": {"command": _COMMAND, "questions": (list, "a list"), **_SPOKEN},
 }
-_QUESTION: Keys = {"ask": (str,), **dict.fromkeys(("answer", "first", "second"), _ANSWER)}
-_TYPE_NAMES = {
-    str: "text in quotes",
-    int: "a whole number",
-    float: "a number",
-    bool: "true or false",
-    list: "a list",
-    dict: "a table",
-}
+_COMMON: Keys = {"name": _TEXT, **_LIMITS, **_PROCESS}
+_QUESTION: Keys = {"ask": _TEXT, **dict.fromkeys(("answer", "first", "second"), _ANSWER)}
 
 
 def load_tournament(
@@ -75,34 +76,39 @@ def load_tournament(
     With `missing_ok`, an entrant whose program is not there is left for a check to find.
     """
     with _open(path) as (table, folder):
-        rules = Rules.parse(table.get("rules", "four"))
-        openings = table.get("openings")
-        if openings:
+        conditions = _conditions(table)
+        if openings := table.get("openings"):
             file = os.path.join(folder, os.path.expanduser(openings))
             openings = LEVEL if openings == LEVEL and not os.path.exists(file) else file
-        conditions = Conditions(
-            rules,
-            _limits(table) or Limits(time=1.0),
-            _seconds(table, "grace", GRACE),
-            load_openings(openings, rules, notify) if openings else (),
-            table.get("seed"),
-        )
+            starts = load_openings(openings, conditions.rules, notify)
+            conditions = replace(conditions, openings=starts)
         style = "-".join(table.get("format", ROUND_ROBIN).lower().replace("_", " ").split())
         entrants = _entrants(table, folder, missing_ok)
         files = (os.fspath(path), *([openings] if openings else []))
         return Tournament(entrants, conditions, style, table.get("games", 2), files)
 
 
-def load_entrant(path: str | os.PathLike[str], name: str) -> Entrant:
+def load_conditions(path: str | os.PathLike[str]) -> Conditions:
+    """The event's, but for its openings."""
+    with _open(path) as (table, _):
+        return _conditions(table)
+
+
+def load_entrants(path: str | os.PathLike[str], missing_ok: bool = False) -> tuple[Entrant, ...]:
     with _open(path) as (table, folder):
-        entrants = {entrant.name: entrant for entrant in _entrants(table, folder)}
-        if name not in entrants:
-            raise FastsearchError(f"no entrant is named {quoted(name)}: use {', '.join(entrants)}")
-        return entrants[name]
+        return _entrants(table, folder, missing_ok)
+
+
+def load_entrant(path: str | os.PathLike[str], name: str) -> Entrant:
+    entrants = {entrant.name: entrant for entrant in load_entrants(path)}
+    if name not in entrants:
+        known = ", ".join(entrants)
+        raise FastsearchError(f"{path}: no entrant is named {quoted(name)}: use {known}")
+    return entrants[name]
 
 
 @contextmanager
-def _open(path: str | os.PathLike[str]) -> Iterator[tuple[Table, str]]:
+def _open(path: str | os.PathLike[str]) -> Iterator[tuple[Keys, str]]:
     text = read_text(path).replace("\xa0", " ")  # as pasted from a web page
     with blame(os.fspath(path)):
         if deep := _DEEP_KEY.search(text):
@@ -111,7 +117,7 @@ def _open(path: str | os.PathLike[str]) -> Iterator[tuple[Table, str]]:
         try:
             table = tomllib.loads(text)
         except (ValueError, RecursionError) as error:
-            hint = ": write patterns in 'single quotes'" if "\\" in str(error) else ""
+            hint = "; text with a backslash goes in 'single quotes'" if "\\" in text else ""
             raise FastsearchError(f"not valid TOML: {error}{hint}") from None
         if (version := table.get("version", VERSION)) != VERSION:
             raise FastsearchError(
@@ -131,22 +137,23 @@ def _check(table: object, keys: Keys) -> None:
             close = difflib.get_close_matches(key.lower(), keys, 1)
             hint = f"did you mean {close[0]}?" if close else f"use {', '.join(keys)}"
             raise FastsearchError(f"unknown key {quoted(key)}: {hint}")
-        if type(value) not in keys[key]:
-            wanted = "written [[entrant]]" if key == "entrant" else _TYPE_NAMES[keys[key][0]]
-            raise FastsearchError(f"{key} must be {wanted}, not {quoted(str(value))}")
+        try:
+            msgspec.convert(value, keys[key][0])
+        except msgspec.ValidationError:
+            wanted = keys[key][1]
+            raise FastsearchError(f"{key} must be {wanted}, not {quoted(str(value))}") from None
 
 
-def _limits(table: Table) -> Limits | None:
+def _conditions(table: Keys) -> Conditions:
+    rules, limits = Rules.parse(table.get("rules", "four")), _limits(table) or Limits(time=1.0)
+    return Conditions(rules, limits, table.get("grace", GRACE), seed=table.get("seed"))
+
+
+def _limits(table: Keys) -> Limits | None:
     return move_limits(table.get("time"), table.get("depth"), table.get("nodes"))
 
 
-def _seconds(table: Table, key: str, default: float) -> float:
-    if not 0 <= (seconds := table.get(key, default)) <= 86_400:
-        raise FastsearchError(f"{key} runs from 0 to 86400 seconds, not {seconds}")
-    return float(seconds)
-
-
-def _entrants(table: Table, folder: str, missing_ok: bool = False) -> tuple[Entrant, ...]:
+def _entrants(table: Keys, folder: str, missing_ok: bool) -> tuple[Entrant, ...]:
     entrants = []
     for number, entry in enumerate(table.get("entrant", []), 1):
         name = entry.get("name") if isinstance(entry, dict) else None
@@ -155,37 +162,42 @@ def _entrants(table: Table, folder: str, missing_ok: bool = False) -> tuple[Entr
     return tuple(entrants)
 
 
-def _entrant(entry: Table, folder: str, missing_ok: bool) -> Entrant:
-    common: Keys = {"name": (str,), **_LIMITS}
-    _check(entry, common | {key: types for keys in _KINDS.values() for key, types in keys.items()})
+def _entrant(entry: Keys, folder: str, missing_ok: bool) -> Entrant:
+    _check(entry, _COMMON | {key: each for keys in _KINDS.values() for key, each in keys.items()})
     if len(kinds := [kind for kind in _KINDS if kind in entry]) != 1:
         raise FastsearchError("give exactly one of player, ugi and command")
-    if strays := entry.keys() - common - _KINDS[kinds[0]].keys():
-        raise FastsearchError(f"{min(strays)} does not go with {kinds[0]}")
-    name = str(entry.get("name", entry.get("player", ""))).strip()
+    _refuse(entry, entry.keys() - _COMMON - _KINDS[kinds[0]].keys(), kinds[0])
+    name = entry.get("name", entry.get("player", "")).strip()
     if not (0 < len(name) <= MAX_NAME and name.replace(_EMOJI_JOINER, "").isprintable()):
         raise FastsearchError(f"it needs a name of 1 to {MAX_NAME} printable characters")
-    grace = _seconds(entry, "grace", GRACE) if "grace" in entry else None
-    startup = _seconds(entry, "startup", START_SECONDS)
-    return Entrant(name, _kind(entry, folder, missing_ok), _limits(entry), grace, startup)
+    if own := entry.get("folder"):
+        folder = os.path.abspath(os.path.join(folder, os.path.expanduser(own)))
+        if not (missing_ok or os.path.isdir(folder)):
+            raise FastsearchError(f"the folder {quoted(own, 200)} is not found")
+    kind, startup = _kind(entry, folder, missing_ok), entry.get("startup", START_SECONDS)
+    return Entrant(name, kind, _limits(entry), entry.get("grace"), startup, entry)
 
 
-def _kind(entry: Table, folder: str, missing_ok: bool) -> Described:
+def _kind(entry: Keys, folder: str, missing_ok: bool) -> Described:
+    variables = tuple(entry.get("env", ()))
+    rights = Rights(entry.get("contain", True), entry.get("memory", MEMORY_MB), variables)
     if "player" in entry:
         if script := Script.parse(entry["player"], folder, missing_ok):
-            if strays := entry.keys() & {"threads", "hash", "book", "gaps"}:
-                raise FastsearchError(f"{min(strays)} does not go with a bot in Python")
-            return script
+            _refuse(entry, _BUILT_IN, "a bot in Python")
+            return replace(script, folder=folder if "folder" in entry else None, rights=rights)
+        _refuse(entry, _PROCESS.keys() - {"startup"}, "a built-in player")
         settings = {key: entry[key] for key in ("threads", "book", "gaps") if key in entry}
         hash_mb = entry.get("hash", BuiltIn.hash_mb)
         return BuiltIn(player_name(entry["player"]), hash_mb=hash_mb, **settings)
     words = entry["ugi" if "ugi" in entry else "command"]
     words = words if isinstance(words, str) else list(map(_line, words))
-    command = Command.parse(words, folder, missing_ok)
+    command = replace(
+        Command.parse(words, folder, missing_ok), rights=rights, alone="folder" in entry
+    )
     if "ugi" in entry:
         options = entry.get("options", {}).items()
         return Ugi(command, tuple((_line(name), _line(value)) for name, value in options))
-    dialogue: Table = {key: entry[key] for key in ("prompt", "move", "typing") if key in entry}
+    dialogue = {key: entry[key] for key in _SPOKEN if key in entry}
     if "questions" in entry:
         dialogue["questions"] = tuple(map(_question, entry["questions"]))
     # An entry that describes all of its dialogue is taken at its word.
@@ -193,7 +205,12 @@ def _kind(entry: Table, folder: str, missing_ok: bool) -> Described:
     return Console(command, Dialogue(**dialogue), unknown)
 
 
-def _question(entry: Table) -> Question:
+def _refuse(entry: Keys, keys: Iterable[str], kind: str) -> None:
+    if strays := entry.keys() & keys:
+        raise FastsearchError(f"{min(strays)} does not go with {kind}")
+
+
+def _question(entry: Keys) -> Question:
     with blame("questions"):
         _check(entry, _QUESTION)
         if entry.keys() not in ({"ask", "answer"}, {"ask", "first", "second"}):
@@ -205,6 +222,6 @@ def _question(entry: Table) -> Question:
 def _line(value: object) -> str:
     """A value as it is typed to a program."""
     text = str(value).lower() if isinstance(value, bool) else str(value)
-    if isinstance(value, list | dict) or not text.isprintable():
-        raise FastsearchError(f"{quoted(text)} must be one line of text, a number, true or false")
+    if not text.isprintable():
+        raise FastsearchError(f"{quoted(text)} must be one line of text")
     return text

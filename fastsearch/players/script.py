@@ -1,35 +1,46 @@
-"""A bot written in Python, named as `FILE.py:NAME`."""
+"""A bot written in Python, named as `FILE.py:NAME`. It runs in a process of its own."""
 
-import operator
+import json
 import os
+import pickle
 import re
-import signal
 import sys
-import threading
-import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+import time
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
-from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
-from types import ModuleType
 
 from ..errors import FastsearchError, quoted
-from ..move import Move
-from ..position import Position
+from ..position import Position, Side
+from ..rules import FOUR, Rules
+from ..system.containment import CONTAINED, Rights
 from ..values import Limits
-from .base import Player
-from .outside.program import GRACE, START_SECONDS, allowance
-from .outside.troubles import CrashError, ForfeitError, LateError, shortage
+from .outside.bothost import NEEDS_ENGINE
+from .outside.command import Command
+from .outside.pipes import Pipes
+from .outside.process import TRANSCRIPT
+from .outside.program import GRACE, QUIT_SECONDS, START_SECONDS, Program
+from .outside.troubles import PAUSES, ForfeitError, LateError
+from .registry import compile_players
+
+# It gets this very copy of the package, whether or not that is the one installed.
+_HOST = (
+    "import sys; sys.path.insert(0, sys.argv[1]); import fastsearch.players.outside.bothost as host"
+    "; del sys.path[0]; host.serve(*sys.argv[2:])"
+)
+_TRACE_SECONDS = 0.1  # for a late bot's process to tell where it is
+_MOST_REASON = 400  # characters
 
 
 @dataclass(frozen=True)
 class Script:
-    """The class or object `name` in the file `path`."""
+    """The class or object `name` in the file `path`. It runs in `folder`, or else beside it."""
 
     path: str
     name: str
+    folder: str | None = None
+    rights: Rights = CONTAINED
 
     @staticmethod
     def parse(text: str, folder: str = ".", missing_ok: bool = False) -> "Script | None":
@@ -43,110 +54,70 @@ class Script:
             raise FastsearchError(f"{quoted(match[1], 200)} is not found")
         return Script(path, match[2])
 
+    @property
+    def command(self) -> Command:
+        """As if the file were run by itself."""
+        folder = self.folder or os.path.dirname(self.path)
+        return Command((sys.executable, self.path), folder, self.rights, alone=bool(self.folder))
 
-class ScriptPlayer:
-    """One game of a bot. Whatever goes wrong in it is raised as a `ForfeitError`."""
+
+class ScriptPlayer(Program[Pipes]):
+    """One process serves game after game."""
 
     def __init__(self, script: Script, grace: float = GRACE, startup: float = START_SECONDS):
-        self._script = script
-        self._grace = grace
-        self._startup = startup
-        self._bot: Player | None = None
+        arguments = str(Path(__file__).parents[2]), script.path, script.name
+        words = (sys.executable, "-P", "-u", "-c", _HOST, *arguments)
+        super().__init__(Command(words, script.command.folder, script.rights), grace, startup)
+        self._rules = FOUR
 
-    def start(self) -> Player:
-        """Load the file and make the bot, off the clock."""
-        if self._bot is None:
-            path, name = self._script.path, self._script.name
-            with self._running(self._startup, "it was not ready"):
-                module = _load(path, os.stat(path).st_mtime_ns)
-                if not callable(getattr(found := getattr(module, name, None), "choose", None)):
-                    raise ForfeitError(
-                        f"{os.path.basename(path)} has no class or object {name} with "
-                        "choose(position, limits)"
-                    )
-                self._bot = found() if isinstance(found, type) else found
-        assert self._bot is not None
-        return self._bot
+    def start(self, rules: Rules = FOUR) -> None:
+        """Load the file and make the bot."""
+        self._rules, self._process = rules, self._process or Pipes(self._command)
+        self._exchange(None, time.monotonic() + self._startup, "sign of being ready")
 
-    def choose(self, position: Position, limits: Limits) -> Move:
-        bot = self.start()
-        with self._running(allowance(limits, self._grace), "no move"):
-            move = bot.choose(position, limits)
-        return after_answer(position, move).history[-1]
+    def close(self) -> None:
+        if self._process:
+            self._process.close(QUIT_SECONDS)
+        super().close()
 
-    @contextmanager
-    def _running(self, seconds: float, lack: str) -> Iterator[None]:
-        """The bot imports from its own folder, and what it prints stays out of reports."""
-        sys.path.insert(0, folder := os.path.dirname(self._script.path))
+    def _begin(self, position: Position, side: Side, limits: Limits, deadline: float) -> None:
+        if self._process:
+            self._process.transcript = ""
+        self.start(position.rules)
+
+    def _ask(self, position: Position, limits: Limits, deadline: float) -> str:
+        return self._exchange((position, limits, deadline - time.monotonic()), deadline, "move")
+
+    def _exchange(self, request: object, deadline: float, what: str) -> str:
+        pipes = self._running
+        pipes.send(pickle.dumps(request))
         try:
-            with redirect_stdout(sys.stderr), _alarm(seconds):
-                yield
-        except _Alarm:
-            raise LateError(f"too slow: {lack} after {seconds:g} s") from None
-        except ForfeitError:
-            raise
-        except (Exception, SystemExit) as error:
-            raise shortage(error) or crash(error) from None
-        finally:
-            sys.path.remove(folder)
-
-
-def after_answer(position: Position, move: Move | str) -> Position:
-    """The position after whatever a bot returned."""
-    try:
-        return position.play(move if isinstance(move, str) else operator.index(move))
-    except FastsearchError as error:
-        raise ForfeitError(f"illegal move: {error}") from None
-    except TypeError:
-        raise ForfeitError(f"illegal move: {quoted(repr(move))} is not a move") from None
-
-
-def crash(error: BaseException) -> CrashError:
-    """The forfeit of a bot that raised `error`, with the bot's own part of the traceback."""
-    report = traceback.TracebackException.from_exception(error)
-    ours = (str(Path(__file__).parents[1]) + os.sep, "<frozen", contextmanager.__code__.co_filename)
-    while report.stack and report.stack[0].filename.startswith(ours):
-        del report.stack[0]
-    reason = f"crash: {type(error).__name__}: {quoted(str(error), 200)}"
-    return CrashError(reason, "".join(report.format()))
+            if (line := pipes.read(_line, deadline, what)) == NEEDS_ENGINE:
+                left = deadline - time.monotonic()
+                _compile_engine(self._rules)
+                pipes.send(pickle.dumps(None))
+                line = pipes.read(_line, time.monotonic() + left, what)
+        except LateError as error:
+            pipes.close(_TRACE_SECONDS)
+            raise LateError(error.reason.replace("silence", "too slow"), error.processor) from None
+        reason, trace = "crash: it wrote into the referee's pipe", ""
+        with suppress(json.JSONDecodeError, RecursionError):
+            match json.loads(line):
+                case [str(move), "", ""]:
+                    return move
+                case [_, str(reason), str(trace)]:
+                    pass
+        pipes.close(_TRACE_SECONDS)  # so that all that it printed comes before the traceback
+        pipes.note(trace[-TRANSCRIPT:])
+        raise ForfeitError(reason[:_MOST_REASON])
 
 
 @cache
-def _load(path: str, modified: int) -> ModuleType:
-    name = f"fastsearch_bot_{abs(hash((path, modified)))}"
-    spec = spec_from_file_location(name, path)
-    if not (spec and spec.loader):
-        raise ForfeitError(f"{path} is no Python file")
-    before = set(sys.modules)
-    module = sys.modules[name] = module_from_spec(spec)
-    try:
-        spec.loader.exec_module(module)
-    finally:
-        # Another student's folder may have a module of the same name.
-        for added in set(sys.modules) - before:
-            if Path(path).with_name(f"{added.partition('.')[0]}.py").exists():
-                del sys.modules[added]
-    return module
+def _compile_engine(rules: Rules) -> None:
+    PAUSES.note()  # a move that this makes late is played again
+    compile_players(["engine"], rules)
 
 
-class _Alarm(BaseException):
-    """Not an `Exception`, which a bot might catch."""
-
-
-@contextmanager
-def _alarm(seconds: float) -> Iterator[None]:
-    """Cut the block short after `seconds`, where the system has a signal for it."""
-    if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
-        yield
-        return
-
-    def ring(*_: object) -> None:
-        raise _Alarm
-
-    before = signal.signal(signal.SIGALRM, ring)
-    try:
-        signal.setitimer(signal.ITIMER_REAL, min(seconds, 1e8), 0.1)
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, before or signal.SIG_DFL)
+def _line(text: str) -> tuple[str, int] | None:
+    end = text.find("\n") + 1
+    return (text[:end], end) if end else None

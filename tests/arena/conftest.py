@@ -7,6 +7,23 @@ import psutil
 import pytest
 
 
+@pytest.fixture(autouse=True)
+def in_a_folder(tmp_path, monkeypatch):
+    """A contained program can write only in the folder that it runs in."""
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def running():
+    """The processes with `text` in their command. A contained one cannot tell its own id."""
+
+    def find(text):
+        processes = psutil.process_iter(["cmdline"])
+        return [each for each in processes if str(text) in " ".join(each.info["cmdline"] or ())]
+
+    return find
+
+
 @pytest.fixture(scope="session")
 def mock():
     """The command that runs a mock program."""

@@ -21,11 +21,6 @@ from fastsearch.rules import FOUR
 from fastsearch_cli.main import run
 
 
-@pytest.fixture(autouse=True)
-def in_a_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def bot(body, path="bot.py", top=""):
     Path(path).parent.mkdir(exist_ok=True)
     Path(path).write_text(

@@ -1,5 +1,6 @@
 """Console programs that are entered with only their command."""
 
+import json
 import re
 import tomllib
 from dataclasses import replace
@@ -10,11 +11,12 @@ from fastsearch import Limits, Position, Side
 from fastsearch.arena import as_entrant, open_player
 from fastsearch.arena.checking import check_entrant, entry, learn_dialogue
 from fastsearch.arena.entrant import Conditions, Console, Entrant
-from fastsearch.arena.game import Pairing
+from fastsearch.arena.game import ScheduledGame
 from fastsearch.arena.referee import play_game
 from fastsearch.arena.tournamentfile import load_entrant
+from fastsearch.players.outside.command import Command
 from fastsearch.players.outside.dialogue import KEYS, Dialogue, Question
-from fastsearch.players.outside.process import Command, Terminal
+from fastsearch.players.outside.terminal import Terminal
 
 CONDITIONS = Conditions(limits=Limits(time=0.5), grace=30)
 STANDARD = "says=My current move is: {cell}"
@@ -39,7 +41,7 @@ def student(mock):
 def both_sides(entrant):
     other = CONDITIONS.admit(Entrant("other", Scattered()))
     orders = (entrant, other), (other, entrant)
-    return [play_game(Pairing(1, *order, Position(), 0)) for order in orders]
+    return [play_game(ScheduledGame(1, *order, Position(), 0)) for order in orders]
 
 
 def assert_wins_both_sides(entrant):
@@ -76,7 +78,7 @@ def test_a_program_plays_with_only_its_command(student, style):
 
 @pytest.mark.parametrize(
     ("style", "answer", "note"),
-    [("any", "{seconds}", ""), ("whole", "1", "under 1 s"), ("5to30", "5", "under 5 s")],
+    [("any", "{seconds}", ""), ("whole", "1", "told 1 s"), ("5to30", "5", "told 5 s")],
 )
 def test_it_is_told_the_nearest_time_that_it_takes(student, style, answer, note):
     checked = learn_dialogue(student(f"time={style}"), Position())
@@ -132,7 +134,7 @@ def test_a_move_announced_wrongly_is_not_scored(mock):
         assert game.forfeit.startswith("illegal move: its board differs from the game's at a1")
 
 
-def test_the_entry_that_a_check_gives_plays_without_learning(student, tmp_path):
+def test_the_entry_that_a_check_gives_plays_without_learning(mock, tmp_path):
     style = (
         "who=menu",
         "time=whole",
@@ -140,8 +142,12 @@ def test_the_entry_that_a_check_gives_plays_without_learning(student, tmp_path):
         'prompt=Say "it" \\ it\'s:',
         f"log={tmp_path}/log",
     )
-    entrant = student(*style)
-    text = entry(check_entrant(entrant, Position()), entrant)
+    command = json.dumps(mock("student", *style))
+    (tmp_path / "cup.toml").write_text(
+        f'[[entrant]]\nname = "Ada"\ncommand = {command}\ngrace = 30'
+    )
+    own = load_entrant(tmp_path / "cup.toml", "Ada")
+    text = entry(check_entrant(CONDITIONS.admit(own), Position()), own)
     assert tomllib.loads(text)["entrant"][0]["typing"] == "E5"
     (tmp_path / "cup.toml").write_text(text)
     (tmp_path / "log").unlink()
@@ -174,7 +180,9 @@ def test_an_echo_in_the_prompts_words_is_no_prompt(mock):
     style = "time=none", "echo=Your move: {cell}", "think=2.2", "board=none", STANDARD
     dialogue = Dialogue((Question("go first", "n", "y"),), "Your move")
     entrant = Entrant("Ada", Console(Command.parse(mock("student", *style)), dialogue))
-    pairing = Pairing(1, Entrant("other", Scattered()), CONDITIONS.admit(entrant), Position(), 0)
+    pairing = ScheduledGame(
+        1, Entrant("other", Scattered()), CONDITIONS.admit(entrant), Position(), 0
+    )
     assert play_game(pairing, stones=2).moves == "h2 a1"
 
 

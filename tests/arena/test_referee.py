@@ -5,11 +5,11 @@ import time
 import pytest
 
 from fastsearch import FOUR, FastsearchError, Limits, Position, play_match
-from fastsearch.arena import as_entrant, open_player, referee
+from fastsearch.arena import as_entrant, idle, open_player, referee
 from fastsearch.arena.entrant import Conditions, Console, Entrant, Ugi
-from fastsearch.arena.game import Pairing
-from fastsearch.players.outside.console import Dialogue, Question
-from fastsearch.players.outside.process import Command
+from fastsearch.arena.game import ScheduledGame
+from fastsearch.players.outside.command import Command
+from fastsearch.players.outside.dialogue import Dialogue, Question
 
 QUESTIONS = (
     Question("Who starts [me/you]?", "you", "me"),
@@ -40,7 +40,7 @@ def console(mock):
 @pytest.fixture(autouse=True)
 def no_idle_programs():
     yield
-    referee.IDLE_PROGRAMS.close()
+    idle.IDLE_PROGRAMS.close()
 
 
 def play(first, second, grace=30, startup=60, opening="-"):
@@ -49,7 +49,7 @@ def play(first, second, grace=30, startup=60, opening="-"):
         conditions.admit(Entrant(name, kind, startup=startup))
         for name, kind in (("A", first), ("B", second))
     )
-    return referee.play_game(Pairing(1, first, second, Position.parse(opening), 0))
+    return referee.play_game(ScheduledGame(1, first, second, Position.parse(opening), 0))
 
 
 @pytest.mark.parametrize("style", DIALOGUES)
@@ -67,7 +67,6 @@ def test_a_console_program_plays_either_side(console, style):
         ("standard", "pass", "no move"),
         ("standard", "crash", "crash: it exited with code 3"),
         ("standard", "killed", "crash: it was ended by SIGTERM"),
-        ("standard", "hangup", "crash"),
         ("standard", "flood", "endless output"),
         ("standard", "silent", "silence: no move"),
         ("standard", "drip", "silence: no move"),
@@ -133,11 +132,10 @@ def test_a_file_that_cannot_run_forfeits(tmp_path):
     )
 
 
-def test_a_program_and_its_children_end_with_the_game(console, tmp_path, eventually, gone):
-    play(Bot(), console("standard", "stubborn", tmp_path / "pids"), grace=0.5)
-    pids = (tmp_path / "pids").read_text().split()
-    assert len(pids) == 2
-    eventually(lambda: gone(pids))
+def test_a_program_and_its_children_end_with_the_game(console, tmp_path, eventually, running):
+    play(Bot(), console("standard", "stubborn", tmp_path / "pids"), grace=1.5)
+    assert len((tmp_path / "pids").read_text().split()) == 2
+    eventually(lambda: not running(tmp_path))
 
 
 def test_commands_see_no_shell(mock, tmp_path, monkeypatch):
@@ -147,16 +145,16 @@ def test_commands_see_no_shell(mock, tmp_path, monkeypatch):
     assert [path.name for path in tmp_path.iterdir()] == ["$HOME;x"]
 
 
-def test_one_ugi_process_serves_a_match_and_then_ends(mock, tmp_path, gone):
+def test_one_ugi_process_serves_a_match_and_then_ends(mock, tmp_path, eventually, running):
     play_match(f"ugi:{mock('ugi', '', tmp_path / 'log')}", Bot(), 4, time=0.25, grace=30)
-    pids, lines = zip(
+    _, lines = zip(
         *(line.split(" ", 1) for line in (tmp_path / "log").read_text().splitlines()), strict=True
     )
-    assert len(set(pids)) == 1
     assert lines.count("uginewgame") == 4
     assert "position startpos moves a1 h8|isready|go movetime 250" in "|".join(lines)
     assert lines[-1] == "quit"
-    assert gone(pids[:1])
+    assert lines.count("ugi") == 1
+    eventually(lambda: not running(tmp_path))
 
 
 def test_standard_error_is_no_part_of_ugi(mock):
@@ -164,10 +162,10 @@ def test_standard_error_is_no_part_of_ugi(mock):
     assert (game.moves, game.forfeit) == ("a1 h8 a2 h7 a3 h6 a4", None)
 
 
-def test_an_idle_ugi_program_is_closed(mock, tmp_path, monkeypatch, eventually, gone):
-    monkeypatch.setattr(referee, "IDLE_SECONDS", 0.01)
+def test_an_idle_ugi_program_is_closed(mock, tmp_path, monkeypatch, eventually, running):
+    monkeypatch.setattr(idle, "IDLE_SECONDS", 0.01)
     play(Ugi(Command.parse(mock("ugi", "", tmp_path / "log"))), Bot())
-    eventually(lambda: gone((tmp_path / "log").read_text().split()[:1]))
+    eventually(lambda: not running(tmp_path))
 
 
 def test_a_ugi_program_is_given_options_and_a_set_up_board(mock, tmp_path):

@@ -6,14 +6,20 @@ import shutil
 from dataclasses import dataclass
 
 from ...errors import FastsearchError, quoted
+from ...system.containment import CONTAINED, Rights
 
 
 @dataclass(frozen=True)
 class Command:
-    """A program and its arguments, run in `folder` without a shell."""
+    """A program and its arguments, run in `folder` without a shell.
+
+    If it is `alone` there, all the code in that folder is its own.
+    """
 
     words: tuple[str, ...]
     folder: str
+    rights: Rights = CONTAINED
+    alone: bool = False
 
     @staticmethod
     def parse(command: str | list[str], folder: str = ".", missing_ok: bool = False) -> "Command":

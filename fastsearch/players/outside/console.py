@@ -9,20 +9,19 @@ from ...position import Position, Side
 from ...rules import Rules
 from ...values import Limits
 from . import evidence
+from .command import Command
 from .dialogue import FROM_BOARD, Dialogue, Question, words
-from .learning import Learner
-from .process import Command, Terminal
+from .learning import learn
 from .program import GRACE, START_SECONDS, Program
+from .terminal import Terminal
 from .troubles import ForfeitError, LateError
-
-__all__ = ["FROM_BOARD", "ConsolePlayer", "Dialogue", "Question"]
 
 _AGAIN = re.compile(r"(play again|another game|new game|rematch).*\s*\Z", re.IGNORECASE)
 _SETTLED = 0.2  # seconds of silence that end the output of a program that is reading
 _SILENT = 2.0  # the same, where the system does not tell whether it reads
 
 
-class ConsolePlayer(Program):
+class ConsolePlayer(Program[Terminal]):
     """One process plays one game, from the empty board.
 
     The keys of `dialogue` that are named in `unknown` are worked out before its first game.
@@ -42,22 +41,18 @@ class ConsolePlayer(Program):
         self._heard = ""  # what has been consumed since it was last told anything
         self._prompted = False  # whether the prompt for the current move has been consumed
 
-    @property
-    def _screen(self) -> Terminal:
-        assert self._terminal
-        return self._terminal
-
     def new_game(self, position: Position, side: Side, limits: Limits) -> None:
         if position.stones > (side is Side.SECOND):
             raise FastsearchError("a console program can only play from the empty board")
         if self._unknown:
-            learner = Learner(self._command, self._dialogue, self._unknown, position.rules)
-            self._dialogue = learner.learn(limits, self._grace, self._startup).dialogue
+            given = self._command, self._dialogue, self._unknown, position.rules
+            self._dialogue = learn(*given, limits, self._grace, self._startup).dialogue
             self._unknown = frozenset()
         super().new_game(position, side, limits)
 
     def _begin(self, position: Position, side: Side, limits: Limits, deadline: float) -> None:
-        terminal = self._restart()
+        self.close()
+        terminal = self._process = Terminal(self._command)
         unasked = list(self._dialogue.questions)
 
         def find(text: str) -> tuple[Question | None, int] | None:
@@ -117,11 +112,11 @@ class ConsolePlayer(Program):
             return bool(end), end or len(text)
 
         what = f"prompt {quoted(self._dialogue.prompt)}" if self._dialogue.prompt else "prompt"
-        self._prompted = self._screen.read(find, deadline, what)
+        self._prompted = self._running.read(find, deadline, what)
 
     def _ask(self, position: Position, limits: Limits, deadline: float) -> str:
         if position.stones:
-            self._screen.send(self._dialogue.typed((position.history or moves_in(position.x))[-1]))
+            self._running.send(self._dialogue.typed((position.history or moves_in(position.x))[-1]))
 
         def find(text: str) -> tuple[str, int] | None:
             if found := self._find_move(text, position):
@@ -131,17 +126,17 @@ class ConsolePlayer(Program):
             return found
 
         try:
-            return self._screen.read(find, deadline, "move")
+            return self._running.read(find, deadline, "move")
         except ForfeitError as error:
-            text = self._screen.unread
-            waits = self._screen.is_reading() or self._prompts_again(text, overdue=True)
+            text = self._running.unread
+            waits = self._running.is_reading() or self._prompts_again(text, overdue=True)
             if isinstance(error, LateError) and waits:
                 error = evidence.missing_move(text, position)
             raise self._claim(position) or error from None
 
     def _find_move(self, text: str, position: Position) -> tuple[str, int] | None:
         """The move from where the dialogue has it, or from elsewhere once it has said all."""
-        terminal, pattern = self._screen, self._dialogue.move
+        terminal, pattern = self._running, self._dialogue.move
         ended = terminal.exit_code is not None
         if pattern != FROM_BOARD and (said := evidence.announcement(text, pattern)):
             rest = text[said[1] :]
@@ -158,7 +153,7 @@ class ConsolePlayer(Program):
 
     def _claim(self, position: Position) -> ForfeitError | None:
         """The forfeit of a program that has stopped playing because it holds the game over."""
-        terminal = self._screen
+        terminal = self._running
         if terminal.exit_code is None:
             stopped = terminal.is_reading() or bool(_AGAIN.search(self._heard + terminal.unread))
             stopped = stopped and not self._ends_in_prompt(terminal.unread)
@@ -177,12 +172,12 @@ class ConsolePlayer(Program):
 
     def _prompts_again(self, text: str, overdue: bool = False) -> bool:
         """Whether it surely waits at its prompt. One that thinks may have echoed like words."""
-        terminal, line = self._screen, text.rpartition("\n")[2]
+        terminal, line = self._running, text.rpartition("\n")[2]
         if not ((overdue or terminal.quiet > _SETTLED) and self._ends_in_prompt(text)):
             return False
         bare = (end := self._prompt_end(line)) > 0 and not re.search(r"\w", line[end:])
         return terminal.is_reading() or (bare and (overdue or terminal.quiet > _SILENT))
 
     def _waits(self) -> bool:
-        quiet = self._screen.quiet
-        return quiet > _SILENT or (quiet > _SETTLED and self._screen.is_reading())
+        quiet = self._running.quiet
+        return quiet > _SILENT or (quiet > _SETTLED and self._running.is_reading())

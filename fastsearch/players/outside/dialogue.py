@@ -58,7 +58,7 @@ class Dialogue:
                 f'move must be "{FROM_BOARD}", or a pattern with the move in parentheses, '
                 r"such as 'I play (\w\d)'"
             )
-        samples = {self.typed(Move.at(*cell)) for cell in ((0, 0), (0, 1), (1, 0))}
+        samples = {self.typed_at(*cell) for cell in ((0, 0), (0, 1), (1, 0))}
         if len(samples) < 3 or any(re.search(r"[{}]|[^\n -~]", sample) for sample in samples):
             raise FastsearchError(
                 f'typing must be "e5", "E5", or name a row and a column, as "{{row}} {{column}}" '
@@ -67,11 +67,14 @@ class Dialogue:
 
     def typed(self, move: Move) -> str:
         """`move` as the program takes it."""
-        letter = str(move)[0]
+        return self.typed_at(move.row, move.column)
+
+    def typed_at(self, row: int, column: int) -> str:
+        """The same for any cell, even off the board. Both count from 0."""
+        letter = chr(ord("a") + row)
         fields = {
             **{"letter": letter, "LETTER": letter.upper()},
-            **{"row": move.row + 1, "column": move.column + 1},
-            **{"row0": move.row, "column0": move.column},
+            **{"row": row + 1, "column": column + 1, "row0": row, "column0": column},
         }
         template = _SHORT_TYPINGS.get(self.typing, self.typing)
         return re.sub(r"\{(\w+)\}", lambda name: str(fields.get(name[1], name[0])), template)

@@ -16,11 +16,13 @@ from ...values import Limits
 from .command import Command
 from .dialogue import Dialogue, Question, words
 from .guessing import Ask, Topic, guess, move_ask
-from .process import Terminal
-from .rehearsal import Hitch, Rehearsal, Run
+from .lessons import Lesson, lesson_file, recall, remember
+from .rehearsal import Rehearsal, Run, Stage
+from .sources import program_digest
+from .terminal import Terminal
 from .troubles import ForfeitError, LateError
 
-PATIENCE = 10.0  # seconds for a step at the least, since many programs think for a fixed 5 to 7
+PATIENCE = 12.0  # seconds for a step at the least, since many programs think for a fixed 5 to 10
 _MOST_RUNS = 48
 _MOST_SECONDS = 90.0  # besides a few moves
 _OPEN_CHOICES = (Topic.CHOICE, Topic.UNKNOWN)
@@ -29,19 +31,24 @@ Key = tuple[str, int]  # a question's words, and how often they came before in t
 _TYPING: Key = ("", 0)
 
 
-@dataclass(frozen=True)
-class Lesson:
-    """The best dialogue found, and the `obstacle` if the program replied to no move with it.
-
-    `seconds` is the time that the program is told, if it takes none as short as the limit.
-    `thought` is how long a reply took.
-    """
-
-    dialogue: Dialogue
-    obstacle: str | None = None
-    transcript: str = ""
-    seconds: float | None = None
-    thought: float = 0.0
+def learn(
+    command: Command,
+    given: Dialogue,
+    unknown: Set[str],
+    rules: Rules,
+    limits: Limits,
+    grace: float,
+    startup: float,
+    afresh: bool = False,
+) -> Lesson:
+    """Find the `unknown` keys of `given`. What succeeds is remembered until the program changes."""
+    seconds = float(limits.time or 1.0)
+    file = lesson_file(command, program_digest(command), given, sorted(unknown), rules, seconds)
+    if afresh or not (lesson := recall(file)):
+        lesson = Learner(command, given, unknown, rules, seconds, grace, startup).learn()
+        if not lesson.obstacle:
+            remember(file, lesson)
+    return lesson
 
 
 @dataclass
@@ -68,27 +75,28 @@ class Learner:
     given: Dialogue
     unknown: Set[str]
     rules: Rules
+    seconds: float
+    grace: float
+    startup: float
     _guesses: dict[Key, _Guesses] = field(default_factory=dict)
     _used: list[Key] = field(default_factory=list)
     _found: dict[Side, Run] = field(default_factory=dict)
     _has_prompt: bool = False  # if so, no question need be tried as the prompt
-    _seconds: float = 1.0
-    _grace: float = 0.0
-    _startup: float = 0.0
+    _hung: bool = False  # until it has, it is heard out for as long as it may take to start
 
-    def learn(self, limits: Limits, grace: float, startup: float) -> Lesson:
-        self._seconds, self._grace, self._startup = limits.time or 1.0, grace, startup
+    def learn(self) -> Lesson:
         runs: list[Run] = []
-        deadline = time.monotonic() + _MOST_SECONDS + 4 * self._seconds
+        deadline = time.monotonic() + _MOST_SECONDS + 4 * self.seconds
         while len(self._found) < 2 and len(runs) < _MOST_RUNS and time.monotonic() < deadline:
             self._used = []
             runs.append(run := self._rehearse(self._guess, self._has_seen))
             self._remember(run)
-            if sum(isinstance(each.error, LateError) for each in runs) > 1 or not self._vary(run):
+            if ((late := isinstance(run.error, LateError)) and self._hung) or not self._vary(run):
                 break
+            self._hung |= late
         if self._found:
             return self._lesson(self._found)
-        best = max(runs, key=lambda run: (run.hitch is Hitch.REPLY, run.side is not None))
+        best = max(runs, key=lambda run: (run.stuck_at is Stage.REPLY, run.side is not None))
         if not (best.side or best.answers):
             return Lesson(self.given, str(best.error), best.transcript)
         lesson = self._lesson({best.side or Side.SECOND: best})
@@ -102,16 +110,17 @@ class Learner:
         except ForfeitError as error:
             return Run(error=error)
         pattern = None if "move" in self.unknown else self.given.move
-        patience = max(min(PATIENCE, self._startup), max(self._seconds, 1) + self._grace)
-        rehearsal = Rehearsal(terminal, answer, pattern, self.rules, self._seconds, patience)
-        return rehearsal.play(self._startup, enough)
+        patience = min(PATIENCE, self.startup) if self._hung else self.startup
+        patience = max(patience, max(self.seconds, 1) + self.grace)
+        rehearsal = Rehearsal(terminal, answer, pattern, self.rules, self.seconds, patience)
+        return rehearsal.play(self.startup, enough)
 
     def _has_seen(self, side: Side) -> bool:
         """Whether a reply would tell nothing new. That it starts shows that it plays."""
         return side in self._found or (side is Side.FIRST and bool(self._found))
 
     def _guess(self, text: str, run: Run) -> tuple[Ask, str]:
-        ask = self._given_ask(text, run) or guess(text, self._seconds, self.rules)
+        ask = self._given_ask(text, run) or guess(text, self.seconds, self.rules)
         del self._used[len(run.answers) :]  # a guess made while it was only thinking
         if ask.topic is not Topic.MOVE:
             self._used.append(key := _keys([*run.answers, (ask, "")])[-1])
@@ -144,7 +153,7 @@ class Learner:
         )
 
     def _remember(self, run: Run) -> None:
-        if run.hitch is Hitch.REPLY or not run.error:
+        if run.stuck_at is Stage.REPLY or not run.error:
             self._guesses[_TYPING].proven = self._guesses[_TYPING].at
         if run.error or not run.side:
             return
@@ -162,20 +171,22 @@ class Learner:
         who = [guesses for guesses in asked if guesses.topic is Topic.WHO]
         choices = [guesses for guesses in asked if guesses.topic in _OPEN_CHOICES]
         doubtful = [guesses for guesses in reversed(asked) if guesses.proven is None]
-        if run.hitch is Hitch.ANSWER:
+        if run.stuck_at is Stage.ANSWER:
             suspects = doubtful[:1] + who + choices
-        elif run.hitch is Hitch.TYPING and self._guesses[_TYPING].proven is None:
+        elif run.stuck_at is Stage.TYPING and self._guesses[_TYPING].proven is None:
             suspects = [self._guesses[_TYPING], *choices, *who]
-        elif run.hitch and not self._found:
+        elif run.stuck_at and not self._found:
             suspects = choices + who
         else:
             suspects = who + choices
         return any(guesses.advance() for guesses in suspects)
 
     def _lesson(self, runs: dict[Side, Run]) -> Lesson:
-        exact = {side: self._with_exact_time(run) for side, run in runs.items()}
-        if all(exact.values()):
-            runs = {side: run for side, run in exact.items() if run}
+        for time_told in dict.fromkeys(("{seconds}", self._whole_seconds)):
+            shorter = {side: self._told(time_told, run) for side, run in runs.items()}
+            if all(shorter.values()):
+                runs = {side: run for side, run in shorter.items() if run}
+                break
         questions = _questions(runs)
         if "questions" not in self.unknown:
             given = self.given.questions
@@ -191,15 +202,19 @@ class Learner:
         told = [
             float(text) for ask, text in first.answers if ask.topic is Topic.TIME and text.isdigit()
         ]
-        seconds = told[0] if told and told[0] > self._seconds else None
+        seconds = told[0] if told and told[0] > self.seconds else None
         return Lesson(dialogue, seconds=seconds, thought=first.thought)
 
-    def _with_exact_time(self, run: Run) -> Run | None:
-        """`run` with a limit such as 0.5 s told as it is, if the program takes that as well."""
-        whole = str(max(1, int(self._seconds)))
+    @property
+    def _whole_seconds(self) -> str:
+        return str(max(1, int(self.seconds)))
+
+    def _told(self, seconds: str, run: Run) -> Run | None:
+        """`run` with these `seconds` in place of as many or more, if the program takes them too."""
+        least = int(self._whole_seconds)
         answers = [
-            (ask, "{seconds}" if ask.topic is Topic.TIME and answer == whole else answer)
-            for ask, answer in run.answers
+            (ask, seconds if ask.topic is Topic.TIME and a.isdigit() and int(a) >= least else a)
+            for ask, a in run.answers
         ]
         if answers == run.answers:
             return run
@@ -213,6 +228,7 @@ class Learner:
 
         again = self._rehearse(answer, lambda side: run.move is None)
         same = not again.error and again.side is run.side and again.stumbles <= run.stumbles
+        same &= again.thought < max(run.thought, self.seconds) + 1  # or it fell back on a default
         return replace(run, answers=answers, thought=again.thought) if same else None
 
 

@@ -2,13 +2,20 @@
 
 import time
 from abc import ABC, abstractmethod
+from typing import Generic, TypeVar
 
 from ...errors import FastsearchError
 from ...move import Move
 from ...position import Position, Side
+from ...rules import Rules
+from ...system.meter import Meter
 from ...values import Limits
-from .process import Command, ForfeitError, Terminal
+from .command import Command
+from .process import Process
+from .troubles import ForfeitError
 
+P = TypeVar("P", bound=Process)
+QUIT_SECONDS = 0.5  # for a program to end by itself
 GRACE = 1.0  # seconds that a move may run over its limit
 START_SECONDS = 30.0  # to start up, which may mean compiling
 UNTIMED_SECONDS = 600.0  # for a move that is limited only by depth or nodes
@@ -19,21 +26,24 @@ def allowance(limits: Limits, grace: float) -> float:
     return (UNTIMED_SECONDS if limits.time is None else limits.time) + grace
 
 
-class Program(ABC):
+class Program(ABC, Generic[P]):
     """A player in another process, started when it is needed. It raises `ForfeitError`."""
 
     def __init__(self, command: Command, grace: float = GRACE, startup: float = START_SECONDS):
         self._command = command
         self._grace = grace
         self._startup = startup
-        self._terminal: Terminal | None = None
+        self._process: P | None = None
         self._seen: Position | None = None
         self._prepared: Position | None = None
+
+    def start(self, rules: Rules) -> None:
+        """Start it, if one process serves many games."""
 
     @abstractmethod
     def _begin(self, position: Position, side: Side, limits: Limits, deadline: float) -> None: ...
 
-    def _prepare(self, position: Position, deadline: float) -> None:  # noqa: B027
+    def _prepare(self, position: Position, deadline: float) -> None:
         """What comes before the move's clock starts, if anything."""
 
     @abstractmethod
@@ -67,14 +77,19 @@ class Program(ABC):
     @property
     def transcript(self) -> str:
         """The end of the dialogue; `<<<` marks what the program was told."""
-        return self._terminal.transcript if self._terminal else ""
+        return self._process.transcript if self._process else ""
+
+    @property
+    def meter(self) -> Meter:
+        """What its last answer used, if that was slow."""
+        return self._running.meter
 
     def close(self) -> None:
-        if self._terminal:
-            self._terminal.close()
-        self._terminal = self._seen = self._prepared = None
+        if self._process:
+            self._process.close()
+        self._process = self._seen = self._prepared = None
 
-    def _restart(self, errors_apart: bool = False) -> Terminal:
-        self.close()
-        self._terminal = Terminal(self._command, errors_apart)
-        return self._terminal
+    @property
+    def _running(self) -> P:
+        assert self._process
+        return self._process

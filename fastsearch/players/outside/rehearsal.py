@@ -14,7 +14,7 @@ from ...rules import Rules
 from . import evidence
 from .dialogue import FROM_BOARD, STANDARD_MOVE, Dialogue, Question
 from .guessing import Ask, Topic, after_boards, complains
-from .process import Terminal
+from .terminal import Terminal
 from .troubles import ForfeitError
 
 _MOST_QUESTIONS = 12
@@ -22,7 +22,9 @@ _OFFER = 0.1  # seconds in which a program that waits reads a line
 _ASKS = re.compile(r"([^\n]|[?:>)\]] *\n+)\Z")
 
 
-class Hitch(Enum):
+class Stage(Enum):
+    """Where a rehearsal can get stuck."""
+
     ANSWER = auto()  # it refused the last answer, or died of it
     TYPING = auto()  # the typed move did not show on its board
     REPLY = auto()  # it took the move, and made none
@@ -39,7 +41,7 @@ class Run:
     thought: float = 0.0  # the seconds that its reply took
     side: Side | None = None
     move: str | None = None
-    hitch: Hitch | None = Hitch.ANSWER
+    stuck_at: Stage | None = Stage.ANSWER
     error: ForfeitError | None = None
     transcript: str = ""
 
@@ -66,7 +68,7 @@ class Rehearsal:
             position = self._begin(run, startup)
             if not enough(position.turn):
                 self._exchange(run, position)
-            run.hitch = None
+            run.stuck_at = None
         except ForfeitError as error:
             run.error = error
         finally:
@@ -119,7 +121,7 @@ class Rehearsal:
             self._reply(run, position.play(probe))
 
     def _reply(self, run: Run, position: Position) -> Position:
-        run.hitch, run.move, ours = Hitch.TYPING, None, position.history[-1]
+        run.stuck_at, run.move, ours = Stage.TYPING, None, position.history[-1]
         deadline = (started := time.monotonic()) + self.patience
         try:
             text = self._settle(deadline, "move")
@@ -131,12 +133,12 @@ class Rehearsal:
         finally:
             shown = evidence.shown_boards(self.terminal.unread, self.rules)
             if any(evidence.shows(board, position) for board in shown):
-                run.hitch = Hitch.REPLY
+                run.stuck_at = Stage.REPLY
         if reply := self._read_reply(text, position):
             run.move, run.thought = reply[1], time.monotonic() - self.terminal.quiet - started
             run.prompts.append(_prompt(text))
             return position.play(reply[0])
-        if run.hitch is Hitch.REPLY:
+        if run.stuck_at is Stage.REPLY:
             raise ForfeitError(f"it took the move {ours}, and made none of its own")
         if not shown and (other := [board for board in boards(text) if board.stones]):
             size = f"{other[-1].rows}x{other[-1].columns}"

@@ -1,12 +1,18 @@
 """Whose fault it is when a game cannot go on: a player's, or the referee's own."""
 
 import errno
+import operator
+import os
 import signal
 import threading
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
-from ...errors import FastsearchError
+from ...errors import FastsearchError, quoted
+from ...move import Move
+from ...position import Position
 
 _SHORTAGES = {
     errno.EMFILE: "open files",
@@ -15,6 +21,7 @@ _SHORTAGES = {
     errno.EAGAIN: "processes",
     errno.ENOSPC: "pseudo-terminals or disk space",
 }
+_MOST_FRAMES = 40
 
 
 class ForfeitError(FastsearchError):
@@ -22,7 +29,12 @@ class ForfeitError(FastsearchError):
 
 
 class LateError(ForfeitError):
-    """The time ran out."""
+    """The time ran out. `processor` is the seconds for which it really ran, if that is known."""
+
+    def __init__(self, reason: str, processor: float | None = None) -> None:
+        used = "" if processor is None else f" ({processor:.2f} s of processor time)"
+        super().__init__(reason + used)
+        self.reason, self.processor = reason, processor
 
 
 class CrashError(ForfeitError):
@@ -46,9 +58,27 @@ def shortage(error: BaseException) -> ShortageError | None:
     lack = _SHORTAGES.get(error.errno or 0) if isinstance(error, OSError) else None
     if isinstance(error, MemoryError):
         lack = "memory"
-    elif isinstance(error, RuntimeError) and "can't start new thread" in str(error):
-        lack = "processes"
     return ShortageError(f"the referee ran out of {lack}") if lack else None
+
+
+def after_answer(position: Position, move: Move | str) -> Position:
+    """The position after whatever a bot returned."""
+    try:
+        return position.play(move if isinstance(move, str) else operator.index(move))
+    except FastsearchError as error:
+        raise ForfeitError(f"illegal move: {error}") from None
+    except TypeError:
+        raise ForfeitError(f"illegal move: {quoted(repr(move))} is not a move") from None
+
+
+def crash(error: BaseException) -> CrashError:
+    """The forfeit of a bot that raised `error`, with the bot's own part of the traceback."""
+    report = traceback.TracebackException.from_exception(error, limit=-_MOST_FRAMES)
+    ours = (str(Path(__file__).parents[2]) + os.sep, "<frozen")
+    while report.stack and report.stack[0].filename.startswith(ours):
+        del report.stack[0]
+    reason = f"crash: {type(error).__name__}: {quoted(str(error), 200)}"
+    return CrashError(reason, "".join(report.format()))
 
 
 class Pauses:

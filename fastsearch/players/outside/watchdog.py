@@ -8,13 +8,18 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 from contextlib import suppress
 from functools import cache
+
+OWN_GROUP = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)  # Windows: out of reach of Ctrl-C
+_starting = threading.Lock()
 
 
 def start() -> None:
     """Start the watchdog now, so that no program is running if it cannot start."""
-    _watchdog()
+    with _starting:
+        _watchdog()
 
 
 def watch(group: int) -> None:
@@ -28,8 +33,11 @@ def kill(group: int) -> None:
 
 
 def _kill(group: int) -> None:
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(group, signal.SIGKILL)
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(group)], capture_output=True)
+    else:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(group, signal.SIGKILL)
 
 
 @cache
@@ -41,6 +49,7 @@ def _watchdog() -> tuple[int, "subprocess.Popen[bytes]"]:
             stdin=reading,
             stdout=subprocess.DEVNULL,
             start_new_session=True,
+            creationflags=OWN_GROUP,
         )
     except OSError:
         os.close(writing)

@@ -14,7 +14,9 @@ for line in sys.stdin:
             log.write(f"{os.getpid()} {line}")
     command, *words = line.split()
     if command == "ugi" and fault != "mute":
-        print("id name mock\nugiok")
+        print("id name mock\noption name Hash type spin default 16 min 1 max 64")
+        print("option name Own Book type check default false\noption name Rules type string")
+        print("option name Style type combo default Solid var Solid var Very Bold\nugiok")
     elif command == "isready":
         print("readyok")
     elif command == "position":

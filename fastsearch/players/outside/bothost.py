@@ -1,0 +1,85 @@
+"""What runs in a bot's own process.
+
+A request is a pickle: None for a new game, or a position, its limits and the seconds allowed. The
+answer is a line of JSON: the move, the reason for a forfeit, and a traceback. A bot could forge it,
+so it is no pickle.
+"""
+
+import faulthandler
+import io
+import json
+import os
+import pickle
+import sys
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from typing import IO, Any
+
+from .troubles import ForfeitError, after_answer, crash
+
+NEEDS_ENGINE = "engine\n"
+
+
+class _EngineWatch:
+    """Has the referee compile the engine when the bot imports it. A bot cannot save the code."""
+
+    def __init__(self, requests: IO[bytes], answers: IO[str]) -> None:
+        self._requests, self._answers = requests, answers
+
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        if name == "fastsearch.engine":
+            self._answers.write(NEEDS_ENGINE)
+            pickle.load(self._requests)
+
+
+def serve(path: str, name: str) -> None:
+    """Answer for the class or object `name` in the file `path`, until the input closes."""
+    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w", 1, newline="")
+    # The bot's own reading and printing must stay out of the dialogue.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    faulthandler.enable(2)
+    sys.meta_path.insert(0, _EngineWatch(requests, answers))
+    found = bot = None
+    while requests.peek():
+        request, answer = pickle.load(requests), ["", "", ""]
+        try:
+            if request is None:
+                found = _load(Path(path), name) if found is None else found
+                bot = found() if isinstance(found, type) else found
+            else:
+                answer[0] = _move(bot, *request)
+        except ForfeitError as error:
+            answer[1] = str(error)
+        except BaseException as error:
+            answer[1:] = str(forfeit := crash(error)), forfeit.traceback
+        answers.write(json.dumps(answer) + "\n")
+
+
+def _move(bot: Any, position: Any, limits: Any, seconds: float) -> str:
+    # This shows where it is, should it be late.
+    faulthandler.dump_traceback_later(min(max(seconds, 0.001), 1e6), file=2)
+    try:
+        return str(after_answer(position, bot.choose(position, limits)).history[-1])
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+
+
+def _load(path: Path, name: str) -> object:
+    sys.argv[:] = [str(path)]
+    sys.path.insert(0, str(path.parent))
+    # A file such as random.py must not take the place of a module that is in use.
+    taken = path.stem in sys.modules or path.stem in sys.stdlib_module_names
+    spec = spec_from_file_location(f"bot_{path.stem}" if taken else path.stem, path)
+    if not (spec and spec.loader):
+        raise ForfeitError(f"{path} is no Python file")
+    module = sys.modules[spec.name] = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    if not callable(getattr(found := getattr(module, name, None), "choose", None)):
+        raise ForfeitError(
+            f"{path.name} has no class or object {name} with choose(position, limits)"
+        )
+    return found

@@ -1,0 +1,105 @@
+"""The files that a program is made of, so that a change of it can be noticed.
+
+A folder may also hold other programs, results, and logs that change with every game. So only code
+counts, and of that only what the command names, what that names in turn, and so on.
+"""
+
+import hashlib
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from .command import Command
+
+_SOURCES = ".py .sh .js .mjs .ts .rb .pl .lua .jl .java .kt .cs .c .cc .cpp .h .hpp .go .rs .class"
+_BINARIES = ".jar .zip .pyz .exe .out .so .pyd .dll .dylib .wasm"
+_TABLES = ".npy .npz .onnx .pt .pth .bin .nnue .ini .cfg .conf .yaml .yml .properties"
+_MOST_FILES = 5000
+_MOST_TEXT = 1_000_000  # bytes of one file that are searched for names
+
+
+def program_digest(command: Command) -> str:
+    """It depends on the files' names and contents, and not on where they are."""
+    parts = []
+    for path in program_files(command):
+        with suppress(OSError), path.open("rb") as file:
+            parts.append((path.name, hashlib.file_digest(file, "sha256").hexdigest()))
+    return hashlib.sha256(ascii(sorted(parts)).encode()).hexdigest()
+
+
+def program_files(command: Command) -> set[Path]:
+    folder, first = Path(command.folder), command.words[0]
+    program = Path(shutil.which(folder / first if os.sep in first else first) or folder / first)
+    found = {*_all_code(folder)} if command.alone else set()
+    if program.is_relative_to(folder) or program.suffix in _SOURCES.split():
+        found.add(program)
+    names, folders = set[str](), {folder}
+    for word in (part for each in command.words[1:] for part in {each, *each.split(os.pathsep)}):
+        path = Path(os.path.abspath(folder / word.removesuffix("*")))
+        if not os.path.exists(path):
+            names |= _names(word)
+        elif _is_code(path):
+            found.add(path)
+        elif os.path.isdir(path) and not folder.is_relative_to(path):
+            folders.add(path)
+            found.update(filter(_is_code, _entries(path)))
+    _follow(found, names, folders)
+    # An interpreter is no part of the program that it runs: the system may update it.
+    if all(path.suffix in _TABLES.split() for path in found):
+        found.add(program)
+    return {path for path in found if os.path.isfile(path)}
+
+
+def _follow(found: set[Path], names: set[str], folders: set[Path]) -> None:
+    """Add to `found` the files and packages in `folders` that its files name."""
+    read: set[Path] = set()
+    while len(found) < _MOST_FILES:
+        for path in found - read:
+            with suppress(OSError), path.open("rb") as file:
+                text = file.read(_MOST_TEXT)
+                if path.suffix in _SOURCES.split() or text.startswith(b"#!"):
+                    names |= _names(text.decode(errors="replace"))
+                    folders.add(path.parent)
+        read, searched = set(found), len(folders)
+        for path in [entry for folder in folders for entry in _entries(folder)]:
+            if not _names(path.stem) <= names:
+                continue
+            if _is_code(path):
+                found.add(path)
+            elif _is_package(path):
+                folders.add(path)
+                found.update(filter(_is_code, _entries(path)))
+        if found == read and len(folders) == searched:
+            return
+
+
+def _all_code(folder: Path) -> Iterator[Path]:
+    for path in _entries(folder):
+        if _is_code(path):
+            yield path
+        elif _is_package(path):
+            yield from _all_code(path)
+
+
+def _entries(folder: Path) -> list[Path]:
+    with suppress(OSError):
+        return [path for path in folder.iterdir() if not path.name.startswith(".")]
+    return []
+
+
+def _names(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text))
+
+
+def _is_code(path: Path) -> bool:
+    known = path.suffix.lower() in f"{_SOURCES} {_BINARIES} {_TABLES}".split()
+    runs = os.name == "posix" and not path.suffix and os.access(path, os.X_OK)
+    return (known or runs) and os.path.isfile(path)
+
+
+def _is_package(path: Path) -> bool:
+    """Any folder but a link, which might lead in a circle, or a virtual environment."""
+    return os.path.isdir(path) and not (path.is_symlink() or os.path.exists(path / "pyvenv.cfg"))

@@ -1,0 +1,76 @@
+"""Telling a slow program from a busy machine."""
+
+import os
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+import psutil
+
+_TELLS_WAITS = os.path.exists("/proc/thread-self/schedstat")
+_LEAST_SHARE = 0.05  # of the time is always its own, so that no wait is endless
+_BUSY = 0.1  # a machine that is idle for less of the time has no core to spare
+
+
+class Usage(NamedTuple):
+    """Seconds on a processor by process, and seconds in the queue for one by thread."""
+
+    processor: dict[int, float]
+    queued: dict[int, float]
+
+
+class Meter:
+    """What was used between the first `look` and the last.
+
+    `held_up` is the seconds for which the machine's other work kept it from running.
+    """
+
+    def __init__(self, usage: Callable[[], Usage]) -> None:
+        self.processor = self.held_up = 0.0
+        self.began: float | None = None
+        self._usage = usage
+        self._first = self._last = Usage({}, {})
+        self._idle = 0.0
+
+    def look(self) -> None:
+        now, usage = time.monotonic(), self._usage()
+        idle = 0.0 if _TELLS_WAITS else psutil.cpu_times().idle / (os.cpu_count() or 1)
+        if self.began is None:
+            self.began, self._first, self._idle = now, usage, idle
+            return
+        # What has ended since the last look still counts.
+        self._last = Usage(*(old | new for old, new in zip(self._last, usage, strict=True)))
+        used, queued = (
+            [seconds - first.get(key, 0) for key, seconds in last.items()]
+            for first, last in zip(self._first, self._last, strict=True)
+        )
+        wall, self.processor = now - self.began, sum(used)
+        if _TELLS_WAITS:
+            waited = max(queued, default=0.0)
+        else:  # all the rest, if it had work to do and the machine had no core for it
+            busy = idle - self._idle < _BUSY * wall and self.processor > _LEAST_SHARE * wall
+            waited = wall if busy else 0.0
+        self.held_up = max(0.0, min(waited, wall - max(self.processor, _LEAST_SHARE * wall)))
+
+
+def thread_usage() -> Usage:
+    """That of the calling thread."""
+    return Usage({0: time.thread_time()}, {0: _queued("/proc/thread-self")} if _TELLS_WAITS else {})
+
+
+def family_usage(pid: int) -> Usage:
+    """That of a process and all that it has started."""
+    usage = Usage({}, {})
+    with suppress(psutil.Error):
+        for process in (parent := psutil.Process(pid)), *parent.children(recursive=True):
+            with suppress(psutil.Error, OSError):
+                usage.processor[process.pid] = sum(process.cpu_times()[:2])
+                for thread in os.listdir(f"/proc/{process.pid}/task") if _TELLS_WAITS else ():
+                    usage.queued[int(thread)] = _queued(f"/proc/{process.pid}/task/{thread}")
+    return usage
+
+
+def _queued(thread: str) -> float:
+    with open(f"{thread}/schedstat", "rb", buffering=0) as file:
+        return int(file.read(100).split()[1]) / 1e9
