@@ -5,16 +5,20 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import reduce
+from pathlib import Path
 
 from ..errors import FastsearchError, blame, quoted
 from ..position import Position, Side, as_position
 from ..rules import Rules
+from ..system.outputs import OutputKind
 from ..system.textfile import read_text, write_atomically
 from .written import COMPUTER as COMPUTER
 from .written import HUMAN as HUMAN
+from .written import Scoresheet
 
 FORMAT_VERSION = 1
-MAX_FILE_BYTES = 20_000_000  # room for a tournament's results
+MAX_FILE_BYTES = 20_000_000  # room for results through a pipe; as a file, they have no limit
+_SCORES = {Side.FIRST: "1-0", Side.SECOND: "0-1", None: "1/2-1/2"}
 _NUMBERED_GAME = re.compile(r"(.+):([0-9]{1,9})")
 
 
@@ -84,8 +88,17 @@ def as_record(game: Record | Position | str, rules: Rules | None = None) -> Reco
 def save_game(
     path: str | os.PathLike[str], game: Record | Position | str, *, rules: Rules | None = None
 ) -> None:
-    """Replace the file, or raise OSError and leave it as it was."""
-    write_atomically(path, format_record(as_record(game, rules)))
+    """Write the file, or raise OSError and leave it as it was. Only a saved game is replaced."""
+    text = format_record(as_record(game, rules))
+    if os.path.isfile(file := os.path.expanduser(path)) and os.access(file, os.W_OK):
+        OutputKind("one game as fastsearch saves it", _is_saved_game).check(path)
+    write_atomically(path, text)
+
+
+def _is_saved_game(path: Path) -> bool:
+    """Not even a note that someone has added to it may be lost."""
+    text = read_text(path)
+    return text.split() == format_record(parse_record(text)).split()
 
 
 def load_game(path: str | os.PathLike[str], rules: Rules | None = None) -> Record:
@@ -93,12 +106,17 @@ def load_game(path: str | os.PathLike[str], rules: Rules | None = None) -> Recor
 
     `rules` serve where the file names none.
     """
+    from .jsongame import is_results_file, stored_game_in
+
     name, game = os.fspath(path), None
     if (numbered := _NUMBERED_GAME.fullmatch(name)) and not os.path.exists(name):
         name, game = numbered[1], int(numbered[2])
-    text = read_text(name, MAX_FILE_BYTES)
+    text = None if is_results_file(name) else read_text(name, MAX_FILE_BYTES)
     with blame(name):
-        record = parse_record(text, rules, game)
+        if text is None:
+            record = _record(stored_game_in(name, game), rules)
+        else:
+            record = parse_record(text, rules, game)
     notices = (f"{name}: {notice.replace('FILE:N', f'{name}:N')}" for notice in record.notices)
     return replace(record, notices=tuple(notices))
 
@@ -107,7 +125,23 @@ def parse_record(text: str, rules: Rules | None = None, game: int | None = None)
     """Read a game in any form that `scoresheet` knows. An error names its line."""
     from .scoresheet import read_scoresheet  # its patterns take time to compile
 
-    sheet = read_scoresheet(text, game, rules)
+    return _record(read_scoresheet(text, game, rules), rules)
+
+
+def parse_records(text: str, rules: Rules | None = None) -> list[Record | FastsearchError]:
+    """Each game of a text, or what is wrong with that one."""
+    from .scoresheet import scoresheets
+
+    found: list[Record | FastsearchError] = []
+    for read in scoresheets(text, rules):
+        try:
+            found.append(_record(read(), rules))
+        except FastsearchError as error:
+            found.append(error)
+    return found
+
+
+def _record(sheet: Scoresheet, rules: Rules | None) -> Record:
     if sheet.version not in (None, str(FORMAT_VERSION)):
         raise FastsearchError(
             f"the game has format {quoted(sheet.version)}, and this fastsearch reads "
@@ -117,6 +151,14 @@ def parse_record(text: str, rules: Rules | None = None, game: int | None = None)
     if sheet.moves and (last := sheet.moves[-1]).said_to_win and not position.winner:
         notices.append(f"line {last.line}: {last.text} is read as a move, but it does not win")
     first, second, ending = (sheet.fields.get(name, "") for name in ("first", "second", "ending"))
+    if (result := sheet.fields.get("result", "")).strip("*?") and not ending:
+        score = re.sub("[\u2013\u2014]", "-", result.replace("\u2044", "/"))
+        if not position.is_over:
+            ending = f"the result is given as {score}"
+        elif score in _SCORES.values() and score != _SCORES[position.winner]:
+            notices.append(
+                f"the result is given as {score}, but the moves end {_SCORES[position.winner]}"
+            )
     x_side = {"first": Side.FIRST, "second": Side.SECOND}.get(sheet.fields.get("shown as x", ""))
     opening = len(position.history) - len(sheet.moves)
     given = int(_number(sheet.fields, "given moves", len(position.history))) or opening

@@ -5,10 +5,12 @@ word is passed on as a move, so that replaying the game names it and its line.
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from ..errors import FastsearchError, quoted
-from .textline import SCORE, TextLine, moves_on
+from .movetable import without_tables
+from .textline import BREAK, SCORE, TextLine, moves_on
 from .written import FIELD_NAMES, REPLY, Scoresheet
 
 _SIGNATURE = re.compile(r"fastsearch game ([0-9][^\s,;]*)[ ,;]*", re.IGNORECASE)
@@ -21,45 +23,74 @@ _TAG_FIELDS = {
 _HEADING = re.compile(r"\W*game #?(?:[0-9]{1,6}|one|two|three|four|five)\b")
 _HEADER_LINE = r'^[ \t]*(?:\[\w+ ".*|(?:first|second|ending) ?[:=].*)'  # a name may hold a #
 _COMMENT = r"(?<!game )#.*|//.*|\{[^}]*\}?"
-_PGN_COMMENT = r"|; *[a-z]{3}.*"  # elsewhere a semicolon only parts moves
+_PGN_COMMENT = r"|;.*"  # without tags, a semicolon only parts moves
+_SENTENCE = re.compile(
+    r"(?:(?:and|then) +)*(?:the )?([^\W\d]\w*(?: [12])?)(?: \([xo]\))? (?:play(?:s|ed)|move[sd]|"
+    r"cho(?:se|oses)|pick(?:s|ed)|t(?:ook|akes)|(?:place[sd]|puts?)(?: an? \w+| [xo])?)"
+    r"(?: (?:to|at|on|in))?:? ([a-z]{1,2}[0-9]{1,2})\b[.,;! ]*",
+    re.IGNORECASE,
+)
+# In a file of positions: a board, UGI's spelling, or what `rate --mistakes` writes.
+_BOARD_LINE = re.compile(r"^ *(?:position )?((?:fen )?(?:[-xo.1-8]+/){2,}[^#;\n]*).*", re.I | re.M)
+_BEFORE_POSITION = re.compile(
+    r"^ *(?:position )?startpos(?: moves)?|^# [a-h][1-8] turns a .*(?=\n.*)(?!\n.*/)", re.I | re.M
+)
+_RESULT = re.compile(rf"{SCORE.pattern}|resigns|draw")
 _MOST_QUOTED = 3
 
 
 @dataclass
-class _Draft:
+class _GameText:
     sheet: Scoresheet = field(default_factory=Scoresheet)
     lines: list[TextLine] = field(default_factory=list)
+    headers: set[str] = field(default_factory=set)
     moves: int = 0
     scored: bool = False
 
 
 def written_games(text: str) -> list[Scoresheet]:
     """Each game in `text`. One starts at a header, a heading, a new round 1, or after a score."""
-    drafts, after_gap = [_Draft()], False
-    text = _without_comments(text)
-    for number, raw in enumerate(text.split("\n"), 1):
-        if not (written := " ".join(raw.split())):
+    drafts, after_gap = [_GameText()], False
+    for number, written in _lines(text):
+        draft = drafts[-1]
+        if not written:
             after_gap = True
-            continue
-        if (header := _header(written)) is not None:
-            if drafts[-1].moves and not _adds_to(drafts[-1].sheet, written, header):
-                drafts.append(_Draft())
-            sheet = drafts[-1].sheet
-            sheet.version = header.pop("version", sheet.version)
-            sheet.fields |= header
-            continue
-        line, after_gap = TextLine.split(number, written, after_gap), False
-        if _starts_a_game(line, drafts[-1]):
-            drafts.append(_Draft())
-        drafts[-1].lines.append(line)
-        if line.is_moves:
-            drafts[-1].moves += len(line.cells)
-            drafts[-1].scored |= bool(drafts[-1].moves and any(map(SCORE.fullmatch, line.words)))
+        elif (header := _header(written)) is not None:
+            may_follow = _FIELD.fullmatch(written) or set(header) == {"result"}
+            if draft.headers & set(header) or ((draft.moves or draft.scored) and not may_follow):
+                drafts.append(draft := _GameText())
+            draft.headers |= set(header)
+            draft.sheet.version = header.get("version", draft.sheet.version)
+            draft.sheet.fields |= {_TAG_FIELDS[n]: v for n, v in header.items() if n in _TAG_FIELDS}
+        else:
+            line, after_gap = TextLine.split(number, written, after_gap), False
+            if _starts_a_game(line, draft):
+                drafts.append(draft := _GameText())
+            draft.lines.append(line)
+            if line.is_moves and (draft.moves or line.cells or draft.headers):
+                draft.moves += len(line.cells)
+                draft.scored |= any(map(SCORE.fullmatch, line.words))
+                for result in filter(_RESULT.fullmatch, line.words):
+                    if draft.sheet.fields.get("result", "*") == "*" or SCORE.fullmatch(result):
+                        draft.sheet.fields["result"] = result
     sheets = [_finished(draft) for draft in drafts]
-    return [sheet for sheet in sheets if sheet.moves or sheet.version or "start" in sheet.fields]
+    return [s for s in sheets if s.moves or s.version or s.fields.keys() & {"start", "first"}]
 
 
-def _without_comments(text: str) -> str:
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    """Each line with its number, once tables, positions and sentences are plain lists of moves."""
+    is_pgn = any(_TAG.match(line.lstrip()) for line in text.split("\n"))
+    text = _BOARD_LINE.sub(r'[FEN "\1"]', _BEFORE_POSITION.sub(f"fastsearch game 1{BREAK}", text))
+    for number, line in enumerate(_without_comments(without_tables(text), is_pgn).split("\n"), 1):
+        numbered = re.match(r"\s*(?:[0-9]+[.):]+\s*|[-*] )?", line)
+        if numbered and not _SENTENCE.sub("", line[numbered.end() :][:500]).strip():
+            said = [f"{'me' * (who in 'Ii') or who}: {at}" for who, at in _SENTENCE.findall(line)]
+            line = BREAK.join([numbered[0], *said] if numbered[0] else said)
+        for part in line.split(BREAK):
+            yield number, " ".join(part.split())
+
+
+def _without_comments(text: str, is_pgn: bool) -> str:
     """Line numbers stay as they are."""
 
     def blank(found: re.Match[str]) -> str:
@@ -68,32 +99,26 @@ def _without_comments(text: str) -> str:
         if comment[0] == "{" and comment[-1] != "}":
             line = text.count("\n", 0, found.start()) + 1
             raise FastsearchError(f"line {line}: the comment that starts with {{ is never closed")
+        if re.fullmatch(r";(?:[\s,;0-9.]*[a-h][1-8])+\W*", comment):  # it may be meant as moves
+            return f"{BREAK}Comment: {comment}"
         return " " + "\n" * comment.count("\n")
 
-    comments = _COMMENT + (_PGN_COMMENT if _TAG.match(text.lstrip()) else "")
+    comments = _COMMENT + _PGN_COMMENT * is_pgn
     return re.sub(f"{_HEADER_LINE}|({comments})", blank, text, flags=re.MULTILINE | re.IGNORECASE)
 
 
 def _header(line: str) -> dict[str, str] | None:
-    """The fields that a line gives, if it is a header."""
+    """The fields or tags that a line gives, if it is a header."""
     if signature := _SIGNATURE.fullmatch(line):
         return {"version": signature[1]}
     if named := _FIELD.fullmatch(line):
         return {named[1].lower(): named[2].partition(" #")[0].strip()}
     if line.startswith("[") and not _TAG.sub("", line).strip():
-        tags = (
-            (name.lower(), re.sub(r"\\(.)", r"\1", value)) for name, value in _TAG.findall(line)
-        )
-        return {_TAG_FIELDS[name]: value for name, value in tags if name in _TAG_FIELDS}
+        return {name.lower(): re.sub(r"\\(.)", r"\1", value) for name, value in _TAG.findall(line)}
     return None
 
 
-def _adds_to(sheet: Scoresheet, line: str, header: dict[str, str]) -> bool:
-    """A field may follow the moves, unless the game has it already."""
-    return bool(_FIELD.fullmatch(line)) and not header.keys() & sheet.fields.keys()
-
-
-def _starts_a_game(line: TextLine, draft: _Draft) -> bool:
+def _starts_a_game(line: TextLine, draft: _GameText) -> bool:
     if not draft.moves:
         return False
     if _HEADING.match(line.text.lower()) and (line.is_moves or not line.cells):
@@ -102,38 +127,34 @@ def _starts_a_game(line: TextLine, draft: _Draft) -> bool:
     return line.is_moves and bool(line.cells) and (restarts or draft.scored)
 
 
-def _finished(draft: _Draft) -> Scoresheet:
-    sheet, kept = draft.sheet, _lines_of_moves(draft.lines)
-    played = {cell for line in kept.values() for cell in line.cells}
-    opening = next((line for line in kept.values() if line.content), None)
-    skipped = []
+def _finished(draft: _GameText) -> Scoresheet:
+    sheet, moves = draft.sheet, [line for line in draft.lines if line.is_moves and line.content]
+    labels = [line.label for line in moves]
+    in_turn = labels[2:] == labels[:-2] and all(m.label and len(m.cells) == 1 for m in moves)
+
+    def holds_moves(line: TextLine) -> bool:
+        """Any label will do before the opening moves, or as the name of one who takes turns."""
+        return line.is_moves and (
+            not line.has_odd_label or in_turn or (line is moves[0] and len(line.cells) > 1)
+        )
+
+    played = {cell for line in filter(holds_moves, moves) for cell in line.cells}
+    opening = next(filter(holds_moves, moves), None)
+    kept, skipped = [], []
     for line in draft.lines:
-        if line.number in kept:
-            continue
-        if _is_harmless(line, played, opening, sheet):
+        if holds_moves(line):
+            kept.append(line)
+        elif _is_harmless(line, played, opening, sheet):
             skipped.append(line)
         else:
-            kept[line.number] = replace(line, words=[line.text])
-    sheet.moves = list(moves_on(kept[number] for number in sorted(kept)))
+            kept.append(replace(line, words=[line.text]))
+    sheet.moves = list(moves_on(kept))
     sheet.notices = [f"line {s.number}: skipped {quoted(s.text)}" for s in skipped[:_MOST_QUOTED]]
     if more := skipped[_MOST_QUOTED:]:
         sheet.notices.append(
             f"skipped {len(more)} more lines of text, up to line {more[-1].number}"
         )
     return sheet
-
-
-def _lines_of_moves(lines: list[TextLine]) -> dict[int, TextLine]:
-    """Any label will do before the opening moves, or as the name of a player who takes turns."""
-    moves = [line for line in lines if line.is_moves and line.content]
-    labels = [line.label for line in moves]
-    in_turn = labels[2:] == labels[:-2] and all(m.label and len(m.cells) == 1 for m in moves)
-    return {
-        line.number: line
-        for line in lines
-        if line.is_moves
-        and (not line.has_odd_label or in_turn or (line is moves[0] and len(line.cells) > 1))
-    }
 
 
 def _is_harmless(

@@ -1,4 +1,4 @@
-"""Files of positions, one a line. `#` starts a comment, and anything after `;` is ignored."""
+"""Files of positions, one a line. Whatever follows `#`, `//` or `;` is ignored."""
 
 import io
 import json
@@ -11,7 +11,8 @@ from ..move import plain
 
 MAX_FILE_BYTES = 10_000_000
 MAX_LINE_CHARACTERS = 100_000
-_STARTS_WITH_A_WORD = re.compile(r"\W*(?!startpos\b)[^\W\d]{2}|\W*[=*_]")
+_COMMENT = re.compile(r"#|(?<![0-9xo.])//|(?<=[a-h][1-8])//")
+_STARTS_WITH_A_WORD = re.compile(r"\W*(?!(?:position )?(?:startpos|fen)\b)[^\W\d]{2}|\W*[=*_]")
 # A board string, or moves whose first has a slip in it: `ee5 d5`, `eS d5`.
 _LIKE_A_POSITION = re.compile(r"\W*(?:[-xo.0-9]+/|[a-z]{2}[0-9]{1,2}\b|\w{2,3}\W+[a-h][1-8]\b)")
 _MOVE_AFTER_SEMICOLON = re.compile(r"[^;]*;[\s;\"']*[a-h][1-8]")
@@ -34,7 +35,7 @@ def position_lines(lines: Iterable[str]) -> Iterator[Line]:
     """The lines that are neither blank nor comments, each as soon as it is read."""
     in_titles = True
     for number, line in enumerate(lines, 1):
-        content = plain(line).partition("#")[0]
+        content = _COMMENT.split(plain(line))[0]
         text, _, ignored = content.partition(";")
         if not text.strip(",\"' "):
             continue

@@ -26,11 +26,17 @@ class Shown:
 
 
 class Printout:
-    """`text` is in lower case, with every character in its place."""
+    """`text` is in lower case, with every character in its place.
+
+    If the original breaks off within a board, that board is left out, from line `cut_line` on.
+    """
 
     def __init__(self, original: str, asked: Rules | None) -> None:
-        self.original, self.text = original, "".join(c.lower()[0] for c in original)
-        self.boards = list(boards(original))
+        found = list(boards(original))
+        whole = original[: _cut_off_at(original, found)]
+        self.cut_line = whole.count("\n") + 1 if whole != original else None
+        self.original, self.text = whole, "".join(c.lower()[0] for c in whole)
+        self.boards = [board for board in found if board.start < len(whole)]
         self.has_stones = any(board.stones for board in self.boards)
         self._asked = asked
         self._line_starts = [0, *(found.end() for found in re.finditer("\n", original))]
@@ -62,7 +68,9 @@ class Printout:
             if 2 * sizes[rules.rows, rules.columns] >= max(sizes.values()):
                 return rules
         rows, columns = sizes.most_common(1)[0][0]
-        raise FastsearchError(f"the board is {rows}x{columns}: give the rules that go with it")
+        raise FastsearchError(
+            f"the board is {rows}x{columns}: give the rules that go with it, or all of the board"
+        )
 
     @cached_property
     def games(self) -> list[list[Shown]]:
@@ -88,3 +96,18 @@ class Printout:
         earlier = [(shown.board.x, shown.board.o) for shown in game[-_MOST_TAKEN_BACK:]]
         corrected = last.x and last.x == board.x and (last.o ^ board.o).bit_count() == 2
         return bool(corrected) or (board.x, board.o) in earlier
+
+
+def _cut_off_at(text: str, found: list[Board]) -> int | None:
+    """Where a last board starts that is less than the one before."""
+    if not found:
+        return None
+    before, last = [found[0], *found][-2:]
+    heading = text[last.start :].partition("\n")[0]
+    if "1" in heading and (again := text.find(f"\n{heading}\n", last.end - 1)) >= 0:
+        return again + 1  # too few of its rows are there to make a board
+    if text[last.end :].strip().count("\n"):
+        return None
+    shortest = min(len(row.rstrip()) for row in text[before.start : before.end].splitlines())
+    stops_short = last.end == len(text) and 0 < len(text.rpartition("\n")[2].rstrip()) < shortest
+    return last.start if last is not before and (last.rows < before.rows or stops_short) else None

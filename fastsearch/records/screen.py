@@ -65,13 +65,6 @@ def boards(text: str) -> Iterator[Board]:
     yield from draft.finish()
 
 
-def printed_boards(text: str, rules: Rules) -> Iterator[tuple[int, int]]:
-    """For each whole board of `rules` in `text`: the bitboard of its stones, and where it ends."""
-    for board in boards(text[: text.rfind("\n") + 1]):
-        if board.fits(rules):
-            yield board.stones, board.end
-
-
 _Header = tuple[tuple[str, int], ...]  # each column's label, and where it stands in the line
 
 

@@ -8,6 +8,7 @@ from functools import cached_property
 from ..move import plain
 from .written import REPLY, WrittenMove
 
+BREAK = "\v"  # parts what was rewritten as several lines, so that line numbers stay true
 CELL = re.compile(r"(?<![a-z0-9])[a-h][1-8](?![a-z0-9])")
 SCORE = re.compile(r"1[-\u2013]0|0[-\u2013]1|1[/\u2044]2[-\u2013]1[/\u2044]2")
 _ASIDE = re.compile(r"\((?=[^()]*(?:[a-z]{2}|[0-9]\.))[^()]*\)")  # words, or a variation
@@ -23,7 +24,7 @@ _WORD = re.compile(
 _NUMBER = re.compile(r"([0-9]{1,6})[.): ]*")
 _MOVE = re.compile(rf"[a-h][1-8](?: ?{_PAIR})?|{_PAIR}")
 # A move with a key wrong, missing, doubled or swapped: es, e, ee5, 5e, or one such in joined moves.
-_SLIP = re.compile(r"[a-z]{1,2}[0-9]{1,2}|[a-h]|\w\w|\w{0,3}(?:[a-h][1-8]){2}\w*")
+SLIP = re.compile(r"[a-z]{1,2}[0-9]{1,2}|[a-h]|\w\w|\w{0,3}(?:[a-h][1-8]){2}\w*")
 _NOISE = re.compile(
     rf"(?:wins?|won|draw|resigns|computer|you|plays|played|[xo]):?|{SCORE.pattern}|\$[0-9]+"
     r"|[-*/=_>.!?+`\u2013\u2014\u2022\u2192]*"
@@ -31,9 +32,10 @@ _NOISE = re.compile(
 _LABEL = re.compile(r"(?![a-h][1-8]\b)([^\W\d][\w '#]{1,40}): ?")
 _LABEL_OF_MOVES = re.compile(
     r"(?!.*\b(?:best|better|good|bad|winning|losing|suggest|alternat))"
-    r".*\b(?:moves?|history|game|round|turn|player|computer|human|opponent|you|ai)\b"
+    r".*\b(?:moves?|history|game|round|turn|player|computer|human|opponent|you|me|ai)\b"
 )
 _LABEL_OF_A_NOTE = re.compile(r"\b(?:note|comment|remark|hint)s?\b")
+_LABEL_OF_A_SIDE = re.compile(r"(?:the )?(?:player|computer|human|opponent|you|me|ai)(?: [12])?")
 _LAST_ROUND = 32
 
 
@@ -89,7 +91,7 @@ class TextLine:
             return not self.label and sum(bool(_NUMBER.fullmatch(w)) for w in self.words) < 2
         if _MOVE.fullmatch(content[0]) or 2 * len(self.cells) >= len(content):
             return True
-        if not all(map(_SLIP.fullmatch, content)):
+        if not all(map(SLIP.fullmatch, content)):
             return False
         has_digit = not "".join(content).isalpha()  # `Me vs AI` and `CS 420` are titles
         return has_digit or (len(content) == 1 and not re.search("[0-9]{3}", self.text))
@@ -99,7 +101,9 @@ def moves_on(lines: Iterable[TextLine]) -> Iterator[WrittenMove]:
     """A number that no move follows may be a mistyped move, so it is passed on as one."""
     pending: WrittenMove | None = None
     for line in lines:
-        mover = ""
+        mover = (
+            line.label if len(line.cells) == 1 and _LABEL_OF_A_SIDE.fullmatch(line.label) else ""
+        )
         for word, following in zip(line.words, [*line.words[1:], ""], strict=False):
             if numbered := _NUMBER.fullmatch(word):
                 if pending and pending.text.isdigit():

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 
 from ..errors import FastsearchError, quoted
-from ..move import Move, moves_in
+from ..move import Move
 from ..position import Side
 from .movetext import written_games
 from .printout import Printout, Shown
@@ -20,13 +20,6 @@ _WATCHED = re.compile(r"^(.{1,80}) \(([XO])\) plays [a-h][1-8]", re.MULTILINE)
 def read_transcript(printout: Printout, game: list[Shown]) -> Scoresheet:
     sheet = _moves(printout, game)
     board = game[-1].board
-    marks = {
-        cell: mark for mark, side in (("x", board.x), ("o", board.o)) for cell in moves_in(side)
-    }
-    sheet.board = [
-        "".join(marks.get(Move.at(row, column), "-") for column in range(board.columns))
-        for row in range(board.rows)
-    ]
     sheet.fields["rules"] = str(printout.rules)
     watched = _WATCHED.findall(printout.original, game[0].since, board.end)
     names = {letter: name for name, letter in watched}
@@ -92,6 +85,8 @@ def _notice_later_moves(printout: Printout, game: list[Shown], sheet: Scoresheet
         return
     if (beyond := end.stones - last.board.stones.bit_count()) > 0:
         sheet.notices.append(f"the moves go on for {beyond} more than the last board shows")
+    if printout.cut_line and game is printout.games[-1]:
+        sheet.notices.append(f"line {printout.cut_line}: skipped part of a board, which is cut off")
     for cut in printout.boards:
         if last.board.end <= cut.start < last.until and cut.stones & end.empty:
             sheet.notices.append(f"line {printout.line(cut.start)}: skipped part of a board")

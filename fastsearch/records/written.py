@@ -8,16 +8,8 @@ from ..errors import FastsearchError, MalformedMoveError, blame, quoted
 from ..position import Position, Side
 from ..rules import FOUR, Rules
 
-FIELD_NAMES = (
-    "rules",
-    "first",
-    "second",
-    "start",
-    "ending",
-    "given moves",
-    "shown as x",
-    "seconds a move",
-)
+FIELD_NAMES: tuple[str, ...] = ("rules", "first", "second", "start", "ending", "result")
+FIELD_NAMES += ("given moves", "shown as x", "seconds a move")  # only this program writes these
 REPLY = "..."
 HUMAN, COMPUTER = "human", "computer"
 
@@ -29,7 +21,7 @@ class WrittenMove:
     number: int | None = None
     """The round or move number that stood before it."""
     mover: str = ""
-    """`x` or `o` if that stood before it, or `...`, which marks a move of the second player."""
+    """The letter or label of its side, if that stood before it; `...` is the second player."""
     said_to_win: bool = False
 
 
@@ -38,8 +30,6 @@ class Scoresheet:
     version: str | None = None
     fields: dict[str, str] = field(default_factory=dict)
     moves: list[WrittenMove] = field(default_factory=list)
-    board: list[str] = field(default_factory=list)
-    """The rows of the last pasted board, in `x`, `o` and `-`."""
     x_side: Side | None = None
     """Whose stones the text shows as X."""
     notices: list[str] = field(default_factory=list)
@@ -61,7 +51,8 @@ class Scoresheet:
         """The start, and the position after each move. An error names its line."""
         yield (position := Position.parse(self.fields.get("start", "-"), self.rules(asked)))
         # People number rounds or single moves, from the start or from the end of an opening.
-        numberings = {(size, skipped) for size in (1, 2) for skipped in (0, len(position.history))}
+        starts = 0, position.stones % 2, position.stones
+        numberings = {(size, skipped) for size in (1, 2) for skipped in starts}
         numbered, sides = False, {REPLY: Side.SECOND}
         for ply, move in enumerate(self.moves):
             numbered |= move.number is not None
@@ -69,7 +60,7 @@ class Scoresheet:
                 if move.mover in ("x", "o") and "x" not in sides:
                     self.x_side = position.turn if move.mover == "x" else position.turn.other
                     sides |= {"x": self.x_side, "o": self.x_side.other}
-                if sides.get(move.mover, position.turn) is not position.turn:
+                if move.mover and sides.setdefault(move.mover, position.turn) is not position.turn:
                     raise FastsearchError(
                         f"{move.text} is marked as out of turn: is a move missing?"
                     )

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from fastsearch import Move, Position
-from fastsearch.records.gamefile import load_record
+from fastsearch.records.gamefile import load_game
 from fastsearch_cli import seats
 from fastsearch_cli.main import run
 
@@ -264,7 +264,7 @@ def test_why_and_review_use_the_letters_on_the_screen(play):
 def test_explanations_in_a_transcript_are_not_taken_for_moves(play, tmp_path):
     start = "--opponent", "beginner", "--moves", "e4 a1 e5 h8"
     (tmp_path / "log").write_text(play("why\ne3\nanalyze\nwhy\n", *HUMAN_FIRST, *start))
-    assert str(load_record("log").position) == "e4 a1 e5 h8 e3 e2"
+    assert str(load_game("log").position) == "e4 a1 e5 h8 e3 e2"
 
 
 def test_nothing_is_kept_through_a_pipe(play, script, tmp_path, monkeypatch):
@@ -308,7 +308,7 @@ def test_a_failed_save_loses_nothing(play, script, tmp_path, monkeypatch):
     assert output.count("Could not save") == 4
     assert "2. d5 a2" in output
     assert os.listdir(tmp_path) == ["game"]
-    assert load_record("game").position == Position.parse("d4 a1")
+    assert load_game("game").position == Position.parse("d4 a1")
 
 
 @pytest.mark.parametrize(

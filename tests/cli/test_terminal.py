@@ -7,7 +7,7 @@ import pexpect
 import pytest
 
 from fastsearch import Position, Result, Value
-from fastsearch.records.gamefile import load_record
+from fastsearch.records.gamefile import load_game
 from fastsearch_cli.display import render
 
 pytestmark = pytest.mark.posix
@@ -65,7 +65,7 @@ def test_a_verdict_a_last_save_and_another_game(spawn, tmp_path):
     assert "X" not in answer(child, PROMPT, "qu\t")
     assert exit_code(child) == 0
     assert (tmp_path / "old").read_text() == "e5"
-    assert load_record(tmp_path / "new").position.winner == "x"
+    assert load_game(tmp_path / "new").position.winner == "x"
 
 
 def test_hints_come_in_grades_and_why_steps_through_the_line(spawn):

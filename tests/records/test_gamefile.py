@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fastsearch import FOUR, THREE, FastsearchError, Position, Rules, Side
-from fastsearch.records.gamefile import Record, format_record, load_record, parse_record, rounds
+from fastsearch.records.gamefile import Record, format_record, load_game, parse_record, rounds
 from fastsearch_cli.display.render import screen
 
 MOVES = "e5 d5 e4 e3 f4 d4 e6 e7 g4 h4 d6 d3 d2 c3 f3 b3"
@@ -83,7 +83,7 @@ FORMS = {
 )
 def test_games_as_people_have_them(tmp_path, form, encoding, newline):
     (tmp_path / "game").write_text(FORMS[form], encoding=encoding, newline=newline)
-    assert str(load_record(tmp_path / "game").position) == MOVES
+    assert str(load_game(tmp_path / "game").position) == MOVES
 
 
 def test_a_game_of_a_tournament_by_its_number(tmp_path):
@@ -94,11 +94,12 @@ def test_a_game_of_a_tournament_by_its_number(tmp_path):
             {"number": 1, "moves": "e5"},
         )
     )
-    assert load_record(f"{path}:2") == Record(Position.parse("b2 a1", THREE), "A", "B")
+    stored = load_game(f"{path}:2")
+    assert (stored.position, stored.first, stored.second) == (Position.parse("b2 a1", THREE), *"AB")
     with pytest.raises(FastsearchError, match="holds 2 games: add :N"):
-        load_record(path)
+        load_game(path)
     with pytest.raises(FastsearchError, match="there is no game 3"):
-        load_record(f"{path}:3")
+        load_game(f"{path}:3")
 
 
 @pytest.mark.parametrize(
@@ -142,3 +143,9 @@ def test_any_text_is_a_game_or_a_one_line_error(text):
         parse_record(text)
     except FastsearchError as error:
         assert "\n" not in str(error)
+
+
+def test_results_of_any_size_are_read(tmp_path, monkeypatch):
+    monkeypatch.setattr("fastsearch.records.gamefile.MAX_FILE_BYTES", 10)
+    (tmp_path / "results").write_text(results({"number": 1, "moves": MOVES}))
+    assert load_game(tmp_path / "results").position == GAME

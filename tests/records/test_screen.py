@@ -2,7 +2,7 @@ import pytest
 
 from fastsearch import THREE
 from fastsearch.move import Move, moves_in
-from fastsearch.records.screen import Board, boards, printed_boards
+from fastsearch.records.screen import Board, boards
 
 STYLES = {
     "move list": "  1 2 3 4 Moves\nA - - - -  1. b2 d4\nB - X - -\nC - - - -\nD - - - O\n",
@@ -33,10 +33,9 @@ STYLES = {
 
 @pytest.mark.parametrize("text", STYLES.values(), ids=STYLES)
 def test_boards_are_read_as_programs_print_them(text):
-    ((stones, end),) = printed_boards(f"A fine move!\n{text}Your move: ", THREE)
-    assert list(map(str, moves_in(stones))) == ["b2", "d4"]
-    assert end == len(f"A fine move!\n{text}")
-    assert not list(printed_boards(text[:-2], THREE))
+    (board,) = boards(f"A fine move!\n{text}Your move: ")
+    assert list(map(str, moves_in(board.stones))) == ["b2", "d4"]
+    assert (board.end, board.fits(THREE)) == (len(f"A fine move!\n{text}"), True)
 
 
 @pytest.mark.parametrize("text", STYLES.values(), ids=STYLES)

@@ -8,7 +8,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from fastsearch import FOUR, FastsearchError, Move, Position, Side
-from fastsearch.records.gamefile import load_record, parse_record, rounds
+from fastsearch.records.gamefile import load_game, parse_record, rounds
 from fastsearch_cli.display.render import screen
 from tests.naive import quiet_game
 from tests.records.test_gamefile import results
@@ -46,7 +46,7 @@ def boards(game, *lengths):
     ],
 )
 def test_files_as_students_publish_them(name, moves, notice):
-    record = load_record(GAMES / f"{name}.txt")
+    record = load_game(GAMES / f"{name}.txt")
     assert str(record.position) == moves
     assert [notice in each for each in record.notices] == ([True] if notice else [])
 
@@ -169,7 +169,7 @@ def test_a_mistyped_move_never_vanishes(game, gap, data):
 
 
 def test_names_come_from_tags_and_from_a_watched_game():
-    tagged = load_record(GAMES / "pgn.txt")
+    tagged = load_game(GAMES / "pgn.txt")
     assert (tagged.first, tagged.second) == ("v1", "v2")
     watched = parse_record(
         f"human (X) plays e5\nlevel2 (O) plays d5\n{screen(Position.parse('e5 d5'))}"
