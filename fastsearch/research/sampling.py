@@ -1,11 +1,13 @@
 """Unfinished positions from random or plausible play. A batch of games is played side by side."""
 
 from enum import StrEnum
+from itertools import zip_longest
 
 import numpy as np
 
-from ..rules import GRID, Rules
-from .planes import Array, pack_boards
+from ..move import moves_in
+from ..rules import Rules
+from .planes import Array, pack_boards, unpack_boards
 
 BATCH = 1024
 
@@ -25,26 +27,25 @@ def sample_planes(
 
     Each game is to stop at a random number of `stones`. One that is won before is dropped.
     """
-    cells = [GRID * row + column for row in range(rules.rows) for column in range(rules.columns)]
-    lines = np.array([[w >> cell & 1 for cell in cells] for w in rules.windows], np.float32)
-    lines = lines.reshape(-1, len(cells))
+    cells = np.array([1 << cell for cell in moves_in(rules.board)], np.uint64)
+    lines = np.array([*rules.windows, 0], np.uint64)
+    # The lines through each cell, filled up with the last line, which has no cells.
+    crossing = [[n for n, line in enumerate(rules.windows) if line & int(cell)] for cell in cells]
+    through = np.array(list(zip_longest(*crossing, fillvalue=-1)) or [[-1] * len(cells)])
     lengths = chance.integers(*stones, BATCH, endpoint=True)
-    planes = np.zeros((BATCH, 2, len(cells)), np.int8)
+    boards = np.zeros((BATCH, 2), np.uint64)
     playing, won = np.arange(BATCH), np.zeros(BATCH, bool)
     for ply in range(stones[1]):
         playing = playing[(lengths[playing] > ply) & ~won[playing]]
-        own, other = planes[playing, 0], planes[playing, 1]
-        weights = (1 - own - other).astype(np.int64)
+        own, other = boards[playing, :1], boards[playing, 1:]
+        weights = ((own | other) & cells == 0).astype(np.int64)
         if style is PlayStyle.PLAUSIBLE:
-            weights = _plausible(
-                weights, _product(own, lines.T), _product(other, lines.T), lines, rules.k
-            )
-        totals = weights.cumsum(axis=1)
-        moves = (totals > chance.integers(totals[:, -1:])).argmax(axis=1)
-        own[np.arange(len(playing)), moves] = 1
-        planes[playing, 0], planes[playing, 1] = other, own
-        won[playing] = (_product(own, lines.T) == rules.k).any(axis=1)
-    return planes[~won].reshape(-1, 2, rules.rows, rules.columns)
+            weights = _plausible(weights, own & lines, other & lines, through, rules.k)
+        totals = weights.cumsum(axis=1)  # whole numbers, so that every machine agrees
+        own |= cells[(totals > chance.integers(totals[:, -1:])).argmax(axis=1, keepdims=True)]
+        boards[playing] = np.hstack([other, own])
+        won[playing] = (own & lines[:-1] == lines[:-1]).any(axis=1)
+    return unpack_boards(boards[~won], rules)
 
 
 def symmetry_keys(planes: Array) -> list[bytes]:
@@ -55,18 +56,16 @@ def symmetry_keys(planes: Array) -> list[bytes]:
     return list(map(min, *keys))
 
 
-def _plausible(empty: Array, own: Array, other: Array, lines: Array, k: int) -> Array:
-    """Each cell's weight. `own` and `other` count the stones in each line."""
-    own, other = np.where(other, -1, own), np.where(own, -1, other)  # -1: the line is blocked
-    promise = sum(np.where(side < 0, 0, 3 ** side.clip(0)) for side in (own, other))
-    weights = empty * (1 + _product(np.asarray(promise), lines)) ** 4
-    for side in other, own:
-        urgent = empty * (_product(side == k - 1, lines) > 0)
+def _plausible(empty: Array, own: Array, other: Array, through: Array, k: int) -> Array:
+    """Each empty cell's weight. `own` and `other` are each side's stones in each line."""
+    # A line that is still open to a side is worth 3 to the power of its stones there.
+    mine, theirs = (
+        np.where(rival, 0, 3 ** np.bitwise_count(side))
+        for side, rival in ((own, other), (other, own))
+    )
+    mine[:, -1] = theirs[:, -1] = 0
+    weights: Array = empty * (1 + (mine + theirs)[:, through].sum(axis=1, dtype=np.int64)) ** 4
+    for side in theirs, mine:
+        urgent = empty * (side == 3 ** (k - 1))[:, through].any(axis=1)
         weights = np.where(urgent.any(axis=1, keepdims=True), urgent, weights)
     return weights
-
-
-def _product(left: Array, right: Array) -> Array:
-    """Of small whole numbers. Floats are faster, and as exact, so every machine agrees."""
-    product: Array = left.astype(np.float32) @ right
-    return product.astype(np.int64)

@@ -2,8 +2,10 @@ import json
 
 import pytest
 
-from fastsearch.values import Result, Value
+from fastsearch import THREE, Position, Result, Value
+from fastsearch.players.textbook import h
 from fastsearch_cli.display.labels import short_value
+from fastsearch_cli.main import run
 
 
 @pytest.mark.parametrize(
@@ -53,3 +55,36 @@ def test_a_saved_game_is_analyzed_with_its_rules_and_letters(run_cli, tmp_path):
     output = run_cli("analyze", tmp_path / "game", "--time", 60).stdout
     assert "O to move: win in 3" in output
     assert "no-such.txt: No such file" in run_cli("analyze", "no-such.txt").stderr
+
+
+def test_a_file_gets_an_object_a_position(run_cli):
+    options = "--file", "-", "--rules", "3x3:3d", "--weak", "--nodes", 10**7, "--json"
+    result = run_cli("analyze", *options, input="b2\nb2 b2\nb2 a2\n")
+    first, second = map(json.loads, result.stdout.splitlines())
+    assert {m["move"] for m in first["moves"] if m["result"] == "draw"} == {"a1", "a3", "c1", "c3"}
+    assert (second["position"], second["result"], result.returncode) == ("b2 a2", "win", 2)
+    assert "line 2: illegal move 2" in result.stderr
+
+
+def test_at_depth_one_a_classic_players_score_is_h(run_cli):
+    position = Position.parse("b2 a1 d4 b1", THREE)
+    options = "--rules", "three", "--player", "Advanced", "--depth", 1, "--json"
+    moves = json.loads(run_cli("analyze", position, *options).stdout)["moves"]
+    won = {"c3": 30_000}
+    assert {each["move"]: each["score"] for each in moves} == {
+        str(move): h(position.play(move), position.turn) for move in position.legal_moves()
+    } | won
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        ("--player beginner", "advanced or master, not 'beginner'"),
+        ("--player master --time 1", "takes no --time"),
+        ("--depth 3", "go with --player"),
+        ("e5 --file -", "not both"),
+    ],
+)
+def test_options_that_do_not_go_together(capsys, args, cause):
+    assert run(["analyze", *args.split()]) == 2
+    assert cause in capsys.readouterr().err

@@ -1,4 +1,5 @@
 import json
+import signal
 import subprocess
 import sys
 from threading import Timer
@@ -84,3 +85,27 @@ def test_the_function_gives_the_commands_answer_from_the_book(run_cli):
     solution = solve("a4 g2", Limits(nodes=1), weak=True)
     assert (solution.value.result, solution.value.moves) == ("win", answer["in"])
     assert str(solution.best) == answer["best"]
+
+
+def test_a_node_limit_gives_one_answer_alone_or_in_a_file(run_cli):
+    options = "--nodes", 200_000, "--no-book", "--json"
+    [alone] = answers(run_cli("solve", "a2", *options))
+    listed = answers(run_cli("solve", "--file", "-", *options, input="a2\nb2\na2\n"))
+    assert alone["result"] == "unknown"
+    assert 100_000 < alone["nodes"] == listed[0]["nodes"] == listed[2]["nodes"] < 220_000
+
+
+@pytest.mark.posix
+def test_an_endless_search_shows_progress_and_answers_ctrl_c():
+    command = [sys.executable, "-m", "fastsearch_cli", "solve", "--rules", "8x8:5d", "--threads=1"]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True) as process:
+        guard = Timer(200, process.kill)
+        guard.start()
+        try:
+            assert any("so far unknown (" in line for line in process.stderr)
+            process.send_signal(signal.SIGINT)
+            assert process.communicate()[0].startswith("- ; x to move: unknown (")
+        finally:
+            guard.cancel()
+    assert process.returncode == 130
