@@ -54,7 +54,7 @@ def dataset(
       fastsearch dataset --count 5000 --play plausible --stones 12-30 --out test.npz
     """
     from fastsearch.research.generation import write_dataset
-    from fastsearch.research.journal import RESUMING
+    from fastsearch.research.journal import RESUMING, journal_path
     from fastsearch.research.labelling import DEFAULT_NODES
 
     logged = monotonic()
@@ -80,8 +80,9 @@ def dataset(
                 scheduler=scheduler,
                 progress=show,
             )
-    except KeyboardInterrupt:
-        notify(f"stopped; {RESUMING}")
+    except (KeyboardInterrupt, OSError):
+        if journal_path(out).exists():
+            notify(f"the labels so far are in {journal_path(out)}; {RESUMING}")
         raise
     print(f"Wrote {count:,} positions to {out}, from seed {done.seed}.")
     share = done.undecided / (count + done.undecided)

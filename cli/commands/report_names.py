@@ -9,9 +9,8 @@ import textwrap
 from functools import cache
 
 from matplotlib import get_data_path
-from matplotlib.font_manager import FontProperties, fontManager, get_font
+from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import TextPath
-from noto_cjk_sans_jp_regular import FONT_PATH  # type: ignore[import-untyped]
 from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import FILL_NON_ZERO
@@ -19,32 +18,20 @@ from reportlab.platypus import Flowable
 
 from fastsearch.errors import FastsearchError, quoted
 
+from ..display.fonts import family_with, font_families
 from .report_style import AUTHOR, INK, WIDTH
 
-_OUR_FONTS = "DejaVu Sans", "Noto Sans CJK JP"
 _LINE_CHARACTERS = 64
 _INVISIBLE = 3  # a PDF's text mode
 _RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff](?:\W*[\u0590-\u08ff])*")
 
 
 def name_lines(names: str) -> list[Flowable]:
-    fontManager.addfont(str(FONT_PATH))
-    families = dict.fromkeys([_OUR_FONTS[0], *map(_family_with, names)])
-    font = FontProperties(family=list(families))
+    for character in names:
+        if not family_with(character):
+            raise FastsearchError(f"no font on this computer has the character {quoted(character)}")
+    font = FontProperties(family=font_families(names))
     return [_NameLine(line, font) for line in textwrap.wrap(names, _LINE_CHARACTERS)]
-
-
-@cache
-def _family_with(character: str) -> str:
-    """One of the two fonts that come with the program, or else one of this computer's.
-
-    "Last Resort" fonts draw a box for every character.
-    """
-    for font in sorted(fontManager.ttflist, key=lambda f: (f.name not in _OUR_FONTS, f.name)):
-        is_usable = font.style == "normal" and font.weight == 400 and "Resort" not in font.name
-        if is_usable and get_font(font.fname).get_char_index(ord(character)):
-            return font.name
-    raise FastsearchError(f"no font on this computer has the character {quoted(character)}")
 
 
 class _NameLine(Flowable):

@@ -14,12 +14,12 @@ import typer
 import fastsearch
 from fastsearch.errors import FastsearchError
 from fastsearch.position import Position
-from fastsearch.records.positionfile import MAX_FILE_BYTES, Line, position_lines, stream_lines
+from fastsearch.records.positionfile import MAX_FILE_BYTES, Line, position_lines
 from fastsearch.research.bulk import PositionSearch, search_each
 from fastsearch.rules import Rules
 from fastsearch.system.cores import start_thread, usable_cores
 from fastsearch.system.interrupts import take
-from fastsearch.system.textfile import read_text
+from fastsearch.system.textfile import read_text, stream_lines
 
 from ..arguments import notify, read_position
 from ..display.progress import progress_bar

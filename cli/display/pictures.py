@@ -30,8 +30,8 @@ from .drawing import (
     stone,
     tile,
 )
+from .fonts import font_families
 from .labels import long_value
-from .reviewed import player
 from .terminal import printable
 
 
@@ -91,18 +91,17 @@ def draw_review(record: Record, moves: list[ReviewedMove], path: Path) -> None:
             va="center",
             bbox={"boxstyle": "round,pad=0.25", "color": STRONG[Result.LOSS]},
         )
+    players = {Side.FIRST: record.first, Side.SECOND: record.second}
     names = [
-        f"{side_name(side, x_side)}: {name}" for side in Side if (name := player(record, side))
+        f"{side_name(s, x_side)}: {printable(name)[:40]}" for s, name in players.items() if name
     ]
     notes = [*names, *textwrap.wrap(printable(record.ending), 70, max_lines=4)] + [
         f"Stone {numbers[move.move]}, {side_name(move.position.turn, x_side)}: "
         f"{move.move} {move.comment}"
         for move in mistakes
     ]
-    corner = -0.45, game.rules.rows - 0.3
-    axes.text(
-        *corner, "\n".join(notes), va="top", size=9, color=INK, linespacing=1.6, parse_math=False
-    )
+    text = axes.text(-0.45, game.rules.rows - 0.3, "\n".join(notes), va="top", parse_math=False)
+    text.set(size=9, color=INK, linespacing=1.6, family=font_families("".join(notes)))
     save(axes, path)
 
 

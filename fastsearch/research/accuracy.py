@@ -82,7 +82,7 @@ def policy_accuracy(
 
         with open_player(policy, data.rules, seed) as player:
             return policy_accuracy(player, data, limits, progress=progress)
-    if hasattr(policy, "choose"):
+    if hasattr(policy, "choose") and not hasattr(policy, "shape"):  # arrays have a `choose` too
         cells = np.fromiter(_played_cells(cast(Player, policy), data, limits, progress), int)
     elif callable(policy):
         batches = [slice(start, start + _BATCH) for start in range(0, len(data), _BATCH)]

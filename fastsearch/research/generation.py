@@ -14,7 +14,7 @@ from ..errors import FastsearchError, quoted, whole_number
 from ..position import as_position
 from ..rules import FOUR, Rules
 from .dataset import DATASET, Dataset, best_values, load_dataset, write_arrays
-from .journal import Journal, journal_path, open_journal
+from .journal import Journal, is_hopeless, journal_path, open_journal
 from .labelling import CHUNK, DEFAULT_NODES, open_labeller
 from .sampling import PlayStyle, sample_planes
 
@@ -80,7 +80,7 @@ def write_dataset(
                     decided = journal.add_labels(numbers, move_values)
                     labelled, undecided = labelled + decided, undecided + len(numbers) - decided
                     progress(DatasetProgress(labelled, undecided, seed))
-                    if undecided > 9 * labelled + 4 * CHUNK:
+                    if is_hopeless(labelled, undecided):
                         raise FastsearchError(
                             f"only {labelled} of {labelled + undecided} positions were decided: "
                             "allow more nodes, or ask for more stones"

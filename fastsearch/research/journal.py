@@ -106,13 +106,18 @@ class Journal:
         return unpack_boards(np.frombuffer(boards, "<u8"), self._rules)
 
 
+def is_hopeless(decided: int, undecided: int) -> bool:
+    """Nine positions in ten are too hard, so the rest would be no fair sample."""
+    return undecided > 9 * decided + 100
+
+
 def journal_path(out: Path) -> Path:
     return out.with_name(f"{out.name}.unfinished")
 
 
 @contextmanager
 def open_journal(path: Path, rules: Rules) -> Iterator[Journal]:
-    """The file outlasts the block only if that fails when there are labels to keep."""
+    """The file outlasts the block only if that fails when there are labels worth keeping."""
     _JOURNAL.check(path)
     try:
         with closing(sqlite3.connect(path, timeout=0)) as database:
@@ -121,7 +126,8 @@ def open_journal(path: Path, rules: Rules) -> Iterator[Journal]:
             try:
                 yield journal
             except BaseException:
-                if not journal.tally(journal.drawn)[0]:
+                decided, undecided = journal.tally(journal.drawn)
+                if not decided or is_hopeless(decided, undecided):
                     database.close()
                     path.unlink()
                 raise

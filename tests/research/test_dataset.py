@@ -110,7 +110,7 @@ def test_a_run_goes_on_with_its_own_seed_and_no_other_settings(tmp_path):
     out, seen = tmp_path / "set.npz", []
     with pytest.raises(Stopped):
         write_dataset(out, 100, TINY, seed=7, progress=stop_at(64))
-    with pytest.raises(FastsearchError, match="unfinished run with --rules 3x3:3d .* --seed 7"):
+    with pytest.raises(FastsearchError, match=r"unfinished run with --rules 3x3:3d .* --seed 7"):
         write_dataset(out, 100, TINY, seed=8)
     assert write_dataset(out, 100, TINY, progress=seen.append).seed == 7
     assert [state.labelled for state in seen] == [64, 96, 100]
