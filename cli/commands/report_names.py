@@ -7,13 +7,14 @@ names are drawn as its outlines, over invisible text that can be searched and co
 import re
 import textwrap
 from functools import cache
+from typing import Final
 
+import numpy as np
 from matplotlib import get_data_path
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import TextPath
 from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfbase.ttfonts import TTFont
-from reportlab.pdfgen.canvas import FILL_NON_ZERO
 from reportlab.platypus import Flowable
 
 from fastsearch.errors import FastsearchError, quoted
@@ -22,7 +23,7 @@ from ..display.fonts import family_with, font_families
 from .report_style import AUTHOR, INK, WIDTH
 
 _LINE_CHARACTERS = 64
-_INVISIBLE = 3  # a PDF's text mode
+_INVISIBLE: Final = 3  # a PDF's text mode
 _RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff](?:\W*[\u0590-\u08ff])*")
 
 
@@ -46,12 +47,12 @@ class _NameLine(Flowable):
         width = self._outline.vertices[:, 0].max(initial=1)
         scale = min(AUTHOR.fontSize / 1000, WIDTH / width)
         canvas.transform(scale, 0, 0, scale, 0, 7)
-        for start, *points in self._outline.to_polygons():
+        for start, *points in map(np.asarray, self._outline.to_polygons()):
             path.moveTo(*start)
             for point in points:
                 path.lineTo(*point)
         canvas.setFillColor(INK)
-        canvas.drawPath(path, stroke=0, fill=1, fillMode=FILL_NON_ZERO)
+        canvas.drawPath(path, stroke=0, fill=1, fillMode=1)  # overlapping letters stay filled
 
         hidden = _hidden_font()
         text = re.sub(r"[^\0-\uffff]", "?", self._text)  # ReportLab cannot name the others

@@ -1,5 +1,7 @@
 """How the report looks: its type, its colours and its boards."""
 
+from typing import Any
+
 from reportlab.graphics.shapes import Circle, Drawing, Line, Rect, String
 from reportlab.lib.colors import HexColor, white
 from reportlab.lib.pagesizes import A4
@@ -24,7 +26,7 @@ PART = ParagraphStyle("part", HEADING, fontSize=18, leading=22, spaceBefore=0, s
 AUTHOR = ParagraphStyle("author", BODY, fontSize=13, leading=18, spaceAfter=10)
 CODE = ParagraphStyle("code", BODY, fontName="Courier", fontSize=7.6, leading=9.4)
 _ALL, _TOP_ROW = ((0, 0), (-1, -1)), ((0, 0), (-1, 0))
-SUMMARY = [
+SUMMARY: list[Any] = [
     ("FONTNAME", *_TOP_ROW, "Helvetica-Bold"),
     ("BACKGROUND", *_TOP_ROW, BAND),
     ("LINEBELOW", *_ALL, 0.4, RULE),

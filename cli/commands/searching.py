@@ -51,7 +51,7 @@ def stopped_by_ctrl_c() -> Iterator["fastsearch.Stop"]:
     """Ctrl-C sets the stop, so that the block can print what is known. Then it takes effect."""
     stop, handler = fastsearch.Stop(), signal.getsignal(signal.SIGINT)
     if callable(handler):
-        signal.signal(signal.SIGINT, lambda *_: stop.is_set() or stop.set())
+        signal.signal(signal.SIGINT, lambda *_: stop.set())
     try:
         yield stop
     finally:

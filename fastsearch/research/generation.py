@@ -127,7 +127,7 @@ def _settle_seed(journal: Journal, settings: str, seed: int | None, out: Path) -
     if seed is None:
         seed = int(journal.recipe.split()[-1]) if journal.recipe else secrets.randbelow(10**9)
     seed = _checked(seed, "the seed", 0, 2**64 - 1)
-    if journal.recipe is None:
+    if not journal.recipe:
         journal.begin(f"{settings} --seed {seed}")
     elif journal.recipe != f"{settings} --seed {seed}":
         raise FastsearchError(

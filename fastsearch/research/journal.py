@@ -34,7 +34,8 @@ class Journal:
 
     def __init__(self, database: sqlite3.Connection, rules: Rules) -> None:
         self._database, self._rules = database, rules
-        self.recipe, self.batches = self._row("SELECT * FROM run") or (None, 0)
+        recipe, batches = self._row("SELECT * FROM run") or ("", 0)
+        self.recipe, self.batches = str(recipe), int(batches)
 
     def _row(self, query: str, *values: object) -> Any:
         return self._database.execute(query, values).fetchone()

@@ -31,7 +31,7 @@ def sample_planes(
     lines = np.array([*rules.windows, 0], np.uint64)
     # The lines through each cell, filled up with the last line, which has no cells.
     crossing = [[n for n, line in enumerate(rules.windows) if line & int(cell)] for cell in cells]
-    through = np.array(list(zip_longest(*crossing, fillvalue=-1)) or [[-1] * len(cells)])
+    through = np.array(list(zip_longest(*crossing, fillvalue=-1)) or [(-1,) * len(cells)])
     lengths = chance.integers(*stones, BATCH, endpoint=True)
     boards = np.zeros((BATCH, 2), np.uint64)
     playing, won = np.arange(BATCH), np.zeros(BATCH, bool)

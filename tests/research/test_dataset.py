@@ -1,7 +1,6 @@
 import signal
 import subprocess
 import sys
-from collections import Counter
 
 import numpy as np
 import pytest
@@ -71,14 +70,17 @@ def test_asking_for_more_positions_than_there_are(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_plausible_play_wins_and_blocks_and_random_play_does_not():
+def test_plausible_play_never_misses_a_win_and_random_play_does():
     def missed_wins(style):
-        planes = sample_planes(FOUR, (20, 20), style, np.random.default_rng(1))[:100]
+        planes = sample_planes(FOUR, (30, 30), style, np.random.default_rng(1))[:100]
         sides = [(naive.cells(p.opponent), naive.cells(p.mover)) for p in from_planes(planes)]
-        return Counter(len(naive.winning_cells(FOUR, *pair[::-1])) for pair in sides)
+        # Whichever stone came last, a win was there before it.
+        return sum(
+            all(naive.winning_cells(FOUR, last - {move}, other) for move in last)
+            for last, other in sides
+        )
 
-    # A threat of the side to move is left standing only by an opponent who faced two.
-    assert missed_wins(PlayStyle.PLAUSIBLE)[0] > missed_wins(PlayStyle.RANDOM)[0] + 10
+    assert missed_wins(PlayStyle.PLAUSIBLE) == 0 < missed_wins(PlayStyle.RANDOM)
 
 
 def test_the_command_writes_the_same_file_on_any_number_of_workers(run_cli, tmp_path):
