@@ -1,0 +1,1 @@
+"""From a folder of submissions to a tournament file and grades."""

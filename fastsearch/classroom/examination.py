@@ -1,0 +1,174 @@
+"""Grading one program: the fewest games that try every requirement, and more if it is quick."""
+
+import statistics
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from ..arena.checking import learn_dialogue
+from ..arena.entrant import Console, Entrant
+from ..engine import Engine
+from ..move import Move
+from ..players.outside.learning import PATIENCE
+from ..players.outside.troubles import ForfeitError
+from ..position import Position, Side
+from ..values import Limits
+from .conversation import Conversation
+from .partner import COLUMNS, DIAGONAL, FALLING, RISING, ROWS, STRAIGHT, Lines, Plan
+from .requirements import REQUIREMENTS, Assessment, Status
+from .strength import Strength, measure_strength
+from .trial import PROBES, Ending, Trial
+from .verdicts import SLACK, Findings, seconds_told
+
+_TRIES = 4  # games for one purpose
+_LONGEST_WAIT = 8  # moves that a slow program gets to win in, before the person does
+_STARTS = tuple(Move.at(*cell) for cell in ((5, 2), (3, 3), (2, 5), (4, 1)))
+_CORNER = Move.at(7, 7)
+
+
+@dataclass(frozen=True)
+class Grade:
+    """`games` has the moves of each trial. A `disturbed` one is worth taking again."""
+
+    name: str
+    requirements: dict[str, Assessment]
+    strength: Strength = field(default_factory=Strength)
+    games: list[str] = field(default_factory=list)
+    disturbed: bool = False
+
+    def marked(self, mark: Status) -> list[str]:
+        return [key for key, verdict in self.requirements.items() if verdict.result is mark]
+
+
+def untried(name: str, reason: str) -> Grade:
+    return Grade(name, dict.fromkeys(REQUIREMENTS, Assessment(Status.UNTESTED, reason)))
+
+
+def examine(entrant: Entrant, seconds: float) -> Grade:
+    """Try a console program against the assignment, offering it `seconds` a move."""
+    learned = learn_dialogue(replace(entrant, limits=Limits(time=seconds)), Position()).entrant
+    assert isinstance(learned.kind, Console)
+    examination = _Examination(learned.kind, seconds, entrant.startup, entrant.grace or 0.0)
+    try:
+        examination.run()
+    except ForfeitError as error:  # it could not be started
+        return untried(entrant.name, str(error))
+    findings = examination.findings
+    moves = [(r.before, r.move) for r in findings.moves if r.before and r.move is not None]
+    return Grade(
+        entrant.name,
+        findings.verdicts(),
+        measure_strength(moves, examination.engine),
+        [str(trial.position) for trial in findings.trials if trial.position.stones],
+        findings.disturbed,
+    )
+
+
+class _Examination:
+    def __init__(self, program: Console, seconds: float, startup: float, grace: float) -> None:
+        self._program, self._startup = program, startup
+        self._trials: list[Trial] = []
+        self.findings = Findings(self._trials, seconds, program.obstacle)
+        self.engine = Engine(hash_mb=16, book=True, seed=0)
+        told = [seconds_told(each, seconds) or 0.0 for each in program.dialogue.questions]
+        self._patience = PATIENCE + grace + 2 * min(30.0, max([seconds, *told]))
+
+    def run(self) -> None:
+        found = self.findings
+        self._play(Plan(Side.FIRST))
+        if found.who_question or not found.moves:
+            self._play(Plan(Side.SECOND, wins=True))
+        self._until(
+            lambda: self._has_seen(DIAGONAL) and not self._probes(),
+            lambda n: Plan(self._side, DIAGONAL, start=_STARTS[n % _TRIES], seed=n),
+            len(PROBES),
+        )
+        self._until(lambda: found.lines_ended(own=False), self._winning)
+        self._until(lambda: found.lines_ended(own=True), lambda n: self._yielding(self._side, n))
+        for side in Side:
+            self._finish(side)
+        if not self._is_slow():
+            self._vary()
+
+    def _finish(self, side: Side) -> None:
+        """Play again on a side whose games all ended at a diagonal."""
+        found = self.findings
+        self._until(
+            lambda: (
+                not found.on(side, Ending.DIAGONAL) or found.on(side, Ending.WHOLE, Ending.BROKEN)
+            ),
+            lambda n: replace(self._yielding(side, n), wins=n % 2 == 1),
+        )
+
+    def _vary(self) -> None:
+        """A program may know lines of only one direction. Edge lines also call for blocks."""
+        found = self.findings
+        for lines in (FALLING, RISING):
+            if self._is_playable() and not self._has_seen(lines):
+                self._play(Plan(self._side, lines, seed=_TRIES))
+        for lines, other in ((ROWS, COLUMNS), (COLUMNS, ROWS)):
+            if self._is_playable():
+                edge = frozenset(line for line in lines if line >> _CORNER & 1)
+                blocks = other if found.lines_ended(own=True) == other else frozenset()
+                self._play(Plan(self._side, edge, blocks, start=_CORNER))
+            if self._is_playable() and found.lines_ended(own=False) == other:
+                self._play(Plan(self._side, lines, wins=True))
+
+    def _until(
+        self, done: Callable[[], object], plan: Callable[[int], Plan], more: int = 0
+    ) -> None:
+        """A game that bad input has cut short does not count, `more` times."""
+        tries = 2 if self._is_slow() else _TRIES
+        for number in range(tries + more):
+            if done() or not (tries and self._is_playable()):
+                return
+            trial = self._play(plan(number), self._probes())
+            if trial.probes and trial.ending in (Ending.BROKEN, Ending.SILENT):
+                self._play(plan(number))  # was it the bad input?
+            tries -= trial.ending is not Ending.REFUTED
+
+    def _winning(self, number: int) -> Plan:
+        return Plan(self._side, STRAIGHT if number else frozenset(), wins=True, seed=number)
+
+    def _yielding(self, side: Side, number: int) -> Plan:
+        counts_diagonals = any(trial.ending is Ending.DIAGONAL for trial in self._trials)
+        return Plan(side, blocks=DIAGONAL if counts_diagonals else frozenset(), seed=number + 1)
+
+    def _play(self, plan: Plan, probes: tuple[str, ...] = ()) -> Trial:
+        def choose(position: Position) -> Move:
+            hurried = position.stones >= 2 * _LONGEST_WAIT and self._is_slow()
+            return (Plan(plan.side, wins=True) if hurried else plan).choose(position, self.engine)
+
+        self._trials.append(trial := Trial(plan.side))
+        talk = Conversation(self._program.command, self._program.dialogue, self._patience)
+        try:
+            opening = talk.start(trial.position, plan.side, self.findings.seconds, self._startup)
+            trial.play(talk, opening, choose, probes)
+        finally:
+            talk.terminal.close()
+        return trial
+
+    @property
+    def _side(self) -> Side:
+        """The program's side in further games: second if it can, so that the person leads."""
+
+        def reach(side: Side) -> int:
+            return max((t.position.stones for t in self.findings.on(side, *Ending)), default=0)
+
+        works = self.findings.on(Side.SECOND, Ending.WHOLE, Ending.DIAGONAL)
+        return Side.SECOND if works or reach(Side.SECOND) >= reach(Side.FIRST) else Side.FIRST
+
+    def _probes(self) -> tuple[str, ...]:
+        return tuple(key for key in PROBES if not any(key in t.probes for t in self._trials))
+
+    def _has_seen(self, lines: Lines) -> bool:
+        counted = any(trial.ending is Ending.DIAGONAL for trial in self._trials)
+        return counted or bool(self.findings.diagonals_passed(lines))
+
+    def _is_playable(self) -> bool:
+        """Whether it has ever moved, and has not kept the grader waiting in vain too often."""
+        silent = [t for t in self._trials if t.ending is Ending.SILENT and not t.probes]
+        return bool(self.findings.moves) and len(silent) < 2
+
+    def _is_slow(self) -> bool:
+        seconds = [reply.seconds - reply.held_up for reply in self.findings.moves] or [0.0]
+        return statistics.mean(seconds) > max(self.findings.seconds, 1.0) + SLACK

@@ -1,0 +1,90 @@
+"""Judging what a program prints: its board, and the announcement of its move."""
+
+import re
+from collections.abc import Sequence
+
+from ..errors import quoted
+from ..move import Move
+from ..players.outside import evidence
+from ..position import Position, Side
+from ..records.screen import Board
+from ..rules import GRID
+from .conversation import Reply
+from .requirements import Assessment, Status
+from .trial import Trial
+
+_GAP = r"[\s|\[\]():\u2502\u2503\u2551]"  # spacing and grid lines are free
+_COLUMNS = re.compile(r"^\W*1\W+2\W+3\W+4\W+5\W+6\W+7\W+8\b", re.MULTILINE)
+
+
+def standard_board(trials: Sequence[Trial]) -> Assessment:
+    turns = [reply for trial in trials for reply in trial.replies if reply.move is not None]
+    if not turns:
+        return Assessment(Status.UNTESTED, "it made no move")
+    good = []
+    for reply in turns:
+        assert reply.before
+        for board, position in _current_boards(reply):
+            if fault := _board_fault(reply.text, board, position, reply.before.turn):
+                return Assessment(Status.FAIL, fault, reply.exchange)
+            good.append(reply)
+    if len(lacking := [reply for reply in turns if reply not in good]) * 2 > len(turns):
+        reason = "it does not print the game's 8x8 board, with rows A to H and columns 1 to 8"
+        return Assessment(Status.FAIL, reason, lacking[0].exchange)
+    return Assessment(Status.PASS, f"all {len(good)} boards were standard", good[-1].exchange)
+
+
+def announces_move(trials: Sequence[Trial]) -> Assessment:
+    replies = [reply for trial in trials for reply in trial.replies if reply.move is not None]
+    if not replies:
+        return Assessment(Status.UNTESTED, "it made no move")
+    if silent := [r for r in replies if r.move is not None and not _names(r, r.move)]:
+        reason = f"it did not name {len(silent)} of {len(replies)} moves, such as {silent[0].move}"
+        return Assessment(Status.FAIL, reason, silent[0].exchange)
+    return Assessment(Status.PASS, f"it named all {len(replies)} moves", replies[-1].exchange)
+
+
+def _current_boards(reply: Reply) -> list[tuple[Board, Position]]:
+    """The boards that show the game just before or after its move."""
+    assert reply.before and reply.move is not None
+    positions = reply.before, reply.before.play(reply.move)
+    shown = evidence.shown_boards(reply.text, reply.before.rules)
+    return [(b, p) for b in shown for p in positions if b.stones == p.x | p.o]
+
+
+def _board_fault(text: str, board: Board, position: Position, side: Side) -> str | None:
+    if not _COLUMNS.search(text):
+        return "its columns are not headed 1 to 8"
+    lines = [re.sub(_GAP, "", line) for line in text[board.start : board.end].splitlines()]
+    rows = [line[: GRID + 1] for line in lines if line[:1].isalpha()]
+    if (labels := "".join(row[0] for row in rows)) != "ABCDEFGH":
+        lettered = labels.upper() in ("ABCDEFGH", "HGFEDCBA")
+        return (
+            "its rows are not labelled A to H" + f", but {labels[:1]} to {labels[-1:]}" * lettered
+        )
+    marks = {side: "X", side.other: "O", None: "-"}
+    wanted = [
+        label + "".join(marks[position.stone_at(Move.at(row, column))] for column in range(GRID))
+        for row, label in enumerate(labels)
+    ]
+    if rows == wanted:
+        return None
+    if rows == [row.translate(str.maketrans("XO", "OX")) for row in wanted]:
+        return "it shows itself as O, and the person as X"
+    row, right = next(pair for pair in zip(rows, wanted, strict=True) if pair[0] != pair[1])
+    return f"its row {row[0]} reads {quoted(' '.join(row[1:]))}, not {quoted(' '.join(right[1:]))}"
+
+
+def _names(reply: Reply, move: Move) -> bool:
+    """Whether it gives the cell in any usual way. A list of the moves counts."""
+    assert reply.before
+    letter, column = str(move)
+    if re.search(rf"(?<![a-z]){letter}{column}(?!\d)", reply.text, re.IGNORECASE):
+        return True
+    prose = reply.text
+    for board in reversed(evidence.shown_boards(prose, reply.before.rules)):
+        prose = prose[: board.start] + prose[board.end :]
+    pairs = [(letter, column), (move.row + 1, column), (move.row, move.column)]
+    between = r"\W{0,4}(?:(?:and )?col\w*\W{0,3})?"
+    patterns = [rf"\b{row}{between}{col}\b" for row, col in pairs] + [rf"\b{column}\W?{letter}\b"]
+    return bool(re.search("|".join(patterns), prose, re.IGNORECASE))
