@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from fastsearch.errors import FastsearchError, IllegalMoveError, MalformedMoveError
 from fastsearch.move import Move
-from fastsearch.position import Position
+from fastsearch.position import Position, Side
 from fastsearch.values import Limits
 
 from .display.render import print_screen
@@ -31,9 +31,10 @@ class HumanPlayer:
     """Asks for each move, with no clock. The end of input, or `quit`, raises EOFError."""
 
     show_board: bool = True
+    x_side: Side | None = None  # by default the person is O
 
     def choose(self, position: Position, limits: Limits) -> Move:
         position.require_unfinished()
         if self.show_board:
-            print_screen(position, position.turn.other)
+            print_screen(position, self.x_side or position.turn.other)
         return ask(MOVE_PROMPT, lambda text: parse_typed_move(text, position))

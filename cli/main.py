@@ -11,7 +11,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from fastsearch import __version__
-from fastsearch.errors import FastsearchError
+from fastsearch.errors import FastsearchError, is_closed_pipe
 from fastsearch.system import firstrun
 from fastsearch.system.interrupts import caused_by_ctrl_c
 
@@ -100,30 +100,28 @@ def run(args: list[str]) -> int:
         sys.stdout.flush()
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED
-    except BrokenPipeError:
-        return BROKEN_PIPE
     except SystemExit as exit:
         # Typer answers a broken pipe with a plain exit(1), which would read as a failed check.
-        if isinstance(exit.__context__, BrokenPipeError):
+        if is_closed_pipe(exit.__context__):
             return BROKEN_PIPE
         raise
-    except (FastsearchError, OSError, typer.TyperException) as error:
+    except (FastsearchError, OSError, MemoryError, typer.TyperException) as error:
+        if is_closed_pipe(error):
+            return BROKEN_PIPE
         print(f"fastsearch: {describe(error)}", file=sys.stderr)
         return BAD_INPUT
     except Exception as error:
         if caused_by_ctrl_c(error):
             return INTERRUPTED
-        if isinstance(error, MemoryError) or str(error) == "can't start new thread":
-            cause = "more memory" if isinstance(error, MemoryError) else "another thread"
-            print(f"fastsearch: the system refused {cause}: check its limits", file=sys.stderr)
-            return BAD_INPUT
         raise
     return code if isinstance(code, int) else 0
 
 
 def describe(error: Exception) -> str:
     """The cause of an error in one line."""
-    if isinstance(error, OSError) and error.strerror:
+    if isinstance(error, MemoryError):
+        text = "the system refused more memory: check its limits"
+    elif isinstance(error, OSError) and error.strerror:
         text = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     else:
         text = getattr(error, "format_message", error.__str__)()

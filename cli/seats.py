@@ -1,33 +1,32 @@
-"""Seating a PLAYER, and taking its turns."""
+"""Seating a PLAYER at the terminal, and showing its turns."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from time import perf_counter
 from typing import TYPE_CHECKING
 
 from fastsearch.errors import FastsearchError
-from fastsearch.move import Move
+from fastsearch.game.clock import time_left
+from fastsearch.game.turn import Turn, think
 from fastsearch.players.base import Player
-from fastsearch.players.registry import LEVELS, PLAYER_NAMES, make_player
+from fastsearch.players.registry import PLAYER_NAMES, make_player
 from fastsearch.position import Position
 from fastsearch.records.gamefile import HUMAN
 from fastsearch.rules import Rules
-from fastsearch.values import Info, Limits
 
 from .display.render import progress
 from .display.terminal import live_line
 from .human import HumanPlayer
-from .options import DEFAULT_HASH_MB, prepare_kernel, start_engine
+from .options import DEFAULT_HASH_MB, start_engine
 
 if TYPE_CHECKING:
     from fastsearch.engine import Engine
 
 
 @dataclass(frozen=True)
-class Table:
-    """The settings that the players of one game share."""
+class PlayerSettings:
+    """What the players of one game share."""
 
     rules: Rules
     threads: int | None
@@ -59,13 +58,13 @@ class Table:
         name = text.strip().lower()
         if name == "engine":
             yield self.engine
-        elif name == HUMAN:
-            yield HumanPlayer()
-        elif name in PLAYER_NAMES:
-            from fastsearch.kernel.abi.units import ALPHA_BETA_UNITS, BoardKernel
+        elif name == "perfect":
+            from fastsearch.players.perfect import PerfectPlayer
 
-            if name != "random":
-                prepare_kernel(self.rules, ALPHA_BETA_UNITS if name in LEVELS else [BoardKernel])
+            yield PerfectPlayer(self.engine, self.seed)
+        elif name == HUMAN:
+            yield HumanPlayer(show_board=False)
+        elif name in PLAYER_NAMES:
             yield make_player(name, self.rules, seed=self.seed, gaps=self.gaps)
         else:
             from fastsearch.arena import open_player
@@ -74,33 +73,24 @@ class Table:
                 yield player
 
 
-@dataclass(frozen=True)
-class Turn:
-    """A move, with the engine's last word on it or a minimax player's figures."""
-
-    move: Move
-    info: Info | None = None
-    figures: str = ""
-
-
-def take_turn(name: str, player: Player, position: Position, seconds: float, since: float) -> Turn:
+def take_turn(name: str, player: Player, seconds: float, since: float, position: Position) -> Turn:
     """The player's move, early enough to be printed `seconds` after the moment `since`."""
-    margin = min(0.002 + 0.02 * seconds, 0.05)
-    limits = Limits(time=max(0.0, since + seconds - margin - perf_counter()))
-    if search := getattr(player, "search", None):
-        with live_line() as show:
-            for info in search(position, limits):
-                show(progress(info))
-        return Turn(info.best, info)
     try:
-        move = player.choose(position, limits)
-        position.play(move)
+        if not hasattr(player, "search"):
+            turn = think(player, position, time_left(seconds, since))
+            position.play(turn.move)
+            return turn
     except FastsearchError as error:  # only an outside program fails
         raise FastsearchError(f"{name} cannot go on: {error}") from None
+    with live_line() as show:
+        return think(player, position, time_left(seconds, since), lambda i: show(progress(i)))
+
+
+def minimax_figures(player: Player) -> str:
+    """The work behind a classic player's last move."""
     if not (minimax := getattr(player, "last_search", None)):
-        return Turn(move)
-    return Turn(
-        move,
-        figures=f"{minimax.expanded:,} nodes expanded, {minimax.visited:,} visited, "
-        f"{1000 * minimax.cpu_seconds:.3f} ms of CPU time",
+        return ""
+    return (
+        f"{minimax.expanded:,} nodes expanded, {minimax.visited:,} visited, "
+        f"{1000 * minimax.cpu_seconds:.3f} ms of CPU time"
     )

@@ -1,5 +1,7 @@
 """The errors that bad input raises. Each message is one line that names the cause."""
 
+import errno
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from numbers import Real
@@ -33,6 +35,13 @@ class GameOverError(IllegalMoveError):
 def quoted(text: str, limit: int = 40) -> str:
     """The user's text, made short and printable enough for a one-line message."""
     return repr(text if len(text) <= limit else text[:limit] + "...")
+
+
+def is_closed_pipe(error: BaseException | None) -> bool:
+    """Whether a write failed because its reader has gone. Windows reports that as EINVAL."""
+    if isinstance(error, OSError) and sys.platform == "win32" and error.errno == errno.EINVAL:
+        return error.filename is None
+    return isinstance(error, BrokenPipeError)
 
 
 def is_number(given: object) -> bool:

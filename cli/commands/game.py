@@ -1,32 +1,37 @@
-"""One game of a person against the computer: the dialogue, and the commands at its prompts."""
+"""A game at the terminal: the dialogue, and the commands at its prompts."""
 
-from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property, partial
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from time import perf_counter
-from typing import TYPE_CHECKING
 
 from fastsearch.errors import FastsearchError, quoted
 from fastsearch.game.correction import before_move
+from fastsearch.game.kept import keep_game, leave_game, new_file
+from fastsearch.game.state import GameInProgress
 from fastsearch.move import Move, plain
 from fastsearch.players.base import Player
 from fastsearch.players.registry import PLAYER_NAMES
-from fastsearch.position import Position
+from fastsearch.position import Side
+from fastsearch.records.gamefile import holds_one_game, save_game
 
-from ..autosave import Autosave, command_line
-from ..display.render import print_screen, search_speed, show_move, verdict
-from ..display.terminal import ask, is_interactive, is_terminal, paint, parse_yes_or_no
+from ..display.render import print_screen, show_move, verdict
+from ..display.terminal import (
+    ask,
+    command_line,
+    is_interactive,
+    is_terminal,
+    paint,
+    parse_yes_or_no,
+)
 from ..human import ANNOUNCEMENT, MOVE_PROMPT, parse_typed_move
 from ..options import parse_seconds
-from ..seats import Table, take_turn
-from .game_state import GameState, parse_round
-
-if TYPE_CHECKING:
-    from .game_advice import Adviser
+from ..seats import PlayerSettings, minimax_figures, take_turn
 
 COMMANDS = {
     "hint": "suggest a move",
-    "why": "explain the position; why CELL explains a move of yours",
+    "why": "explain the position; why CELL explains a move of either side",
     "analyze": "show the value of every move",
     "review": "show where the game was won and lost",
     "retry": "go back to your losing mistake; retry N goes to round N",
@@ -44,177 +49,223 @@ CLOSING_PROMPT = "Play again? (y/n, or review, retry, undo, save FILE, help): "
 parse_time = partial(parse_seconds, most=30.0)
 
 
-class Game:
+class GameDialogue:
+    """`opponent` has the side, if any, that is no person's. The game is kept in `file`."""
+
     def __init__(
-        self, table: Table, opponent: Player, state: GameState, seconds: float, autosave: Autosave
+        self,
+        game: GameInProgress,
+        opponent: Player,
+        settings: PlayerSettings,
+        seconds: float,
+        file: Path | None,
     ) -> None:
         self.seconds = seconds
-        self._table, self._opponent, self._state, self._autosave = table, opponent, state, autosave
+        self._game, self._opponent, self._settings, self._file = game, opponent, settings, file
+        self._computer = {
+            side: name for side, name in game.names.items() if side not in game.people
+        }
+        self._is_kept: bool | None = None  # until the first try
+        self._saved_to: set[str] = set()
         self._remarks = ""  # to go below the next board
         self._another: bool | None = None
 
     def play(self) -> bool:
-        """True if the person wants another game. Leaving early raises EOFError.
-
-        The computer's clock starts now.
-        """
+        """True if another game is wanted. Leaving early raises EOFError."""
         try:
             while self._another is None:
                 self._round()
         except (EOFError, KeyboardInterrupt, FastsearchError):
-            self._say_how_to_resume()
+            self._leave()
             raise
-        if not self._another:
-            self._say_how_to_resume()
+        self._leave()
         return self._another
 
     def _round(self) -> None:
         """Move if it is the computer's turn, show the board, and wait until it must change."""
-        asked_at, state = perf_counter(), self._state
-        if state.position.turn is not state.human and not state.is_over:
-            self._autosave.save(state.record)
-            self._computer_moves(asked_at)
-        print_screen(state.position, state.human.other)
+        asked_at, game = perf_counter(), self._game
+        if game.position.turn in self._computer:
+            self._keep()
+        movers = {
+            side: partial(take_turn, name, self._opponent, self.seconds, asked_at)
+            for side, name in self._computer.items()
+        }
+        for turn in game.turns(movers):
+            self._remarks += f"{ANNOUNCEMENT}{show_move(turn.move, game.position.rules)}\n"
+            if figures := minimax_figures(self._opponent):
+                self._remarks += f"{figures}\n"
+            elif turn.info and is_terminal() and not game.is_over:
+                self._remarks += f"{verdict(turn.info)}\n"
+        if not (self._computer or game.is_over):
+            self._remarks += f"{game.position.turn.letter(game.x_side)} to move.\n"
+        print_screen(game.position, game.x_side)
         print(f"{self._remarks}\n" if self._remarks else "", end="", flush=True)
         self._remarks = ""
-        self._autosave.save(state.record)
-        if state.is_over:
-            winner = state.human.other if state.resigned else state.position.winner
-            ending = {state.human: "You win!", state.human.other: "Computer wins!", None: "Draw!"}
-            print(paint(ending[winner], bold=True), flush=True)
+        self._keep()
+        if game.is_over:
+            print(paint(self._result(), bold=True), flush=True)
             if not is_interactive():
                 self._another = False
                 return
             print()
-        while not ask(CLOSING_PROMPT if state.is_over else MOVE_PROMPT, self._obey):
+        while not ask(CLOSING_PROMPT if game.is_over else MOVE_PROMPT, self._obey):
             pass
 
-    def _computer_moves(self, asked_at: float) -> None:
-        state = self._state
-        turn = take_turn(
-            state.opponent_name, self._opponent, state.position, self.seconds, asked_at
-        )
-        state.play(turn.move)
-        lines = [ANNOUNCEMENT + show_move(turn.move, self._table.rules)]
-        if turn.figures:
-            lines.append(turn.figures)
-        if (info := turn.info) and is_terminal() and not state.is_over:
-            figures = paint(f" (depth {info.depth}, {search_speed(info)})", dim=True)
-            lines.append(verdict(info.value) + ("" if info.value.proven else figures))
-        self._remarks += "\n".join([*lines, ""])
+    def _result(self) -> str:
+        if not (winner := self._game.winner):
+            return "Draw!"
+        if not self._computer:
+            return f"{winner.letter(self._game.x_side)} wins!"
+        return "Computer wins!" if winner in self._computer else "You win!"
 
     def _obey(self, text: str) -> bool:
         """Carry out a move or a command. True if the board is to be shown again."""
-        state = self._state
+        game = self._game
         word, rest = [*text.split(maxsplit=1), "", ""][:2]
-        bare: dict[str, Callable[[], bool | None]] = {
-            **dict.fromkeys(["help", "?"], self._help),
-            **dict.fromkeys(["analyze", "analyse"], self._analyze),
-            "hint": lambda: self._adviser.hint(self._unfinished(), self.seconds),
-            "review": self._review,
-            "undo": partial(_then_show, state.undo),
-            "redo": partial(_then_show, state.redo),
-            "board": lambda: True,
-            "resign": self._resign,
-        }
-        with_words: dict[str, Callable[[str], bool | None]] = {
-            "why": self._why,
-            "retry": self._retry,
-            "fix": self._fix,
-            "time": self._time,
-            "save": state.save,
-        }
-        if command := with_words.get(plain(word)):
-            return bool(command(rest))
-        if bare_command := bare.get(plain(text)):
-            return bool(bare_command())
-        if not state.is_over:
-            state.play(parse_typed_move(text, state.position))
-            return True
-        with suppress(FastsearchError):
-            self._another = parse_yes_or_no(text)
-            return True
-        raise FastsearchError(f"Please answer y or n, or type a command, not {quoted(text)}")
+        match plain(word), rest:
+            case "help" | "?", "":
+                moves = "Type a row letter and a column digit, such as b3"
+                print(f"{'Answer y or n' if game.is_over else moves}, or a command:")
+                print(*(f"  {command:<12}{does}" for command, does in COMMANDS.items()), sep="\n")
+                return False
+            case "time", _:
+                self.seconds = parse_time(rest) if rest else self.seconds
+                print(f"The computer has {self.seconds:g} s a move.")
+                self._keep()
+                return False
+            case "save", _:
+                self._save(rest.strip().strip("\"'"))
+                return False
+            case ("hint" | "analyze" | "analyse" | "review", "") | ("why", _):
+                return self._advise(plain(word), rest)
+            case "board", "":
+                pass
+            case "undo", "":
+                game.undo()
+            case "redo", "":
+                game.redo()
+            case "resign", "":
+                game.concede(self._unfinished_turn())
+            case "retry", _:
+                self._retry(rest)
+            case "fix", _:
+                self._fix(rest)
+            case _ if not game.is_over:
+                game.play(parse_typed_move(text, game.position))
+            case _:
+                with suppress(FastsearchError):
+                    self._another = parse_yes_or_no(text)
+                    return True
+                raise FastsearchError(f"Please answer y or n, or a command, not {quoted(text)}")
+        return True
 
-    @cached_property
-    def _adviser(self) -> "Adviser":
-        from .game_advice import Adviser
+    def _unfinished_turn(self) -> Side:
+        if self._game.is_over:
+            raise FastsearchError("The game is over: type why, review, retry or undo")
+        return self._game.position.turn
 
-        return Adviser(self._table.engine, self._state.human)
+    def _advise(self, word: str, cell: str) -> bool:
+        from . import game_advice as advice  # which start-up does not wait for
 
-    def _unfinished(self) -> Position:
-        if self._state.is_over:
-            raise FastsearchError("The game is over: type review, retry or undo")
-        return self._state.position
+        game, engine = self._game, self._settings.engine
+        if word in ("why", "review"):
+            if word == "why":
+                typed = advice.why(engine, game, cell)
+            else:
+                typed = advice.review(engine, game, self.seconds)
+            # A person has been looking at other boards, and may have left them with a command.
+            return self._obey(typed) if typed else is_interactive() and not game.is_over
+        self._unfinished_turn()
+        (advice.hint if word == "hint" else advice.analyze)(engine, game, self.seconds)
+        return False
 
-    def _help(self) -> None:
-        moves = "Type a row letter and a column digit, such as b3"
-        print(f"{'Answer y or n' if self._state.is_over else moves}, or a command:")
-        for command, meaning in COMMANDS.items():
-            print(f"  {command:<12}{meaning}")
+    def _retry(self, number: str) -> None:
+        from .game_advice import mistake
 
-    def _analyze(self) -> None:
-        self._adviser.analyze(self._unfinished(), self.seconds)
-
-    def _why(self, cell: str) -> bool:
-        """A cell that the person has played stands for that move, as the board was then."""
-        position, move = self._state.position, None
-        if cell:
-            move = Move.parse(cell, position.rules)
-            if move in position.history and position.stone_at(move) is self._state.human:
-                round = position.history.index(move) // 2 + 1
-                position = before_move(position, self._state.human, round)
-        if position is self._state.position:
-            position = self._unfinished()
-        if cell:
-            parse_typed_move(cell, position)
-        if typed := self._adviser.why(position, move):
-            return self._obey(typed)
-        return is_interactive()  # the person has been looking at other boards
-
-    def _review(self) -> bool:
-        if typed := self._adviser.review(self._state.record, self.seconds):
-            return self._obey(typed)
-        return is_interactive() and not self._state.is_over
-
-    def _retry(self, number: str) -> bool:
-        state = self._state
+        game = self._game
         if number:
-            position = before_move(state.position, state.human, round := parse_round(number))
-            words = f"Back in round {round}."
+            position = before_move(game.position, game.people[0], round := _parse_round(number))
+            self._remarks = f"Back in round {round}.\n"
         else:
-            position, words = self._adviser.turning_point(state.position, self.seconds)
-        self._remarks, self._autosave = f"{words}\n", Autosave()  # the first attempt is kept
-        state.go_back(position)
-        return True
+            found = mistake(self._settings.engine, game, self.seconds)
+            position = found.position
+            self._remarks = f"Back in round {found.round}, where {found.move} {found.harm}.\n"
+        game.go_back(position)
+        if self._file:  # the first attempt is kept
+            leave_game(self._file)
+            self._file = new_file()
 
-    def _fix(self, typed: str) -> bool:
-        self._remarks = f"{self._state.fix(typed)}\n"
-        return True
-
-    def _time(self, typed: str) -> None:
-        self.seconds = parse_time(typed) if typed else self.seconds
-        print(f"The computer has {self.seconds:g} s a move.")
-
-    def _resign(self) -> bool:
-        self._unfinished()
-        self._state.resigned = True
-        return True
-
-    def _say_how_to_resume(self) -> None:
-        if not self._autosave.is_current:
-            return
-        path, table, name = str(self._autosave.path), self._table, self._state.opponent_name
-        if self._state.is_over:
-            print(
-                f"The game is saved. To review it:\n{command_line(['fastsearch', 'review', path])}"
+    def _fix(self, typed: str) -> None:
+        game, words = self._game, plain(typed).split()
+        letters = {side.letter(game.x_side).lower(): side for side in game.people}
+        named = [letters[word] for word in words if word in letters] or game.people
+        number, _, cell = " ".join(word for word in words if word not in letters).partition(" ")
+        if not cell or len(named) > 1:
+            if self._computer:
+                raise FastsearchError("Give the round and your true move there, as in: fix 3 e5")
+            raise FastsearchError("Give the round, the side and its true move, as in: fix 3 X e5")
+        step = "Type fix again with a round of the move list and a cell, as in: fix 3 e5"
+        try:
+            round, move = _parse_round(number), Move.parse(cell, game.position.rules)
+            before_move(game.position, named[0], round)
+            step = (
+                f"If another move is a slip too, fix that first. Or type retry {round} to play on "
+                "from that round, and take the later moves back on any other computer too"
             )
+            typo = game.fix(named[0], round, move)
+        except FastsearchError as error:
+            raise FastsearchError(f"Not fixed: {error}.\n{step}") from None
+        if typo == move:
+            raise FastsearchError(f"Your move in round {round} is {move} already")
+        self._remarks = f"Your move in round {round} is now {move}, not {typo}.\n"
+
+    def _save(self, path: str) -> None:
+        if not path:
+            raise FastsearchError("Name a file, as in: save game.txt")
+        may_replace = False
+        if path not in self._saved_to and is_interactive() and holds_one_game(path):
+            may_replace = ask(f"Replace {path}? (y/n): ", parse_yes_or_no)
+            if not may_replace:
+                raise FastsearchError("Not saved")
+        try:
+            save_game(path, self._game.record, any_game=may_replace)
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", None) or error
+            raise FastsearchError(f"Could not save to {path}: {cause}") from None
+        self._saved_to.add(path)
+        print(f"Saved to {path}.")
+
+    def _keep(self) -> None:
+        """A failure is told once, and never stops the game."""
+        record = replace(self._game.record, seconds=self.seconds)
+        if not (self._file and (record.position.stones or self._is_kept)):
             return
-        words = ["fastsearch", "play", "--load", path, "--time", f"{self.seconds:g}"]
-        words += [] if name.strip().lower() in PLAYER_NAMES else ["--opponent", name]
-        print(f"The game is saved. To go on with it:\n{command_line(words + table.flags)}")
+        try:
+            keep_game(self._file, record, until_left=True)
+            self._is_kept = True
+        except OSError as error:
+            if self._is_kept is not False:
+                print(f"The game is not kept in {self._file.parent}: {error.strerror}.")
+                print("Type save FILE to keep it.")
+            self._is_kept = False
+
+    def _leave(self) -> None:
+        if not (self._file and self._is_kept):
+            return
+        leave_game(self._file)
+        if self._another:
+            return
+        purpose, words = "review it", ["review", str(self._file)]
+        if not self._game.is_over:
+            purpose = "go on with it"
+            words = ["play", "--load", str(self._file), "--time", f"{self.seconds:g}"]
+            for name in self._computer.values():
+                words += [] if name.strip().lower() in PLAYER_NAMES else ["--opponent", name]
+            words += self._settings.flags
+        print(f"The game is saved. To {purpose}:\n{command_line(['fastsearch', *words])}")
 
 
-def _then_show(change: Callable[[], None]) -> bool:
-    change()
-    return True
+def _parse_round(text: str) -> int:
+    if not ((digits := plain(text).rstrip(".:,")).isdecimal() and len(digits) < 4):
+        raise FastsearchError(f"{quoted(text)} is not the number of a round in the move list")
+    return int(digits)

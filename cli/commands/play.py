@@ -2,28 +2,38 @@
 
 import gc
 from contextlib import suppress
+from dataclasses import replace
 from enum import StrEnum
+from itertools import islice
 from typing import Annotated
 
 import typer
 
 from fastsearch.errors import FastsearchError, quoted
-from fastsearch.players.registry import LEVELS, PLAYER_NAMES
+from fastsearch.game.kept import kept_file, new_file, unfinished_games
+from fastsearch.game.state import GameInProgress
+from fastsearch.players.registry import LEVELS, PLAYER_NAMES, WITHOUT_CLOCK
 from fastsearch.position import Position, Side
 from fastsearch.records.gamefile import COMPUTER, HUMAN, Record
 from fastsearch.rules import FOUR, Rules
 
 from .. import options
 from ..arguments import notify, open_game
-from ..autosave import Autosave, unfinished_game
-from ..display.terminal import ask, enable_line_editing, is_interactive, paint, parse_yes_or_no
-from ..seats import Table
-from .game import COMMANDS, Game, parse_time
-from .game_state import GameState
+from ..display.terminal import (
+    ask,
+    command_line,
+    enable_line_editing,
+    is_interactive,
+    paint,
+    parse_yes_or_no,
+)
+from ..seats import PlayerSettings
+from .game import COMMANDS, GameDialogue, parse_time
 
 DEFAULT_SECONDS = 5.0
 TIME_QUESTION = "How long should the computer think about its moves (in seconds)? : "
 FIRST_QUESTION = "Would you like to go first? (y/n): "
+_MOST_OFFERED = 5
 
 
 class First(StrEnum):
@@ -51,9 +61,9 @@ def play(
         str | None,
         typer.Option(
             metavar="PLAYER",
-            help="engine (the default), beginner, advanced, master, random, FILE.py:NAME, "
-            "ugi:COMMAND or console:COMMAND.",
-            autocompletion=lambda: PLAYER_NAMES,
+            help="engine (the default), perfect, beginner, advanced, master, random, human, "
+            "FILE.py:NAME, ugi:COMMAND or console:COMMAND.",
+            autocompletion=lambda: (*PLAYER_NAMES, HUMAN),
         ),
     ] = None,
     moves: options.MovesOption = None,
@@ -84,29 +94,47 @@ def play(
     """
     if (moves is not None) + (load is not None) + resume > 1:
         raise FastsearchError("give one of --moves, --load and --resume, not both")
-    if resume and (load := unfinished_game()) is None:
-        raise FastsearchError("there is no unfinished game to resume")
-    if load is None:
-        record = Record(Position.parse(moves or "-", rules or FOUR))
-    else:
-        record = open_game(load, rules)
+    if resume:
+        load = _game_to_resume()
+    record = (
+        Record(Position.parse(moves or "-", rules or FOUR))
+        if load is None
+        else open_game(load, rules)
+    )
     name = _opponent_name(opponent, level, record)
-    position, human = record.position, _human_side(first, record)
-    table = Table(position.rules, threads, hash_mb, not no_book, gaps, seed)
-    with table.seat(name) as player, suppress(EOFError):
+    kind, human = name.strip().lower(), _human_side(first, record)
+    settings = PlayerSettings(record.position.rules, threads, hash_mb, not no_book, gaps, seed)
+    with settings.seat(name) as player, suppress(EOFError):
         enable_line_editing([command.split()[0] for command in COMMANDS])
         gc.freeze()  # collecting all that was imported would take longer than a short move
         if is_interactive():
-            print(paint(_welcome(position.rules, offer_resume=load is None), dim=True))
-            if name.strip().lower() in set(PLAYER_NAMES) - {"engine"}:  # these ignore the clock
-                time = time or DEFAULT_SECONDS
+            print(paint(_welcome(settings.rules, kind == HUMAN, offer_resume=not load), dim=True))
+        time = time or (record.seconds if resume else None)
+        if kind == HUMAN or (is_interactive() and kind in WITHOUT_CLOCK):
+            time = time or DEFAULT_SECONDS
         seconds = time or ask(TIME_QUESTION, _parse_time_answer)
         while True:
-            human = human or (Side.FIRST if ask(FIRST_QUESTION, parse_yes_or_no) else Side.SECOND)
-            game = Game(table, player, GameState(position, human, name), seconds, Autosave(load))
-            if not game.play():
+            if kind == HUMAN:
+                record = replace(record, first=HUMAN, second=HUMAN, shown_as_x=record.x_side)
+            else:
+                starts = human is Side.FIRST if human else ask(FIRST_QUESTION, parse_yes_or_no)
+                one, other = (HUMAN, name) if starts else (name, HUMAN)
+                record = replace(record, first=one, second=other, shown_as_x=None)
+            game = GameInProgress(replace(record, ending="", seconds=None))
+            file = ((kept_file(load) if load else None) or new_file()) if is_interactive() else None
+            if not (dialogue := GameDialogue(game, player, settings, seconds, file)).play():
                 return
-            position, human, load, seconds = Position(position.rules), None, None, game.seconds
+            record, human, load = Record(Position(settings.rules)), None, None
+            seconds = dialogue.seconds
+
+
+def _game_to_resume() -> str:
+    if not (games := list(islice(unfinished_games(), _MOST_OFFERED + 1))):
+        raise FastsearchError("there is no unfinished game to resume")
+    for path, record in games[1:]:
+        command = command_line(["fastsearch", "play", "--load", str(path)])
+        notify(f"also unfinished, after {record.position.stones} moves: {command}")
+    return str(games[0][0])
 
 
 def _opponent_name(opponent: str | None, level: int | None, record: Record) -> str:
@@ -118,6 +146,8 @@ def _opponent_name(opponent: str | None, level: int | None, record: Record) -> s
         return opponent
     # A file chooses among the built-in players only: loading a game must never run a command.
     names = {record.first.lower(), record.second.lower()}
+    if names == {HUMAN}:
+        return HUMAN
     saved = names & set(PLAYER_NAMES) if HUMAN in names else set()
     if HUMAN in names and (outside := names - {*PLAYER_NAMES, HUMAN, COMPUTER, ""}):
         notify(f"the engine takes over from {quoted(outside.pop())}; --opponent seats another")
@@ -136,9 +166,10 @@ def _parse_time_answer(text: str) -> float:
     return parse_time(text) if text else DEFAULT_SECONDS
 
 
-def _welcome(rules: Rules, offer_resume: bool) -> str:
+def _welcome(rules: Rules, two_people: bool, offer_resume: bool) -> str:
     lines = "row, column or diagonal" if rules.diagonals else "row or column"
-    text = f"You are O. Get {rules.k} in a {lines}. Type help at the move prompt."
-    if offer_resume and unfinished_game():
-        text += "\nYour last game is unfinished. To go on with it: fastsearch play --resume"
+    who = "X and O take turns" if two_people else "You are O"
+    text = f"{who}. Get {rules.k} in a {lines}. Type help at the move prompt."
+    if offer_resume and any(unfinished_games()):
+        text += "\nYou have an unfinished game. To go on with it: fastsearch play --resume"
     return text

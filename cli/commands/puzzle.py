@@ -1,4 +1,4 @@
-"""`fastsearch puzzle`: find the one fastest win."""
+"""`fastsearch puzzle`: find the one fastest win, or the move that saves the game."""
 
 import json
 import secrets
@@ -9,18 +9,24 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fastsearch.coach.explain import explain_position
-from fastsearch.coach.puzzles import LONGEST, SHORTEST, Puzzle, defence_to, make_puzzles
-from fastsearch.coach.reasons import describe
+from fastsearch.coach.puzzles import (
+    LONGEST,
+    SHORTEST,
+    Puzzle,
+    make_defences,
+    make_puzzles,
+    own_mistakes,
+)
+from fastsearch.coach.story import Story
 from fastsearch.errors import FastsearchError
-from fastsearch.move import Move
-from fastsearch.position import Position
+from fastsearch.game.kept import kept_games
+from fastsearch.game.puzzle import PuzzleInProgress
+from fastsearch.move import Move, plain
 from fastsearch.rules import FOUR
-from fastsearch.values import Limits
 
 from .. import options
+from ..display import explanation
 from ..display.diagram import diagram, wrapped
-from ..display.explanation import Story
-from ..display.labels import letter
 from ..display.progress import progress_bar
 from ..display.terminal import ask, enable_line_editing, is_interactive, paint
 from ..human import parse_typed_move
@@ -42,9 +48,20 @@ _EXPLAINING_SECONDS = 2.0
 
 def puzzle(
     win_in: Annotated[
-        int,
-        typer.Option(min=SHORTEST, max=LONGEST, metavar="N", help="Your moves, the last included."),
-    ] = 3,
+        int | None,
+        typer.Option(
+            min=SHORTEST,
+            max=LONGEST,
+            metavar="N",
+            help="Your moves, the last included: 3 if not given.",
+        ),
+    ] = None,
+    defend: Annotated[
+        bool, typer.Option("--defend", help="Find the one move that does not lose.")
+    ] = False,
+    mine: Annotated[
+        bool, typer.Option("--mine", help="Go back to the mistakes in your own games.")
+    ] = False,
     count: Annotated[
         int | None,
         typer.Option(
@@ -53,104 +70,107 @@ def puzzle(
     ] = None,
     seed: options.SeedOption = None,
     as_json: options.JsonOption = False,
-    rules: options.RulesOption = FOUR,
+    rules: options.OptionalRulesOption = None,
 ) -> None:
-    """Practise: find the one move that wins fastest.
+    """Practise: find the one move that wins fastest, or that saves the game.
 
     \b
     Examples:
       fastsearch puzzle --win-in 2
+      fastsearch puzzle --defend
       fastsearch puzzle --win-in 5 --count 20 --seed 1 --json
     """
+    if (win_in is not None) + defend + mine > 1:
+        raise FastsearchError("give one of --win-in, --defend and --mine, not both")
     seed = secrets.randbelow(1_000_000) if seed is None else seed
-    engine = options.start_engine(rules, threads=1, hash_mb=_HASH_MB)
-    puzzles = make_puzzles(engine, win_in, seed, rules)
+    engine = options.start_engine(rules or FOUR, threads=1, hash_mb=_HASH_MB, book=mine)
+    if mine:
+        games = (game for _, game in kept_games() if rules in (None, game.position.rules))
+        puzzles = own_mistakes(engine, games)
+    elif defend:
+        puzzles = make_defences(engine, seed, engine.rules)
+    else:
+        puzzles = make_puzzles(engine, win_in or 3, seed, engine.rules)
     if as_json:
         for each in islice(puzzles, count or 1):
             fields = {"position": str(each.position), "in": each.moves, "best": str(each.best)}
-            print(json.dumps({**fields, "rules": str(rules)}), flush=True)
+            fields |= {"saves": [*map(str, each.saves)]} if each.saves else {}
+            print(json.dumps({**fields, "rules": str(each.position.rules)}), flush=True)
         return
     enable_line_editing([*_COMMANDS, "help"])
-    print(paint(f"Type a cell such as e5, or help. --seed {seed} repeats these puzzles.", dim=True))
+    repeat = "" if mine else f" --seed {seed} repeats these puzzles."
+    print(paint(f"Type a cell such as e5, or help.{repeat}", dim=True))
     results: list[bool] = []
     with suppress(EOFError):
         while len(results) != count:
             with progress_bar("Making a puzzle"):
-                each = next(puzzles)
-            results.append(_Attempt(engine, len(results) + 1, each).solve())
+                found = next(puzzles, None)
+            if found is None:
+                print(f"No {'further ' * bool(results)}mistake was found in your kept games.")
+                break
+            results.append(_PuzzleDialogue(engine, len(results) + 1, found).solve())
     if results:
         print(f"You solved {sum(results)} of {len(results)} without a slip or a hint.")
 
 
-class _Attempt:
+class _PuzzleDialogue:
     def __init__(self, engine: "Engine", number: int, puzzle: Puzzle) -> None:
-        self._engine, self._number = engine, number
-        self._position, self._left = puzzle.position, puzzle.moves
-        self._hinted: Position | None = None
+        self._engine, self._number, self._x_side = engine, number, puzzle.x_side
+        self._puzzle = PuzzleInProgress(engine, puzzle)
         self._refutation: Story | None = None
-        self._clean, self._over = True, False
 
     def solve(self) -> bool:
         """Play the puzzle out. True if it was solved without help."""
         self._board()
-        while not self._over:
-            ask(f"Your move (win in {self._left}): ", self._obey)
-        return self._clean
+        while not self._puzzle.is_over:
+            ask(f"Your move ({self._goal}): ", self._obey)
+        return self._puzzle.clean
+
+    @property
+    def _goal(self) -> str:
+        return f"win in {left}" if (left := self._puzzle.moves_left) else "hold the draw"
 
     def _board(self, *remarks: str) -> None:
-        task = f"{letter(self._position.turn)} to move and win in {self._left}."
-        words = [f"Puzzle {self._number}", "", *remarks]
-        words += [] if self._position.is_over else [task]
-        print(f"\n{diagram(self._position, paragraphs=words)}\n")
+        position = self._puzzle.position
+        task = f"{position.turn.letter(self._x_side)} to move and {self._goal}."
+        words = [f"Puzzle {self._number}", "", *remarks, *[task] * (not self._puzzle.is_over)]
+        print(f"\n{diagram(position, self._x_side, paragraphs=words)}\n")
+
+    def _story(self, move: Move | None = None) -> Story:
+        found = explain_position(self._engine, self._puzzle.position, _EXPLAINING_SECONDS, move)
+        return Story(found, self._x_side, spoilers=move is None)
 
     def _obey(self, text: str) -> None:
-        match text.lower():
+        match plain(text):
             case "help" | "?":
                 for command, meaning in _COMMANDS.items():
                     print(f"  {command:<7}{meaning}")
             case "board":
                 self._board()
             case "hint":
-                self._hint()
+                step, again = self._puzzle.hint()
+                print(*wrapped(f"Hint: {step if again else step.hint}."), sep="\n")
             case "why":
-                self._why()
+                if (story := self._refutation) is None:
+                    raise FastsearchError("Try a move first, or type show for the solution")
+                self._obey(
+                    explanation.tell_explanation(story.found, self._x_side, False) or "board"
+                )
             case "show" | "skip" | "next" as word:
-                self._clean, self._over = False, True
+                self._puzzle.give_up()
                 if word == "show":
-                    Story(
-                        explain_position(self._engine, self._position, _EXPLAINING_SECONDS)
-                    ).tell()
+                    explanation.tell_explanation(self._story().found, self._x_side)
             case _:
-                self._try(parse_typed_move(text, self._position))
-
-    def _why(self) -> None:
-        if self._refutation is None:
-            raise FastsearchError("Try a move first, or type show for the solution")
-        if typed := self._refutation.tell():
-            self._obey(typed)
-        else:
-            self._board()
-
-    def _hint(self) -> None:
-        best = self._engine.solve(self._position, Limits(depth=2 * self._left - 1)).best
-        assert best is not None  # the puzzle was proven within this depth
-        step = describe(self._position, best)
-        text = f"{best} {step.reason}" if self._hinted == self._position else step.hint
-        self._clean, self._hinted = False, self._position
-        print(*wrapped(f"Hint: {text}."), sep="\n")
+                self._try(parse_typed_move(text, self._puzzle.position))
 
     def _try(self, move: Move) -> None:
-        step = describe(self._position, move)
-        if step.after.winner:
-            self._position, self._over = step.after, True
-            self._board(f"Solved: {move} {step.reason}.")
-        elif (defence := defence_to(self._engine, step.after, self._left)) is not None:
-            self._position, self._left = step.after.play(defence), self._left - 1
-            self._board(f"Right: {move} {step.reason}.", f"The engine answers {defence}.", "")
+        answer = self._puzzle.try_move(move)
+        if answer.defence is not None:
+            self._board(f"Right: {answer.step}.", f"The engine answers {answer.defence}.", "")
+        elif answer.right:
+            self._board(f"Solved: {answer.step}.")
         else:
-            self._clean = False
-            found = explain_position(self._engine, self._position, _EXPLAINING_SECONDS, move)
-            print(f"No: {move} does not win in {self._left}.")
-            self._refutation = story = Story(found, spoilers=False)
-            print(f"\n{story.overview() if is_interactive() else story.text()}")
+            print(f"No: {move} does not {self._goal}.")
+            self._refutation = story = self._story(move)
+            print(f"\n{(explanation.overview if is_interactive() else explanation.text)(story)}")
             self._board("Try again, or type why, hint or show.", "")

@@ -11,18 +11,17 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 
-from fastsearch import __version__
+from fastsearch import Stop, __version__
 from fastsearch.engine import Engine
-from fastsearch.errors import FastsearchError, quoted
+from fastsearch.errors import FastsearchError, is_closed_pipe, quoted
 from fastsearch.move import Move
 from fastsearch.position import Position, Side
 from fastsearch.rules import FOUR
-from fastsearch.runtime.budget import Stop
 from fastsearch.system.cores import start_thread
 from fastsearch.values import Analysis, Info, Limits, Value
 
 from ..options import DEFAULT_HASH_MB, HashOption, RulesOption, SeedOption, ThreadsOption
-from .ugi_input import Options, after_moves, read_limits, read_position
+from .ugi_input import UgiOptions, after_moves, read_limits, read_position
 
 MAX_LINE = 10_000
 NO_MOVE = "0000"
@@ -36,7 +35,7 @@ def ugi(
     seed: SeedOption = None,
 ) -> None:
     """Speak the UGI tournament protocol on standard input and output."""
-    session = Session(Options(hash_mb, 1 if threads is None else threads, rules), seed)
+    session = UgiSession(UgiOptions(hash_mb, 1 if threads is None else threads, rules), seed)
     session.serve(_input_lines())
 
 
@@ -49,12 +48,12 @@ def _input_lines() -> Iterator[str]:
 
 
 @dataclass(frozen=True)
-class Search:
+class UgiSearch:
     """A `go`, with everything as it stood then: later commands do not disturb it."""
 
     position: Position
     limits: Limits
-    options: Options
+    options: UgiOptions
     game: int
     stop: Stop = field(default_factory=Stop)
 
@@ -63,10 +62,10 @@ class Search:
         return self.limits == Limits()
 
 
-class Session:
+class UgiSession:
     """Commands are read on the calling thread, and searches run in turn on another."""
 
-    def __init__(self, options: Options, seed: int | None = None) -> None:
+    def __init__(self, options: UgiOptions, seed: int | None = None) -> None:
         self._options = self._defaults = options
         self._seed = seed
         self._position = Position(options.rules)
@@ -74,8 +73,8 @@ class Session:
         self._engine: Engine | None = None
         self._engine_settings: object = None
         self._engine_game = 0
-        self._pending: list[Search] = []
-        self._queue: queue.Queue[Search | None] = queue.Queue()
+        self._pending: list[UgiSearch] = []
+        self._queue: queue.Queue[UgiSearch | None] = queue.Queue()
         self._output = threading.Lock()
         self._output_error: OSError | None = None
 
@@ -97,7 +96,7 @@ class Session:
             self._stop()
             self._queue.put(None)
             searcher.join(timeout=1)  # a search stops at once; compiling is not waited for
-        if self._output_error and not isinstance(self._output_error, BrokenPipeError):
+        if self._output_error and not is_closed_pipe(self._output_error):
             raise self._output_error
 
     def _obey(self, command: str, words: list[str]) -> None:
@@ -137,7 +136,7 @@ class Session:
             while data:
                 data = data[os.write(sys.stdout.fileno(), data) :]
 
-    def _running(self) -> list[Search]:
+    def _running(self) -> list[UgiSearch]:
         return [search for search in self._pending.copy() if not search.stop.is_set()]
 
     def _stop(self) -> None:
@@ -157,11 +156,11 @@ class Session:
         if any(search.infinite for search in self._running()):
             raise FastsearchError("a search is running: send stop first")
         limits = read_limits(words, self._position, self._options.overhead_ms)
-        search = Search(self._position, limits, self._options, self._game)
+        search = UgiSearch(self._position, limits, self._options, self._game)
         self._pending.append(search)
         self._queue.put(search)
 
-    def _prepare(self, options: Options, game: int) -> Engine:
+    def _prepare(self, options: UgiOptions, game: int) -> Engine:
         settings = options.rules, options.hash_mb, options.threads, options.book
         if self._engine is None or settings != self._engine_settings:
             self._engine = None  # free the old table first
@@ -187,7 +186,7 @@ class Session:
                 self._output_error = error
             self._queue.task_done()
 
-    def _answer_go(self, search: Search) -> None:
+    def _answer_go(self, search: UgiSearch) -> None:
         best = NO_MOVE
         try:
             for info in self._think(search):
@@ -200,7 +199,7 @@ class Session:
         self._pending.remove(search)
         self._say(f"bestmove {best}")
 
-    def _think(self, search: Search) -> Iterator[Info]:
+    def _think(self, search: UgiSearch) -> Iterator[Info]:
         started, limits = time.perf_counter(), search.limits
         search.position.require_unfinished()
         engine = self._prepare(search.options, search.game)

@@ -6,12 +6,11 @@ from typing import Any
 
 from fastsearch.engine import MAX_HASH_MB, MAX_THREADS
 from fastsearch.errors import FastsearchError, quoted
+from fastsearch.game.clock import share_of_clock
 from fastsearch.position import Position, Side
 from fastsearch.rules import FOUR, Rules
 from fastsearch.values import Limits
 
-# Most games are settled within this many more moves, so the clock is shared among no more.
-HORIZON = 12
 _GO_WORDS = ("movetime", "p1time", "p2time", "p1inc", "p2inc", "movestogo", "depth", "nodes")
 _RANGES = {
     "Hash": (1, MAX_HASH_MB),
@@ -30,11 +29,11 @@ _FIELDS = {
 
 
 @dataclass(frozen=True)
-class Options:
+class UgiOptions:
     hash_mb: int = 128
     threads: int = 1
     rules: Rules = FOUR
-    book: bool = False
+    book: bool = True
     overhead_ms: int = 2  # for the pipes: the engine keeps a margin of its own
     lines: int = 1
 
@@ -54,7 +53,7 @@ class Options:
             lines.append(f"option name {name} type {kind}")
         return lines
 
-    def changed_by(self, words: list[str]) -> "Options":
+    def changed_by(self, words: list[str]) -> "UgiOptions":
         """The options after `setoption`. Managers send every engine the same names, so an
         unknown one is no error."""
         if not (match := re.fullmatch(r"name (.+?)(?: value ?(.*))?", " ".join(words))):
@@ -111,10 +110,8 @@ def read_limits(words: list[str], position: Position, overhead_ms: int) -> Limit
     allowances: list[float] = [given["movetime"]] if "movetime" in given else []
     player = "p1" if position.turn is Side.FIRST else "p2"
     if (left := given.get(f"{player}time")) is not None:
-        own_moves = (position.empty.bit_count() + 1) // 2
-        moves = max(1, min(HORIZON, own_moves, given.get("movestogo") or HORIZON))
-        # The increment comes only after the move, so it never justifies more than half the clock.
-        allowances.append(min(left / moves + given.get(f"{player}inc", 0), left / 2))
+        increment, moves = given.get(f"{player}inc", 0), given.get("movestogo", 0)
+        allowances.append(share_of_clock(position, left, increment, moves))
     time = max(0, min(allowances) - overhead_ms) / 1000 if allowances else None
     limits = Limits(time, given.get("depth"), given.get("nodes"))
     if given and limits == Limits():

@@ -1,23 +1,24 @@
 """`fastsearch watch`: one game between two players, step by step."""
 
 from contextlib import ExitStack, suppress
-from dataclasses import replace
 from time import perf_counter, sleep
 from typing import Annotated
 
 import typer
 
+from fastsearch.game.state import GameInProgress
+from fastsearch.game.turn import Turn
 from fastsearch.players.base import Player
 from fastsearch.players.registry import PLAYER_NAMES
 from fastsearch.position import Position, Side
+from fastsearch.records.gamefile import Record
 from fastsearch.rules import FOUR
 
 from .. import options
 from ..display.labels import long_value
-from ..display.render import screen, show_move
+from ..display.render import basis, screen, show_move
 from ..display.terminal import enable_line_editing, is_terminal, paint
-from ..human import HumanPlayer
-from ..seats import Table, take_turn
+from ..seats import PlayerSettings, minimax_figures, take_turn
 
 _SECONDS_A_STEP = 0.8  # the least, on a terminal, so that the eye can follow
 
@@ -40,48 +41,43 @@ def watch(
 ) -> None:
     """Show one game between two players, step by step.
 
-    A player is engine, beginner, advanced, master, level1 to level5, random, human, ugi:COMMAND,
-    console:COMMAND, FILE.py:NAME, or FILE.toml:NAME for an entry of a tournament file.
+    A player is engine, perfect, beginner, advanced, master, level1 to level5, random, human,
+    ugi:COMMAND, console:COMMAND, FILE.py:NAME, or FILE.toml:NAME for an entry of a tournament.
 
     \b
     Examples:
       fastsearch watch advanced master --rules three --seed 1
       fastsearch watch level3 engine --time 0.5
     """
-    position = Position.parse(moves or "-", rules)
-    table = Table(rules, threads, hash_mb, not no_book, gaps, seed)
-    names = {Side.FIRST: first, Side.SECOND: second}
+    game = GameInProgress(Record(Position.parse(moves or "-", rules), first, second))
     with ExitStack() as stack, suppress(EOFError):
-        players = {
-            Side.FIRST: stack.enter_context(table.seat(first)),
-            Side.SECOND: stack.enter_context(
-                replace(table, seed=None if seed is None else seed + 1).seat(second)
-            ),
-        }
+        players = {}
+        for n, (side, name) in enumerate(game.names.items()):
+            own_seed = None if seed is None else seed + n
+            settings = PlayerSettings(rules, threads, hash_mb, not no_book, gaps, own_seed)
+            players[side] = stack.enter_context(settings.seat(name))
         enable_line_editing([])
-        _show_game(position, players, names, time)
+        _show_game(game, players, time)
 
 
-def _show_game(
-    position: Position, players: dict[Side, Player], names: dict[Side, str], seconds: float
-) -> None:
-    title = " vs. ".join(names.values())
-    labels = {side: f"{name} ({side.upper()})" for side, name in names.items()}
-    print(f"{screen(position, title=title)}\n", flush=True)
-    while not position.is_over:
-        side, started = position.turn, perf_counter()
-        player = players[side]
-        if isinstance(player, HumanPlayer):
-            player.show_board = False
-        turn = take_turn(names[side], player, position, seconds, started)
+def _show_game(game: GameInProgress, players: dict[Side, Player], seconds: float) -> None:
+    def mover(position: Position) -> Turn:
+        side = position.turn
+        return take_turn(game.names[side], players[side], seconds, perf_counter(), position)
+
+    title = " vs. ".join(game.names.values())
+    labels = {side: f"{name} ({side.letter()})" for side, name in game.names.items()}
+    print(f"{screen(game.position, title=title)}\n", flush=True)
+    for turn in game.turns(dict.fromkeys(Side, mover)):
         if is_terminal():
-            sleep(max(0.0, started + _SECONDS_A_STEP - perf_counter()))
-        position = position.play(turn.move)
-        remark = (
-            f"depth {turn.info.depth}, {long_value(turn.info.value)}" if turn.info else turn.figures
-        )
-        print(f"{labels[side]} plays {show_move(turn.move, position.rules)}")
-        if remark:
+            sleep(max(0.0, _SECONDS_A_STEP - turn.seconds))
+        side, info = game.position.turn.other, turn.info
+        print(f"{labels[side]} plays {show_move(turn.move, game.position.rules)}")
+        if (
+            remark := f"{basis(info)}, {long_value(info.value)}"
+            if info
+            else minimax_figures(players[side])
+        ):
             print(remark)
-        print(f"\n{screen(position, title=title)}\n", flush=True)
-    print(paint(f"{labels[position.winner]} wins!" if position.winner else "Draw!", bold=True))
+        print(f"\n{screen(game.position, title=title)}\n", flush=True)
+    print(paint(f"{labels[game.winner]} wins!" if game.winner else "Draw!", bold=True))

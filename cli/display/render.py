@@ -7,9 +7,9 @@ from fastsearch.move import Move
 from fastsearch.position import Position, Side
 from fastsearch.records.gamefile import rounds
 from fastsearch.rules import THREE, Rules
-from fastsearch.values import Info, Result, Value
+from fastsearch.values import Info, Result
 
-from .labels import estimate, letter, long_value
+from .labels import estimate, long_value
 from .terminal import is_terminal, paint
 
 _COLOURS = {"X": "bright_red", "O": "bright_cyan"}
@@ -56,7 +56,7 @@ def print_screen(position: Position, x_side: Side = Side.FIRST) -> None:
 def show_cell(position: Position, cell: Move, x_side: Side) -> str:
     if (stone := position.stone_at(cell)) is None:
         return paint("-", dim=True)
-    mark = letter(stone, x_side)
+    mark = stone.letter(x_side)
     colour = "bright_green" if position.winning_line >> cell & 1 else _COLOURS[mark]
     return paint(mark, fg=colour, bold=True, reverse=position.history[-1:] == (cell,) or None)
 
@@ -70,24 +70,29 @@ def _packed(moves: list[str]) -> list[str]:
     ]
 
 
-def search_speed(info: Info) -> str:
+def _speed(info: Info) -> str:
     return f"{info.nodes / max(info.seconds, 1e-6) / 1e6:.1f}M nodes/s"
+
+
+def basis(info: Info) -> str:
+    """What a value rests on. A proof has no depth."""
+    return "proven" if info.value.proven else f"depth {info.depth}"
 
 
 def progress(info: Info) -> str:
     """The live line of a search."""
     line = " ".join(map(str, info.line))
-    return f"depth {info.depth} | {long_value(info.value)} | {search_speed(info)} | {line}"
+    return f"{basis(info)} | {long_value(info.value)} | {_speed(info)} | {line}"
 
 
-def verdict(value: Value) -> str:
-    """What the computer says after a move that was worth `value` to it."""
+def verdict(info: Info) -> str:
+    """What the computer says after its move."""
+    value = info.value
+    if not value.proven:
+        guess = "" if estimate(value) is None else f"; my estimate is {value.estimate:+d}"
+        return f"Nothing is proven{guess}." + paint(f" ({basis(info)}, {_speed(info)})", dim=True)
     if value.moves is None:
-        if value.proven:
-            return "With best play, this is a draw."
-        if estimate(value) is None:
-            return "Nothing is proven."
-        return f"Nothing is proven; my estimate is {value.estimate:+d}."
+        return "With best play, this is a draw."
     bound = "" if value.exact else "at most "
     if value.result is Result.WIN:
         return f"I win in {bound}{value.moves - 1}."  # one of its moves is on the board now

@@ -124,6 +124,14 @@ def step_through(frames: Sequence[str], whole: str, mistakes: Sequence[int] = ()
     return ""
 
 
+def command_line(words: list[str]) -> str:
+    """The words as they must be typed in this system's shell."""
+    import shlex
+    import subprocess
+
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
 def printable(text: str) -> str:
     """Text from a file, on one line and without the characters that steer a terminal."""
     return "".join(c if c.isprintable() else "?" for c in " ".join(text.split()))

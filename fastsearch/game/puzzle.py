@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ..coach.puzzles import Puzzle, defence_to
-from ..coach.reasons import Step, describe
+from ..coach.reasons import ExplainedMove, describe
 from ..errors import GameOverError
 from ..move import Move
 from ..position import Position
+from ..values import Limits
 
 if TYPE_CHECKING:
     from ..engine import Engine
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 class PuzzleAnswer:
     """What came of a try. A right one that does not end the puzzle gets a `defence`."""
 
-    step: Step
+    step: ExplainedMove
     right: bool
     defence: Move | None = None
 
@@ -29,6 +30,7 @@ class PuzzleInProgress:
         self._engine, self.puzzle = engine, puzzle
         self.position = position or puzzle.position
         self.clean, self.is_over = True, self.position.is_over
+        self._hinted: Position | None = None
 
     @property
     def moves_left(self) -> int:
@@ -40,7 +42,7 @@ class PuzzleInProgress:
         if self.is_over:
             raise GameOverError("the puzzle is over")
         step = describe(self.position, move)
-        if step.after.winner or move in getattr(self.puzzle, "saves", ()):
+        if step.after.winner or move in self.puzzle.saves:
             self.position, self.is_over = step.after, True
             return PuzzleAnswer(step, True)
         if (defence := defence_to(self._engine, step.after, self.moves_left)) is None:
@@ -48,6 +50,15 @@ class PuzzleInProgress:
             return PuzzleAnswer(step, False)
         self.position = step.after.play(defence)
         return PuzzleAnswer(step, True, defence)
+
+    def hint(self) -> tuple[ExplainedMove, bool]:
+        """A right move, and whether it was asked for before: its `hint` should come first."""
+        best: Move | None = self.puzzle.best
+        if self.position != self.puzzle.position:
+            best = self._engine.solve(self.position, Limits(depth=2 * self.moves_left - 1)).best
+        assert best is not None  # the puzzle was proven within this depth
+        again, self._hinted, self.clean = self._hinted == self.position, self.position, False
+        return describe(self.position, best), again
 
     def give_up(self) -> None:
         self.clean, self.is_over = False, True

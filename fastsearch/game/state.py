@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from ..errors import FastsearchError, GameOverError
 from ..move import Move
@@ -9,6 +10,10 @@ from ..position import Position, Side
 from ..records.gamefile import HUMAN, Record
 from .correction import corrected
 from .turn import Turn
+
+if TYPE_CHECKING:
+    from ..coach.hints import Hint
+    from ..engine import Engine
 
 
 class GameInProgress:
@@ -20,6 +25,7 @@ class GameInProgress:
         self._conceded: Side | None = None
         self._given = record.given
         self._undone: list[tuple[Position, int]] = []
+        self._hints: dict[Position, Hint] = {}
         self.names = {Side.FIRST: record.first, Side.SECOND: record.second}
         self.people = [side for side, name in self.names.items() if name.lower() == HUMAN]
         self.x_side = record.x_side
@@ -62,7 +68,7 @@ class GameInProgress:
         self.unfinished()
         name = self.names[side]
         if name in ("", self.names[side.other]):
-            name = "X" if side is self.x_side else "O"
+            name = side.letter(self.x_side)
         self._conceded, self.ending = side, ending or f"{name} resigned"
 
     def go_back(self, position: Position) -> None:
@@ -89,11 +95,19 @@ class GameInProgress:
         """Make `move` that side's move of the round, and keep all others. Returns the old one."""
         old, new = self.position, corrected(self.position, side, round, move)
         if new.history == old.history:
-            raise FastsearchError(f"your move in round {round} is {move} already")
+            return move
         self._go_to(new, self._given)
         self._undone.clear()
         [typo] = set(old.history) - set(new.history)
         return typo
+
+    def hint(self, engine: "Engine", seconds: float) -> tuple["Hint", bool]:
+        """A hint, and whether it was asked for before: its idea should come ahead of its move."""
+        from ..coach.hints import find_hint
+
+        if not (again := (position := self.unfinished()) in self._hints):
+            self._hints = {position: find_hint(engine, position, seconds)}
+        return self._hints[position], again
 
     def _go_to(self, position: Position, given: int) -> None:
         self.position, self._given, self.ending, self._conceded = position, given, "", None

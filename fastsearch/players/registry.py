@@ -8,7 +8,8 @@ from .base import Player
 from .random import RandomPlayer
 
 LEVELS = {f"level{level}": level for level in range(1, 6)}
-PLAYER_NAMES = ("engine", "beginner", "advanced", "master", "random", *LEVELS)
+WITHOUT_CLOCK = ("beginner", "advanced", "master", "random", *LEVELS)
+PLAYER_NAMES = ("engine", *WITHOUT_CLOCK, "perfect")
 
 
 def player_name(text: str) -> str:
@@ -23,8 +24,12 @@ def compile_players(names: Iterable[str], rules: Rules) -> None:
     from ..kernel.abi.units import ALPHA_BETA_UNITS, BoardKernel
     from ..kernel.loader import engine_units, load_units
 
-    needs = {"random": [], "engine": engine_units(rules), **dict.fromkeys(LEVELS, ALPHA_BETA_UNITS)}
-    load_units({unit: 0 for name in names for unit in needs.get(name, [BoardKernel])}, rules)
+    needs = {
+        **dict.fromkeys(["engine", "perfect"], engine_units(rules)),
+        **dict.fromkeys(["advanced", "master"], (BoardKernel,)),
+        **dict.fromkeys(LEVELS, ALPHA_BETA_UNITS),
+    }
+    load_units({unit: 0 for name in names for unit in needs.get(name, ())}, rules)
 
 
 def make_player(
@@ -35,7 +40,7 @@ def make_player(
     gaps: bool = False,
     threads: int = 1,
     hash_mb: int = 128,
-    book: bool = False,
+    book: bool = True,
     move_overhead: float = 0.0,
 ) -> Player:
     """A built-in player, compiled and ready to move. Each takes the settings that apply to it."""
@@ -43,24 +48,21 @@ def make_player(
     if name == "random":
         return RandomPlayer(seed)
 
-    # Imported late, so that naming a player costs no compiled code.
-    from ..engine import Engine
-    from .classic import Advanced, Beginner, Master
-
-    compile_players([name], rules)
-    if name == "engine":
-        return Engine(
-            rules,
-            threads=threads,
-            hash_mb=hash_mb,
-            book=book,
-            seed=seed,
-            move_overhead=move_overhead,
-        )
+    compile_players([name], rules)  # the imports come late, so that naming a player costs nothing
     if name in LEVELS:
         from .levels import LevelPlayer
 
         return LevelPlayer(LEVELS[name], rules, seed)
-    if name == "beginner":
-        return Beginner(gaps=gaps)
-    return (Advanced if name == "advanced" else Master)(gaps=gaps, seed=seed)
+    if name in WITHOUT_CLOCK:
+        from .classic import Advanced, Beginner, Master
+
+        if name == "beginner":
+            return Beginner(gaps=gaps)
+        return (Advanced if name == "advanced" else Master)(gaps=gaps, seed=seed)
+    from ..engine import Engine
+    from .perfect import PerfectPlayer
+
+    engine = Engine(
+        rules, threads=threads, hash_mb=hash_mb, book=book, seed=seed, move_overhead=move_overhead
+    )
+    return engine if name == "engine" else PerfectPlayer(engine, seed)

@@ -86,13 +86,31 @@ def as_record(game: Record | Position | str, rules: Rules | None = None) -> Reco
 
 
 def save_game(
-    path: str | os.PathLike[str], game: Record | Position | str, *, rules: Rules | None = None
+    path: str | os.PathLike[str],
+    game: Record | Position | str,
+    *,
+    rules: Rules | None = None,
+    any_game: bool = False,
 ) -> None:
-    """Write the file, or raise OSError and leave it as it was. Only a saved game is replaced."""
+    """Write the file, or raise OSError and leave it as it was.
+
+    Only a saved game is replaced, or with `any_game`, one game in any form.
+    """
     text = format_record(as_record(game, rules))
     if os.path.isfile(file := os.path.expanduser(path)) and os.access(file, os.W_OK):
-        OutputKind("one game as fastsearch saves it", _is_saved_game).check(path)
+        mark = holds_one_game if any_game else _is_saved_game
+        OutputKind("one game as fastsearch saves it", mark).check(path)
     write_atomically(path, text)
+
+
+def holds_one_game(path: str | os.PathLike[str]) -> bool:
+    """Whether it is a file of one game, and neither results nor other text."""
+    with suppress(OSError, ValueError):
+        if os.path.isfile(os.path.expanduser(path)) and not re.match(
+            r"\s*\{", text := read_text(path)
+        ):
+            return not parse_record(text).notices
+    return False
 
 
 def _is_saved_game(path: Path) -> bool:
@@ -173,6 +191,3 @@ def _number(fields: dict[str, str], name: str, most: float) -> float:
         if 0 <= (number := float(fields.get(name, 0))) <= most:
             return number
     raise FastsearchError(f"{name} is a number from 0 to {most:g}, not {quoted(fields[name])}")
-
-
-load_record, save_record = load_game, save_game

@@ -33,7 +33,7 @@ _SENTENCE = re.compile(
 # In a file of positions: a board, UGI's spelling, or what `rate --mistakes` writes.
 _BOARD_LINE = re.compile(r"^ *(?:position )?((?:fen )?(?:[-xo.1-8]+/){2,}[^#;\n]*).*", re.I | re.M)
 _BEFORE_POSITION = re.compile(
-    r"^ *(?:position )?startpos(?: moves)?|^# [a-h][1-8] turns a .*(?=\n.*)(?!\n.*/)", re.I | re.M
+    r"^ *(?:position )?startpos(?: moves)?|^# [a-h][1-8] turns a .*", re.I | re.M
 )
 _RESULT = re.compile(rf"{SCORE.pattern}|resigns|draw")
 _MOST_QUOTED = 3
@@ -79,8 +79,10 @@ def written_games(text: str) -> list[Scoresheet]:
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
     """Each line with its number, once tables, positions and sentences are plain lists of moves."""
+    rules = re.match(r"# (rules: .*)\n# [a-h][1-8] turns a ", text)
+    header = f"fastsearch game 1{BREAK}" + (f"{rules[1]}{BREAK}" if rules else "")
     is_pgn = any(_TAG.match(line.lstrip()) for line in text.split("\n"))
-    text = _BOARD_LINE.sub(r'[FEN "\1"]', _BEFORE_POSITION.sub(f"fastsearch game 1{BREAK}", text))
+    text = _BEFORE_POSITION.sub(lambda _: header, _BOARD_LINE.sub(r'[FEN "\1"]', text))
     for number, line in enumerate(_without_comments(without_tables(text), is_pgn).split("\n"), 1):
         numbered = re.match(r"\s*(?:[0-9]+[.):]+\s*|[-*] )?", line)
         if numbered and not _SENTENCE.sub("", line[numbered.end() :][:500]).strip():

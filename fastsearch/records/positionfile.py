@@ -1,16 +1,14 @@
 """Files of positions, one a line. Whatever follows `#`, `//` or `;` is ignored."""
 
-import io
-import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from ..errors import FastsearchError, quoted
+from ..errors import quoted
 from ..move import plain
+from ..rules import Rules
 
 MAX_FILE_BYTES = 10_000_000
-MAX_LINE_CHARACTERS = 100_000
 _COMMENT = re.compile(r"#|(?<![0-9xo.])//|(?<=[a-h][1-8])//")
 _STARTS_WITH_A_WORD = re.compile(r"\W*(?!(?:position )?(?:startpos|fen)\b)[^\W\d]{2}|\W*[=*_]")
 # A board string, or moves whose first has a slip in it: `ee5 d5`, `eS d5`.
@@ -22,19 +20,23 @@ _MOVE_AFTER_SEMICOLON = re.compile(r"[^;]*;[\s;\"']*[a-h][1-8]")
 class Line:
     """A line that holds something. A title is a line of words above the first position.
 
-    `notice` is for the user, where the line or some moves on it are left out.
+    `notice` is for the user, where the line or some moves on it are left out. `rules` are those of
+    a comment such as `# rules: three` above it.
     """
 
     number: int
     text: str
     is_title: bool
     notice: str = field(default="", compare=False)
+    rules: Rules | None = None
 
 
 def position_lines(lines: Iterable[str]) -> Iterator[Line]:
     """The lines that are neither blank nor comments, each as soon as it is read."""
-    in_titles = True
+    in_titles, rules = True, None
     for number, line in enumerate(lines, 1):
+        if named := re.fullmatch(r"# ?rules: ?(three|four|[0-9]x[0-9]:[0-9]d?)", plain(line)):
+            rules = Rules.parse(named[1])
         content = _COMMENT.split(plain(line))[0]
         text, _, ignored = content.partition(";")
         if not text.strip(",\"' "):
@@ -48,15 +50,4 @@ def position_lines(lines: Iterable[str]) -> Iterator[Line]:
                 f"line {number}: the moves after ; are ignored: {quoted(ignored.strip())} "
                 "(put spaces between moves)"
             )
-        yield Line(number, text.strip(", "), in_titles, notice)
-
-
-def stream_lines(stream: io.BufferedReader) -> Iterator[str]:
-    """The lines of a UTF-8 or UTF-16 pipe, without waiting for its end."""
-    text = io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)[:4]), errors="replace")
-    while line := text.readline(MAX_LINE_CHARACTERS + 1):
-        if "\0" in line:
-            raise FastsearchError("the input is not text")
-        if len(line) > MAX_LINE_CHARACTERS:
-            raise FastsearchError(f"a line has at most {MAX_LINE_CHARACTERS:,} characters")
-        yield line
+        yield Line(number, text.strip(", "), in_titles, notice, rules)

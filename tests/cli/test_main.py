@@ -1,6 +1,8 @@
+import errno
 import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -75,3 +77,14 @@ def test_closed_streams_are_empty_ones():
     command = ["sh", "-c", '"$@" <&- >&-', "sh", *PROGRAM, "--opponent", "random"]
     done = subprocess.run(command, capture_output=True, timeout=60)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize(("platform", "code"), [("win32", 141), ("linux", 2)])
+def test_on_windows_a_closed_pipe_is_an_invalid_argument(monkeypatch, capsys, platform, code):
+    def write(text):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr("fastsearch.errors.sys", SimpleNamespace(platform=platform))
+    monkeypatch.setattr(sys.stdout, "write", write)
+    assert run(["watch", "random", "random"]) == code
+    assert bool(capsys.readouterr().err) == (code == 2)

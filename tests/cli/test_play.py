@@ -77,9 +77,10 @@ def script(monkeypatch):
         script.names.append(name)
         return script
 
-    monkeypatch.setattr(seats.Table, "engine", property(lambda table: make_player("engine")))
+    monkeypatch.setattr(
+        seats.PlayerSettings, "engine", property(lambda table: make_player("engine"))
+    )
     monkeypatch.setattr(seats, "make_player", make_player)
-    monkeypatch.setattr(seats, "prepare_kernel", lambda *args: None)
     return script
 
 
@@ -151,7 +152,7 @@ def test_a_bad_time_is_asked_again(play, script, typed):
 )
 def test_the_time_reaches_the_player_less_a_margin(play, script, monkeypatch, typed, seconds):
     monkeypatch.setattr("fastsearch_cli.commands.game.perf_counter", lambda: 100.0)
-    monkeypatch.setattr(seats, "perf_counter", lambda: 100.001)
+    monkeypatch.setattr("fastsearch.game.clock.perf_counter", lambda: 100.001)
     play(f"{typed}\nn\n")
     assert 0.5 * seconds < script.limits[0] < seconds - 0.002
 
@@ -237,7 +238,7 @@ def test_fix_keeps_every_other_move(play, script):
         ("fix", "Give the round and your true move there"),
         ("time 31", "'31' is not a number of seconds"),
         ("retry 9", "there is no move of yours in round 9."),
-        ("why a1", "Move already taken!"),
+        ("why z9", "z9 is off the board"),
     ],
 )
 def test_a_refused_command_changes_nothing(play, script, typed, answer):
@@ -352,3 +353,29 @@ def test_two_copies_play_each_other_through_pipes():
         endings = ("Computer wins!\n", "You win!\n") if position.winner else ("Draw!\n",) * 2
         assert (next_event(other), next_event(mover)) == endings
     assert first.returncode == second.returncode == 0
+
+
+def test_two_people_share_the_commands_and_keep_their_letters(play):
+    typed = "e1\na1\nundo\na2\nfix 1 a3\nfix 1 o a3\nsave game\nresign\n"
+    output = play(typed, "--opponent", "Human")
+    assert not re.search("My current|How long|go first", output)
+    assert re.findall(r"(\w) to move", output) == list("XOXOXX")
+    assert "Give the round, the side and its true move" in output
+    assert "A - - O - - - - -        1. e1 a3\n" in last_screen(output)
+    assert output.endswith("O wins!\n")
+    assert play("e2\nb1\ne3\nb2\ne4\n", "--load", "game").endswith("\nX wins!\n")
+
+
+def test_why_explains_the_computers_move(play):
+    start = "--opponent", "beginner", "--moves", "e1 a1 e2 h8"
+    assert "X e4 blocks" in play("e3\nwhy e4\n", *HUMAN_FIRST, *start)
+
+
+def test_a_refused_fix_gives_the_next_step(play, script):
+    assert "Or type retry 1 to play on" in play("e5\nd5\nfix 1 a2\n", *HUMAN_FIRST)
+
+
+def test_save_keeps_a_file_of_two_games(play, script, tmp_path):
+    (tmp_path / "games").write_text(text := "fastsearch game 1\n1. e5 d5\n" * 2)
+    assert "games exists and is not one game" in play("e5\nsave games\n", *HUMAN_FIRST)
+    assert (tmp_path / "games").read_text() == text

@@ -4,8 +4,9 @@ import sys
 
 import pytest
 
-from fastsearch import Move, Position
+from fastsearch import Move, Position, Record
 from fastsearch.coach.puzzles import Puzzle
+from fastsearch.game.kept import keep_game, new_file
 from fastsearch_cli.main import run
 
 
@@ -55,3 +56,28 @@ def test_hints_come_in_grades_and_the_solution_on_request(attempt):
     assert output.index("Hint: Look for a fork") < output.index("Hint: c4 makes a fork")
     assert "X to move wins in 2." in output
     assert output.endswith("You solved 0 of 2 without a slip or a hint.\n")
+
+
+def test_a_defence_is_solved_by_its_one_move(monkeypatch, capsys):
+    args = ["puzzle", "--defend", "--seed", "1", "--count", "1"]
+    assert run([*args, "--json"]) == 0
+    puzzle = json.loads(capsys.readouterr().out)
+    assert (puzzle["in"], puzzle["saves"]) == (0, [puzzle["best"]])
+    moves = map(str, Position.parse(puzzle["position"]).legal_moves())
+    wrong = next(move for move in moves if move != puzzle["best"])
+    monkeypatch.setattr(sys, "stdin", io.StringIO(f"{wrong}\n{puzzle['best']}\n"))
+    assert run(args) == 0
+    output = capsys.readouterr().out
+    assert f"No: {wrong} does not hold the draw." in output
+    assert f"Solved: {puzzle['best']}" in output
+
+
+def test_puzzles_from_ones_own_games(monkeypatch, capsys, tmp_path):
+    monkeypatch.setenv("FASTSEARCH_GAMES", str(tmp_path))
+    game = Position.parse("e1 a1 e2 a2 e3 a3 h8 a4")
+    keep_game(new_file(), Record(game, "human", "engine", given=6))
+    monkeypatch.setattr(sys, "stdin", io.StringIO("e4\n"))
+    assert run(["puzzle", "--mine"]) == 0
+    output = capsys.readouterr().out
+    assert "O to move and win in 1." in output
+    assert "No further mistake was found in your kept games.\nYou solved 1 of 1" in output

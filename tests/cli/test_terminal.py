@@ -6,7 +6,7 @@ import sys
 import pexpect
 import pytest
 
-from fastsearch import Position, Result, Value
+from fastsearch import Info, Position, Result, Value
 from fastsearch.records.gamefile import load_game
 from fastsearch_cli.display import render
 
@@ -56,7 +56,7 @@ def test_a_verdict_a_last_save_and_another_game(spawn, tmp_path):
     child = spawn("--time", "5", "--first", "computer", "--moves", "e4 a1 e5 h8")
     shown = answer(child, PROMPT, "a3")
     assert "I win in 1." in shown
-    assert re.search(r"\rdepth \d+ \| win in 2 \| [\d.]+M nodes/s \| e[36]", STYLE.sub("", shown))
+    assert re.search(r"\rproven \| win in 2 \| [\d.]+M nodes/s \| e[36]", STYLE.sub("", shown))
     assert "Computer wins!" in answer(child, "Play again?", "save old")
     answer(child, "Replace old?", "n")
     answer(child, "Play again?", "save new")
@@ -86,7 +86,8 @@ def test_hints_come_in_grades_and_why_steps_through_the_line(spawn):
 def test_the_closing_prompt_reviews_retries_undoes_and_fixes(spawn):
     game = "e4 a1 e5 a2 h8 a3 h1"
     child = spawn("--opponent", "beginner", "--first", "human", "--moves", game, NO_COLOR="1")
-    assert "Computer wins!" in answer(child, "Play again?", "review")
+    assert "Computer wins!" in answer(child, "Play again?", "why")
+    assert "h1 loses in 1 for O." in answer(child, "q done", "review")
     assert re.search(r"4\. O h1\?\? .*human \(O\) moved first", answer(child, "[1/9]", "m"), re.S)
     answer(child, "q done", "retry")
     assert "Back in round 4, where h1 threw away a" in answer(child, PROMPT, "redo")
@@ -105,18 +106,22 @@ def test_a_typo_that_ended_the_game_is_fixed(spawn):
 
 
 def test_a_killed_game_is_resumed_and_leaving_prints_how(spawn, tmp_path):
-    child = spawn("--opponent", "beginner", "--first", "human")
+    child = spawn("--opponent", "beginner", "--first", "human", "--time", "0.7")
     answer(child, PROMPT, "e5")
     child.expect_exact(PROMPT)
     child.terminate(force=True)
-    assert "play --resume" in answer(spawn(), "How long", "quit")
+    [kept] = (tmp_path / "kept").glob("*.txt")
+    by_habit = spawn("--opponent", "beginner")
+    assert "play --resume" in answer(by_habit, "go first?", "y")
+    answer(by_habit, PROMPT, "c3")
+    answer(by_habit, PROMPT, "quit")
+    assert exit_code(by_habit) == 0
     child = spawn("--resume")
-    assert "1. e5 a1" in answer(child, PROMPT, "h8")
+    assert re.search(r"also unfinished.*--load.*1\. e5 a1", answer(child, PROMPT, "h8"), re.S)
     answer(child, PROMPT, "quit")
     assert exit_code(child) == 0
-    [kept] = (tmp_path / "kept").iterdir()
     words = shlex.split(child.before.splitlines()[-1])
-    assert words[:4] == ["fastsearch", "play", "--load", f"kept/{kept.name}"]
+    assert words[:6] == ["fastsearch", "play", "--load", f"kept/{kept.name}", "--time", "0.7"]
     assert "2. h8 a2" in answer(spawn(*words[1:], start=()), PROMPT, "quit")
 
 
@@ -184,8 +189,8 @@ def test_the_longest_game_fits_80_by_24(on_terminal):
         (Value(Result.WIN, 9), "I win in at most 8."),
         (Value(Result.LOSS, 3, exact=True), "You can win in 3."),
         (Value(Result.DRAW, exact=True), "With best play, this is a draw."),
-        (Value(estimate=900), "Nothing is proven; my estimate is +900."),
+        (Value(estimate=900), "Nothing is proven; my estimate is +900. (depth 3, 0.0M nodes/s)"),
     ],
 )
 def test_verdicts(value, words):
-    assert render.verdict(value) == words
+    assert render.verdict(Info(3, value, (), 0, 0)) == words

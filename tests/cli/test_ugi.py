@@ -75,7 +75,7 @@ def test_ugiok_needs_no_compiled_code(tmp_path):
     assert lines[0].startswith("id name fastsearch")
     names = [line.split()[2] for line in lines if line.startswith("option")]
     assert names == ["Hash", "Threads", "Rules", "OwnBook", "MoveOverhead", "MultiPV"]
-    assert "option name OwnBook type check default false" in lines
+    assert "option name OwnBook type check default true" in lines
 
 
 @pytest.mark.parametrize(

@@ -112,6 +112,7 @@ def test_the_mistakes_of_a_rating_are_games():
     board = Position.parse("e5 d5").board_string()
     text = "".join(f"# a1 turns a draw into a loss\n{each}\n" for each in ("b2", "c3 d4", board))
     assert [str(game.position) for game in parse_records(text)] == ["b2", "c3 d4", board]
+    assert parse_record("# rules: three\n" + text, game=2).position.rules == THREE
 
 
 def test_a_position_file_takes_the_spellings_of_an_openings_file():

@@ -1,13 +1,7 @@
-import io
 
 import pytest
 
-from fastsearch.errors import FastsearchError
-from fastsearch.records.positionfile import Line, position_lines, stream_lines
-
-
-def stream(data):
-    return stream_lines(io.BufferedReader(io.BytesIO(data)))
+from fastsearch.records.positionfile import Line, position_lines
 
 
 def test_titles_comments_and_blank_lines():
@@ -40,16 +34,9 @@ def test_a_position_is_never_taken_for_a_title(text):
     assert list(position_lines([text])) == [Line(1, text, False)]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
-@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-def test_a_stream_is_read_in_any_usual_encoding(encoding, newline):
-    assert list(stream(f"e5 d5{newline}-".encode(encoding))) == ["e5 d5\n", "-"]
-
-
-@pytest.mark.parametrize(("data", "cause"), [(b"e5 " * 50_000, "at most"), (b"\0" * 8, "not text")])
-def test_a_stream_of_something_else_is_refused(data, cause):
-    with pytest.raises(FastsearchError, match=cause):
-        list(stream(data))
+def test_a_comment_may_name_the_rules():
+    lines = position_lines(["a1", "# rules: three", "b2"])
+    assert [line.rules and str(line.rules) for line in lines] == [None, "three"]
 
 
 def test_whatever_is_left_out_is_quoted():

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from fastsearch import Position, Result
-from fastsearch.records.gamefile import load_record
+from fastsearch.records.gamefile import load_game
 from fastsearch.runtime.network import format_weights, parse_weights
 from fastsearch.search.book import parse_book
 
@@ -20,7 +20,7 @@ def copies(tmp_path):
 
 
 def test_a_game():
-    record = load_record(V1 / "game.txt")
+    record = load_game(V1 / "game.txt")
     assert (str(record.position), record.first, record.second) == ("e5 c5 e4 e6", "human", "level2")
 
 
@@ -41,7 +41,7 @@ def test_the_network():
 
 
 def test_a_game_of_a_results_file():
-    assert str(load_record(f"{V1 / 'match.jsonl'}:2").position) == "f1 a1 c2 a2 h8 a3 a5 a4"
+    assert str(load_game(f"{V1 / 'match.jsonl'}:2").position) == "f1 a1 c2 a2 h8 a3 a5 a4"
 
 
 def test_a_match_is_extended(run_cli, copies):
