@@ -2,8 +2,9 @@
 
 import os
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -16,9 +17,11 @@ from ..rules import FOUR, Rules
 from .dataset import DATASET, Dataset, best_values, load_dataset, write_arrays
 from .journal import Journal, is_hopeless, journal_path, open_journal
 from .labelling import CHUNK, DEFAULT_NODES, open_labeller
+from .planes import Array
 from .sampling import PlayStyle, sample_planes
 
 MOST_POSITIONS = 100_000_000
+_DRAWN_AHEAD = 1024
 _BARREN_BATCHES = 50  # in a row without a new position, before drawing is given up
 
 
@@ -54,29 +57,29 @@ def write_dataset(
     count, stones = _checked(count, "the count", 1, MOST_POSITIONS), _stone_range(stones, rules)
     if play not in tuple(PlayStyle):
         raise FastsearchError(f"play is {' or '.join(PlayStyle)}, not {quoted(str(play))}")
+    style = PlayStyle(play)
     settings = f"--rules {rules} --stones {stones[0]}-{stones[1]} --play {play} --nodes {nodes}"
     with open_journal(journal_path(path), rules) as journal:
         seed = _settle_seed(journal, settings, seed, path)
 
-        def draw(last: int) -> None:
-            barren = 0
-            while (before := journal.drawn) < last:
-                if barren == _BARREN_BATCHES:
-                    raise FastsearchError(
-                        f"{play} play gave only {before - (last - count):,} distinct positions of "
-                        f"{stones[0]} to {stones[1]} stones under the rules {rules}: ask for fewer"
-                    )
-                chance = np.random.default_rng([seed, journal.batches])
-                journal.add_batch(sample_planes(rules, stones, PlayStyle(play), chance))
-                barren = barren + 1 if journal.drawn == before else 0
+        last, labelled, undecided = count, 0, 0  # the dataset is the decided ones up to the last
 
-        last, labelled = count, 0  # the dataset is the decided positions up to the last
+        def chunks() -> Iterator[tuple[list[int], Array]]:
+            """Drawn a little ahead of the labelling, so that the workers never wait long."""
+            for start in range(0, last, _DRAWN_AHEAD):
+                end = min(start + _DRAWN_AHEAD, last)
+                if not _draw(journal, end, partial(sample_planes, rules, stones, style), seed):
+                    raise FastsearchError(
+                        f"{play} play gave only {journal.drawn - undecided:,} distinct positions "
+                        f"of {stones[0]} to {stones[1]} stones under these rules: ask for fewer"
+                    )
+                yield from journal.untried(start, end, CHUNK)
+
         with open_labeller(rules, nodes, workers, scheduler) as label:
             while labelled < count:
                 labelled, undecided = journal.tally(last)
                 progress(DatasetProgress(labelled, undecided, seed))
-                draw(last)
-                for numbers, move_values in label(journal.untried(last, CHUNK)):
+                for numbers, move_values in label(chunks()):
                     decided = journal.add_labels(numbers, move_values)
                     labelled, undecided = labelled + decided, undecided + len(numbers) - decided
                     progress(DatasetProgress(labelled, undecided, seed))
@@ -104,6 +107,17 @@ def make_dataset(count: int, rules: Rules = FOUR, **settings: Any) -> Dataset:
     with TemporaryDirectory() as folder:
         write_dataset(path := Path(folder, "dataset.npz"), count, rules, **settings)
         return load_dataset(path)
+
+
+def _draw(
+    journal: Journal, wanted: int, sample: Callable[[np.random.Generator], Array], seed: int
+) -> bool:
+    """Fill the journal to so many positions. False if play has stopped giving new ones."""
+    barren = 0
+    while (before := journal.drawn) < wanted and barren < _BARREN_BATCHES:
+        journal.add_batch(sample(np.random.default_rng([seed, journal.batches])))
+        barren = barren + 1 if journal.drawn == before else 0
+    return before >= wanted
 
 
 def _checked(number: int, name: str, least: int, most: int) -> int:

@@ -64,11 +64,11 @@ class Journal:
         self.batches += 1
         self._database.execute("UPDATE run SET batches = ?", [self.batches])
 
-    def untried(self, last: int, size: int) -> Iterator[tuple[list[int], Array]]:
-        """The numbers and planes of the positions up to `last` without labels, `size` at a time."""
+    def untried(self, after: int, last: int, size: int) -> Iterator[tuple[list[int], Array]]:
+        """The numbers and planes of the positions in that range without labels, `size` at a time."""
         query = """SELECT number, boards FROM positions
             WHERE decided IS NULL AND number > ? AND number <= ? ORDER BY number LIMIT ?"""
-        numbers = [0]
+        numbers = [after]
         while rows := self._database.execute(query, [numbers[-1], last, size]).fetchall():
             numbers = [number for number, _ in rows]
             yield numbers, self._planes(b"".join(boards for _, boards in rows))
