@@ -65,7 +65,7 @@ class Journal:
         self._database.execute("UPDATE run SET batches = ?", [self.batches])
 
     def untried(self, after: int, last: int, size: int) -> Iterator[tuple[list[int], Array]]:
-        """The numbers and planes of the positions in that range without labels, `size` at a time."""
+        """The numbers and planes of those in that range without labels, `size` at a time."""
         query = """SELECT number, boards FROM positions
             WHERE decided IS NULL AND number > ? AND number <= ? ORDER BY number LIMIT ?"""
         numbers = [after]
