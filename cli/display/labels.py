@@ -1,15 +1,10 @@
 """How a value is shown: as JSON, and short enough for a cell."""
 
-from fastsearch.position import Position, Side
+from fastsearch.position import Position
 from fastsearch.values import Result, Solution, Value
 
 STYLES = {Result.WIN: "green", Result.LOSS: "red", Result.DRAW: "yellow", Result.UNKNOWN: ""}
 _OFF_THE_SCALE = 1000  # a search that is cut short marks a move with such a score
-
-
-def letter(side: Side, x_side: Side = Side.FIRST) -> str:
-    """What a side is called on a board where the stones of `x_side` show as X."""
-    return "X" if side is x_side else "O"
 
 
 def estimate(value: Value) -> int | None:
