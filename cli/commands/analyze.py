@@ -11,7 +11,7 @@ import typer
 from fastsearch.errors import FastsearchError, quoted
 from fastsearch.position import Position, Side
 from fastsearch.research.bulk import SearchSettings
-from fastsearch.rules import FOUR, Rules
+from fastsearch.rules import Rules
 from fastsearch.values import Analysis, Limits
 
 from .. import options
@@ -71,7 +71,7 @@ def analyze(
     if file is not None:
         describe = analysis_json if as_json else analysis_line
         return searching.answer_file(
-            file, rules or FOUR, settings.analyze, lambda _, found: describe(found), threads, nodes
+            file, rules, settings.analyze, lambda _, found: describe(found), threads, nodes
         )
     position, x_side = read_game(words, rules)
     engine = settings.engine(position.rules, searching.search_threads(threads, nodes))
@@ -134,6 +134,6 @@ def _show_minimax(
 
     if file is not None:
         layout = "{1}" if as_json else "Position: {0}\n\n{1}\n"
-        return searching.answer_file(file, rules or FOUR, answer, layout.format, threads=1)
+        return searching.answer_file(file, rules, answer, layout.format, threads=1)
     position, x_side = read_game(words, rules)
     print(answer(position))

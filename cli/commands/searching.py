@@ -16,7 +16,7 @@ from fastsearch.errors import FastsearchError
 from fastsearch.position import Position
 from fastsearch.records.positionfile import MAX_FILE_BYTES, Line, position_lines
 from fastsearch.research.bulk import PositionSearch, search_each
-from fastsearch.rules import Rules
+from fastsearch.rules import FOUR, Rules
 from fastsearch.system.cores import start_thread, usable_cores
 from fastsearch.system.interrupts import take
 from fastsearch.system.textfile import read_text, stream_lines
@@ -62,7 +62,7 @@ def stopped_by_ctrl_c() -> Iterator["fastsearch.Stop"]:
 
 def answer_file(
     file: str,
-    rules: Rules,
+    rules: Rules | None,
     search: PositionSearch[T],
     describe: Callable[[Position, T], str],
     threads: int | None,
@@ -84,7 +84,10 @@ def answer_file(
             if line.notice:
                 notify(line.notice)
             try:
-                yield from [] if line.is_title else [read_position([line.text], rules)]
+                if rules and line.rules not in (None, rules):
+                    raise FastsearchError(f"the file's rules are {line.rules}, not {rules}")
+                if not line.is_title:
+                    yield read_position([line.text], line.rules or rules or FOUR)
             except FastsearchError as error:
                 notify(f"line {line.number}: {error}")
                 bad += 1

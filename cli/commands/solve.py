@@ -26,7 +26,7 @@ def solve(
     weak: searching.WeakOption = False,
     no_book: options.NoBookOption = False,
     as_json: options.JsonOption = False,
-    rules: options.RulesOption = FOUR,
+    rules: options.OptionalRulesOption = None,
     threads: options.ThreadsOption = None,
     hash_mb: options.HashOption = options.DEFAULT_HASH_MB,
 ) -> None:
@@ -47,8 +47,8 @@ def solve(
         if words:
             raise FastsearchError("give a position or --file, not both")
         return searching.answer_file(file, rules, settings.solve, describe, threads, nodes)
-    position = read_position(words, rules)
-    engine = settings.engine(rules, searching.search_threads(threads, nodes))
+    position = read_position(words, rules or FOUR)
+    engine = settings.engine(position.rules, searching.search_threads(threads, nodes))
     with searching.stopped_by_ctrl_c() as stop:
         with progress_bar("Solving", "nodes") as advance:
             progress = _reporter(advance, is_endless=time is None)

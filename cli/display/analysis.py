@@ -30,10 +30,12 @@ def analysis_board(analysis: Analysis, x_side: Side) -> "Text":
             stone = position.stone_at(cell := Move.at(row, column))
             label, style = (stone.letter(x_side), "bold") if stone else _empty_cell(analysis, cell)
             text.append(" " * max(1, _CELL_WIDTH - len(label))).append(label, style)
+    is_estimated = not all(value.proven for value in analysis.moves.values())
+    depth = f"Estimates from depth {analysis.depth}; " * is_estimated
     return text.append(
         f"\n\n{position.turn.letter(x_side)} to move: {long_value(analysis.value)}\n"
         f"Best line: {' '.join(map(str, analysis.line))}\n"
-        f"Depth {analysis.depth}, {analysis.nodes:,} nodes, {analysis.seconds:.2f} s\n\n"
+        f"{depth}{analysis.nodes:,} nodes, {analysis.seconds:.2f} s\n\n"
     ).append(_LEGEND, "dim")
 
 

@@ -109,3 +109,9 @@ def test_an_endless_search_shows_progress_and_answers_ctrl_c():
         finally:
             guard.cancel()
     assert process.returncode == 130
+
+
+def test_a_file_may_name_its_rules(run_cli):
+    options, text = ("solve", "--file", "-", "--json"), "# rules: 3x3:3d\nb2 a2\n"
+    assert [a["in"] for a in answers(run_cli(*options, input=text))] == [3]
+    assert "rules are 3x3:3d, not four" in run_cli(*options, "--rules", "four", input=text).stderr

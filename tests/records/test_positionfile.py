@@ -1,4 +1,3 @@
-
 import pytest
 
 from fastsearch.records.positionfile import Line, position_lines
