@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar, cast
 
 from ..errors import FastsearchError
+from ..system import firstrun
 from .cache import Compiled, read_cached, write_cached
 from .unit import Unit, Variant, Words
 
@@ -28,16 +29,17 @@ def load(units: Iterable[type[Unit]], variant: Variant) -> None:
     from .machine import this_machine
 
     with _loading:
-        found = {u: read_cached(u, variant) for u in wanted if (u, variant) not in _loaded}
-        if missing := [unit for unit, compiled in found.items() if compiled is None]:
+        wanted = [unit for unit in wanted if (unit, variant) not in _loaded]
+        found = {unit: cached for unit in wanted if (cached := read_cached(unit, variant))}
+        if missing := [unit for unit in wanted if unit not in found]:
             from .builders import Order, compile_units
 
-            orders = [Order(unit, this_machine()) for unit in missing]
-            for unit, fresh in zip(missing, compile_units(orders, variant), strict=True):
-                write_cached(unit, variant, fresh)
-                found[unit] = fresh
+            with firstrun.notice():
+                built = compile_units([Order(unit, this_machine()) for unit in missing], variant)
+            for unit, compiled in zip(missing, built, strict=True):
+                write_cached(unit, variant, compiled)
+                found[unit] = compiled
         for unit, compiled in found.items():
-            assert compiled
             _loaded[unit, variant] = _bind(unit, compiled, variant.checked)
 
 
@@ -46,10 +48,6 @@ def loaded(unit: type[U], variant: Variant) -> U:
     if (unit, variant) not in _loaded:
         load([unit], variant)
     return cast(U, _loaded[unit, variant])
-
-
-def is_ready(unit: type[Unit], variant: Variant) -> bool:
-    return (unit, variant) in _loaded or read_cached(unit, variant) is not None
 
 
 def parameters_of(method: Callable[..., Any]) -> dict[str, str]:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..compiler.loader import U, is_ready, load, loaded
+from ..compiler.loader import U, load, loaded
 from ..compiler.unit import CHECKED_VARIABLE, Unit, Variant
 from ..rules import Rules
 from .abi.draw_units import DrawKernel
@@ -34,12 +34,6 @@ def load_unit(unit: type[U], rules: Rules) -> U:
 
 def load_units(units: Units, rules: Rules) -> None:
     load(units, variant_of(rules))
-
-
-def is_compiled(rules: Rules, units: Units | None = None) -> bool:
-    """Whether loading these units, by default the engine's, will be quick."""
-    wanted = engine_units(rules) if units is None else units
-    return all(is_ready(unit, variant_of(rules)) for unit in wanted)
 
 
 def variant_of(rules: Rules) -> Variant:

@@ -16,7 +16,7 @@ FAULTS = (
     "",
     "it is of no known kind, or names a slot or a symmetry that does not exist",
     "it uses a slot that holds no fact",
-    "its stones, open cells and pairs overlap, or a pair is not two cells",
+    "its stones, open cells and pairs overlap or leave the board, or a pair is not two cells",
     "the attacker could finish the line {}",
     "a reply needs more than one new stone: {}",
     "a reply needs cells that are not open: {}",
@@ -25,11 +25,14 @@ FAULTS = (
 SOUND, MALFORMED, NO_FACT, OVERLAP, EXPOSED, TWO_STONES, NOT_OPEN, UNANSWERED = range(len(FAULTS))
 
 
-def check_steps(words: Any, slots: Any, windows: Any, images: Any) -> tuple[int, int, int, int]:
+def check_steps(words: Any, slots: Any, rules: Any, images: Any) -> tuple[int, int, int, int]:
     """Check the whole steps in `words`. Returns the words and steps passed, a fault and its cells.
 
-    `images` has 64 cells for each symmetry, every one of which maps the windows onto themselves.
+    `rules` is the board, the line length, and for each direction the step from cell to cell and
+    its windows. A set of windows has the bit of each one's first cell. `images` has 64 cells for
+    each symmetry, every one of which maps the windows onto themselves.
     """
+    board, k = rules[0], rules[1]
 
     def copy(source: int, target: int, symmetry: int) -> None:
         size = slots[source + SIZE]
@@ -42,36 +45,48 @@ def check_steps(words: Any, slots: Any, windows: Any, images: Any) -> tuple[int,
             slots[target + word] = image
         slots[target + SIZE] = size
 
-    def has_pair(fact: int, cells: int) -> bool:
-        """Whether one of the fact's pairs lies within these cells."""
-        found = False
-        for word in range(fact + PAIRS, fact + slots[fact + SIZE]):
-            if not slots[word] & ~cells:
-                found = True
-                break
-        return found
+    def holding(cells: int, step: int) -> tuple[int, int]:
+        """The windows with at least one of these cells, and with at least two."""
+        one, two = cells, 0
+        for place in range(1, 5):  # a loop of fixed length compiles to faster code
+            here = cells >> place * step if place < k else 0
+            one, two = one | here, two | one & here
+        return one, two
+
+    def first_window(windows: int, step: int) -> int:
+        cells = windows & -windows
+        for _ in range(1, k):
+            cells |= cells << step
+        return cells
 
     def check_defence(fact: int, replies: int) -> tuple[int, int]:
         stones, open_cells, paired = slots[fact + STONES], slots[fact + OPEN], 0
-        for word in range(fact + PAIRS, fact + slots[fact + SIZE]):
+        pairs = range(fact + PAIRS, fact + slots[fact + SIZE])
+        for word in pairs:
             pair = slots[word]
             second = pair & pair - 1
             if not second or second & second - 1 or pair & (paired | open_cells | stones):
                 return OVERLAP, 0
             paired |= pair
-        if stones & open_cells:
+        if stones & open_cells or (stones | open_cells | paired) & ~board:
             return OVERLAP, 0
 
         # A move in a pair is answered by its partner. Others matter only while a window is live.
         unanswered, blocks = 0, -1
-        for window in windows:
-            if not window & stones and not has_pair(fact, window):
-                blanks, unanswered = window & open_cells, ~paired
-                if not blanks & blanks - 1:
-                    return EXPOSED, window
-            lacking = window & ~stones
-            if lacking & open_cells and not lacking & lacking - 1:
-                blocks &= lacking  # the defender's three answers every other move
+        for direction in range(2, len(rules), 2):
+            step, windows = rules[direction], rules[direction + 1]
+            live = windows & ~holding(stones, step)[0]
+            for word in pairs:
+                live &= ~holding(slots[word], step)[1]
+            one_open, two_open = holding(open_cells, step)
+            if live & ~two_open:
+                return EXPOSED, first_window(live & ~two_open, step)
+            if live:
+                unanswered = ~paired
+            threes = windows & one_open & ~holding(~stones, step)[1]
+            while threes:  # the defender's three answers every move but the block
+                blocks &= first_window(threes, step) & open_cells
+                threes &= threes - 1
         unanswered &= blocks
 
         for reply in range(fact + SLOT_WORDS, fact + SLOT_WORDS * (replies + 1), SLOT_WORDS):
@@ -82,9 +97,10 @@ def check_steps(words: Any, slots: Any, windows: Any, images: Any) -> tuple[int,
                 return TWO_STONES, move
             used = borrowed = move | slots[reply + OPEN]
             for word in range(reply + PAIRS, reply + slots[reply + SIZE]):
-                used |= slots[word]
-                if not has_pair(fact, slots[word]):
-                    borrowed |= slots[word]
+                pair, shared = slots[word], False
+                for ours in pairs:
+                    shared |= slots[ours] == pair
+                used, borrowed = used | pair, borrowed if shared else borrowed | pair
             if borrowed & ~open_cells:
                 return NOT_OPEN, borrowed & ~open_cells
             unanswered &= used

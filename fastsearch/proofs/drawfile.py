@@ -4,10 +4,12 @@ import mmap
 import re
 import zlib
 from array import array
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from typing import IO, Any, Literal
 
 from ..errors import FastsearchError
@@ -60,7 +62,7 @@ class DrawCheck:
         self._claim, self._compiled = claim, compiled
         self._rules = rules = claim.position.rules
         self._slots = mmap.mmap(-1, 8 * SLOTS * SLOT_WORDS)
-        self._windows = array("Q", rules.windows).tobytes()
+        self._geometry = array("Q", _geometry(rules)).tobytes()
         self._images = array("Q", _checked_images(rules)).tobytes()
         self._rest, self._bytes = b"", 0
 
@@ -71,7 +73,7 @@ class DrawCheck:
         data = self._rest + data
         # Numba's integers are signed, and Python's have no top bit. The checker works with either.
         kind: Literal["q", "Q"] = "q" if self._compiled else "Q"
-        parts = data[: len(data) // 8 * 8], self._slots, self._windows, self._images
+        parts = data[: len(data) // 8 * 8], self._slots, self._geometry, self._images
         check = _compiled_checker() if self._compiled else drawchecker.check_steps
         words, steps, fault, cells = check(*(memoryview(part).cast(kind) for part in parts))
         self._rest, self.steps = data[8 * words :], self.steps + steps
@@ -95,6 +97,14 @@ class DrawCheck:
 
     def failure(self, reason: str) -> ProofError:
         return ProofError(f"the proof fails at step {self.steps + 1:,}: {reason}")
+
+
+def _geometry(rules: Rules) -> list[int]:
+    """The rules as `check_steps` takes them."""
+    starts = Counter[int]()
+    for first, second, *_ in map(moves_in, rules.windows):
+        starts[second - first] |= 1 << first
+    return [rules.board, rules.k, *chain(*starts.items())]
 
 
 def _checked_images(rules: Rules) -> Iterator[int]:

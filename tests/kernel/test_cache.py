@@ -19,9 +19,11 @@ LOAD = f"""
 import sys
 from fastsearch import Rules
 from fastsearch.kernel.abi.units import BoardKernel  # the quickest to compile
-from fastsearch.kernel.loader import is_compiled, load_unit
+from fastsearch.kernel.loader import load_unit, variant_of
+from fastsearch.compiler.cache import read_cached
 rules = Rules.parse("{RULES}")
-print(is_compiled(rules, [BoardKernel]), load_unit(BoardKernel, rules).find_wins(0b11, 0))
+print(bool(read_cached(BoardKernel, variant_of(rules))), end=" ")
+print(load_unit(BoardKernel, rules).find_wins(0b11, 0))
 assert "numba" not in sys.modules
 """
 COLD, WARM = "False 4\n", "True 4\n"

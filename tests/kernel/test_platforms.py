@@ -24,6 +24,13 @@ PLATFORMS = {
         "AARCH64_CALL26 AARCH64_JUMP26 AARCH64_PREL64 AARCH64_ABS64 AARCH64_MOVW_UABS_G3 "
         "AARCH64_MOVW_UABS_G2_NC AARCH64_MOVW_UABS_G1_NC AARCH64_MOVW_UABS_G0_NC",
     ),
+    # These reach 2 GB, which is enough: on Arm, llvmlite keeps an object's sections together.
+    Target("aarch64-pc-windows-msvc"): (
+        "ELF",
+        "AARCH64_CALL26 AARCH64_JUMP26 AARCH64_PREL32 AARCH64_ADR_PREL_PG_HI21 "
+        "AARCH64_ADR_GOT_PAGE AARCH64_LD64_GOT_LO12_NC AARCH64_ADD_ABS_LO12_NC "
+        "AARCH64_LDST32_ABS_LO12_NC AARCH64_LDST64_ABS_LO12_NC AARCH64_LDST128_ABS_LO12_NC",
+    ),
     Target("x86_64-pc-windows-msvc", "skylake"): ("ELF", "X86_64_64 X86_64_PC64"),
     Target("x86_64-unknown-linux-gnu"): ("ELF", "X86_64_PC32 X86_64_PLT32 X86_64_64"),
 }

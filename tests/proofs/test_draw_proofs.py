@@ -7,6 +7,7 @@ import random
 import zlib
 from array import array
 from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -24,6 +25,7 @@ from fastsearch.runtime.budget import Budget
 from fastsearch.runtime.workers import Workers
 from fastsearch.search.solver import Solver
 from tests import naive
+from tests.proofs import plain_draw_checker
 
 WORKERS = Workers(FOUR, hash_mb=4, units=())
 HEADER = b"fastsearch proof 2\nrules four\nposition b2 d4\nclaim draw with d5\n"
@@ -121,6 +123,44 @@ def test_no_proof_passes_for_a_false_claim(rules):
                 assert not passes(false, offered), (false.position, false)
                 refused += 1
     assert refused > 100
+
+
+def passes_plainly(claim, steps, position=None):
+    lines = f"rules {claim.position.rules}\nposition {position or claim.position}\nclaim {claim}"
+    try:
+        plain_draw_checker.check(f"fastsearch proof 2\n{lines}\n".encode() + gzip.compress(steps))
+    except plain_draw_checker.RefusedError:
+        return False
+    return True
+
+
+@pytest.mark.parametrize("rules", ["3x3:3d", "4x5:4d", "5x5:4", "8x8:4", "5x6:5d"])
+def test_a_checker_written_from_the_docs_gives_the_same_verdicts(rules):
+    rng, verdicts = random.Random(4), set()
+    for claim in draws(rules, 12, fill=(5, 6) if rules == "8x8:4" else (0, 1, 2, 3)):
+        steps, position = steps_of(claim), claim.position
+        assert passes_plainly(claim, steps, Position(position.rules, position.x, position.o))
+        for offered in (mutated(steps, rng) for _ in range(20 * (len(steps) < 5000))):
+            verdicts.add(verdict := passes(claim, offered))
+            assert passes_plainly(claim, offered) == verdict == passes(claim, offered, True)
+    assert False in verdicts
+
+
+def test_no_checker_takes_a_false_pair_or_an_empty_slot_for_a_proof():
+    claim, singles = DrawClaim(Position(), None), [1 << cell for cell in range(64)]
+    halves = [cell for number, cell in enumerate(singles) if (number + number // 8) % 2]
+    overlapping = [3 << 8 * row + 3 for row in range(8)] * 2
+    for pairs in [0], halves, overlapping:
+        steps = array("Q", [len(pairs) << 8 | DEFENCE, 0, 0, *pairs]).tobytes()
+        assert not passes(claim, steps) and not passes_plainly(claim, steps)
+    for steps in b"", step(0, 0, ALL, 1), copy(1, 0):
+        assert not passes(claim, steps) and not passes_plainly(claim, steps)
+
+
+def test_a_proof_that_896dc2d_wrote_passes():
+    path = Path(__file__).parents[1] / "released" / "v2" / "draw.proof"
+    assert str(fastsearch.verify(path, compiled=False).claim).startswith("draw with")
+    plain_draw_checker.check(path.read_bytes())
 
 
 def test_every_fact_that_passes_is_true():

@@ -13,7 +13,17 @@ HOPELESS + n says that the attacker wins within n moves.
 
 from ...compiler.bits import bit, bit_length, count, first_cell, lowest, several
 from ...compiler.dialect import Memory, export, inline, kernel
-from ..abi.context_words import BEST, BUSY, DIFFICULTY, DOUBLING, HOPELESS, NO_CELL, NODES, STOPPED
+from ..abi.context_words import (
+    BEST,
+    BEST_SCORE,
+    BUSY,
+    DIFFICULTY,
+    DOUBLING,
+    HOPELESS,
+    NO_CELL,
+    NODES,
+    STOPPED,
+)
 from ..abi.cost_words import ATTACKER_HEAD, REPLY_HEAD
 from ..abi.draw_words import HOLDERS, ZONE
 from ..board.lines import live
@@ -60,11 +70,12 @@ _SHARED_FROM = 12 * DOUBLING  # threads split no smaller proof
 def prove_no_win(context: Memory, own: int, other: int, limit: int) -> int:
     """0 if the side to move cannot force a win; else the difficulty, which is above `limit`.
 
-    If that is hopeless, BEST wins.
+    After 0, BEST_SCORE is the zone. If the difficulty is hopeless, BEST wins.
     """
     if winning_cells(own, other):
         _fail(context, HOPELESS + 1, winning_cells(own, other))
     elif hold_against(context, own, other, min(limit, HOPELESS - 1), 0, 0, spread(0), 0):
+        context[BEST_SCORE] = context[ZONE]
         return 0
     return context[DIFFICULTY]
 
@@ -72,10 +83,11 @@ def prove_no_win(context: Memory, own: int, other: int, limit: int) -> int:
 @export
 def prove_no_loss(context: Memory, own: int, other: int, limit: int) -> int:
     """Likewise 0 if the side to move need not lose. BEST is the way, or else a long defence."""
-    context[BEST] = first_cell(winning_cells(own, other))
+    context[BEST], context[ZONE] = first_cell(winning_cells(own, other)), ~(own | other)
     if context[BEST] != NO_CELL or find_defence(
         context, other, own, min(limit, HOPELESS - 1), 0, 0, spread(0)
     ):
+        context[BEST_SCORE] = context[ZONE]
         return 0
     return context[DIFFICULTY]
 
