@@ -9,7 +9,7 @@ from .move import Move, moves_in
 from .rules import Rules
 
 _CELL, _MARGIN = 48, 22  # pixels; the margin holds the names of the rows and columns
-_CAPTION_WIDTH, _CAPTION_CHARACTERS, _LINE_HEIGHT = 440, 56, 19
+_CAPTION_WIDTH, _CAPTION_CHARACTERS, _LINE_HEIGHT = 420, 56, 19
 
 # Every rule names the drawing, since a notebook puts it into a page that it shares.
 STYLE = """
@@ -31,19 +31,21 @@ STYLE = """
 .fs-board .unknown text { fill: #5d6673; font-size: 11px; font-style: italic; font-weight: 400 }
 .fs-board .best rect { stroke: #22272e; stroke-width: 2.5 }
 .fs-board .line rect { fill: #f2c14e }
-.fs-board .threat circle { fill: #c23b22 }
-.fs-board .threat text { fill: #fff }
-.fs-board .plan circle { fill: #fdeec3; stroke: #b57a00 }
-.fs-board .later circle { stroke: #c23b22; stroke-dasharray: 4 3 }
+.fs-board .threat rect { fill: #c23b22 }
+.fs-board .threat text { fill: #fff; font-size: 20px }
+.fs-board .plan rect { fill: #fbd9a5; stroke: #c77700 }
+.fs-board .plan text { fill: #6b3f00 }
+.fs-board .later rect { fill: #fbeae5; stroke: #c23b22; stroke-width: 1 }
 .fs-board .later text { fill: #c23b22 }
-.fs-board .choice circle { fill: #d3eee5; stroke: #17735f; stroke-width: 2.5 }
+.fs-board .choice rect { fill: #c9eadf; stroke: #17735f }
+.fs-board .choice text { fill: #17735f; font-size: 20px }
 .fs-board .pair circle { fill: #fff; stroke: #3566b0; transform: scale(.62) }
 .fs-board .pair text { fill: #1d4682; font-size: 13px }
 .fs-board .first circle { fill: #22272e; stroke: #22272e }
 .fs-board .first text { fill: #fff }
 .fs-board .second circle { fill: #fff; stroke: #22272e }
 .fs-board .last circle { stroke: #e08a00; stroke-width: 4 }
-.fs-board .link { fill: none; stroke: #3566b0; stroke-width: 4; stroke-linecap: round }
+.fs-board .link { fill: none; stroke: #3566b0; stroke-width: 4 }
 """
 
 
@@ -69,14 +71,11 @@ def board_svg(
     change a cell by setting the class and the text of the group whose `data-cell` names it.
     """
     width, height = (_MARGIN + _CELL * cells for cells in (rules.columns, rules.rows))
-    cells = [(cell, marks.get(cell, Mark())) for cell in moves_in(rules.board)]
     lines = [line for text in caption for line in textwrap.wrap(text, _CAPTION_CHARACTERS) or [""]]
     parts = [
         *_axes(rules),
-        # Links pass over the empty cells, and under what the others show.
-        *(_cell(cell, mark) for cell, mark in cells if not mark.text),
+        *(_cell(cell, marks.get(cell, Mark())) for cell in moves_in(rules.board)),
         *(_link(*link) for link in links),
-        *(_cell(cell, mark) for cell, mark in cells if mark.text),
         *(
             _text("caption", width + 16, _MARGIN + _LINE_HEIGHT * number, line)
             for number, line in enumerate(lines, 1)
@@ -116,9 +115,9 @@ def _cell(cell: Move, mark: Mark) -> str:
 
 
 def _link(a: Move, b: Move) -> str:
-    """A link that would cross a cell is bowed."""
-    down, right = b.row - a.row, b.column - a.column
-    bow = 0.35 if max(abs(down), abs(right)) > 1 else 0
-    bend = a.column + right / 2 + bow * down, a.row + down / 2 - bow * right
-    x0, y0, x1, y1, x2, y2 = map(_centre, (a.column, a.row, *bend, b.column, b.row))
-    return f'<path class="link" d="M{x0:g} {y0:g}Q{x1:g} {y1:g} {x2:g} {y2:g}"/>'
+    """From rim to rim of the cells' small circles. A link that would cross a cell is bowed."""
+    start, end = (complex(_centre(cell.column), _centre(cell.row)) for cell in (a, b))
+    bend = (start + end) / 2 + (end - start) * (0.3j if abs(end - start) > 1.5 * _CELL else 0)
+    start, end = (point + 11 * (bend - point) / abs(bend - point) for point in (start, end))
+    points = (f"{point.real:.1f} {point.imag:.1f}" for point in (start, bend, end))
+    return '<path class="link" d="M{}Q{} {}"/>'.format(*points)

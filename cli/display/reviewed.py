@@ -11,10 +11,6 @@ from .labels import STYLES, long_value, short_value
 from .terminal import is_interactive, is_terminal, paint, printable, step_through
 
 
-def player(record: Record, side: Side) -> str:
-    return printable(record.first if side is Side.FIRST else record.second)[:40]
-
-
 class ShownReview(Review):
     def tell(self) -> str:
         return tell_review(self)

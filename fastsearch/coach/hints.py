@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from ..move import Move, moves_in
 from ..position import Position
-from ..values import Limits, Result, Value
+from ..values import Analysis, Limits, Result, Value
 from .casual import pulls
 from .reasons import ExplainedMove, describe
 from .threats import forcing_runs, forks, threats
@@ -48,7 +48,10 @@ def natural_move(engine: "Engine", position: Position, value: Value, best: Move)
     """The engine's `best`, or a defence that a person would try and that is proven as good."""
     if value.result not in (Result.LOSS, Result.DRAW):
         return best
-    for move in _natural_defences(position, value, best)[:_MOST_TRIED]:
+    if not (tried := _defences(position, best)) and value.result is Result.LOSS:
+        pull = pulls(position)
+        tried = sorted(pull, key=lambda move: -pull[move])
+    for move in tried[:_MOST_TRIED]:
         if move == best or value.moves == 1 or (after := position.play(move)).is_over:
             return move
         kept = engine.solve(after, _TRIAL, weak=not value.moves).value.before_move()
@@ -57,13 +60,18 @@ def natural_move(engine: "Engine", position: Position, value: Value, best: Move)
     return best
 
 
-def _natural_defences(position: Position, value: Value, best: Move) -> list[Move]:
-    """The cells of the opponent's most urgent plan. With none, a loser tries the busiest cells."""
+def best_first(analysis: Analysis) -> list[Move]:
+    """Of moves with one value, first those that meet the danger, and then the busiest cells."""
+    values, pull = analysis.moves, pulls(analysis.position)
+    urgent = _defences(analysis.position, analysis.best)
+    tiers = {value: at for at, value in enumerate(dict.fromkeys(values.values()))}
+    return sorted(values, key=lambda m: (tiers[values[m]], [*urgent, m].index(m), -pull[m]))
+
+
+def _defences(position: Position, best: Move) -> list[Move]:
+    """The cells of the opponent's most urgent plan, first those that leave it the fewest forks."""
     rules, own, other = position.rules, position.mover, position.opponent
     cells = moves_in(threats(rules, other, own) or forks(rules, other, own)) or [
         move for run in forcing_runs(rules, other, own) for move in run
     ]
-    if not cells and value.result is Result.LOSS:
-        pull = pulls(position)
-        return sorted(pull, key=lambda move: -pull[move])
     return sorted(cells, key=lambda m: (forks(rules, other, own | 1 << m).bit_count(), m != best))

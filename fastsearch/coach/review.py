@@ -175,16 +175,23 @@ def review_record(
     """`seconds` is for each move. `on_move` is told how many are done."""
     moves: list[ReviewedMove] = []
     for move in review_backwards(engine, record, seconds, stop):
-        moves.insert(0, move)
+        moves.append(move)
         on_move(len(moves))
-    # An early proof also bounds the later positions, which were searched without it.
+    return Review(record, forwards(engine, moves, seconds, stop))
+
+
+def forwards(
+    engine: "Engine", backwards: list[ReviewedMove], seconds: float, stop: "Stop | None"
+) -> list[ReviewedMove]:
+    """In the order of play. An early proof bounds later positions, which were searched first."""
+    moves = backwards[::-1]
     for number, move in enumerate(moves[1:], 1):
         handed = _tighter(move.before, after_move(moves[number - 1].after))
         if handed != move.before:
             found = engine.solve(move.position, Limits(time=seconds), weak=True, stop=stop)
             best = found.best if found.value.moves == handed.moves else None
             moves[number] = replace(move, before=handed, best=best).reconciled()
-    return Review(record, moves)
+    return moves
 
 
 def review_backwards(

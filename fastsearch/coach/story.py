@@ -33,7 +33,7 @@ _MOST_LISTED = 12
 
 @dataclass(frozen=True)
 class Frame:
-    """A board with `marks` on empty cells and `links` between them, and the paragraphs for it."""
+    """A board with `marks` on cells and `links` between them, and the paragraphs for it."""
 
     position: Position
     marks: dict[Move, Mark]
@@ -41,7 +41,7 @@ class Frame:
     links: tuple[Pair, ...] = ()
 
     def svg(self, x_side: Side, caption: Sequence[str] = (), *, styled: bool = True) -> str:
-        marks = self.marks | self.position.marks(x_side)
+        marks = self.position.marks(x_side) | self.marks
         return board_svg(self.position.rules, marks, self.links, caption, styled=styled)
 
 
@@ -78,7 +78,7 @@ class Story:
             words += ["", self.sentence(found.line[0])]
         if len(found.line) > 1:
             words += ["", f"{self.kind_of_line()}, numbered on the board: {_moves(found.line)}"]
-        marks = dict.fromkeys(cells, mark) | _numbered(found.line)
+        marks = dict.fromkeys(cells, mark) | self._numbered(found.line)
         return Frame(found.position, marks, words + self.gaps())
 
     def summary(self) -> Frame:
@@ -213,15 +213,18 @@ class Story:
         yield Frame(defences.position, marks, [self.only_defences(defences)])
         for defence in defences.tried:
             tried, *line = defence.line
-            yield Frame(tried.after, _numbered(line), [f"The defence {self.failure(defence)}"])
+            yield Frame(tried.after, self._numbered(line), [f"The defence {self.failure(defence)}"])
 
-
-def _numbered(line: Sequence[ExplainedMove]) -> dict[Move, Mark]:
-    won = line[-1].after.winning_line if line else 0
-    return {
-        step.move: Mark(str(n), step.position.turn.name.lower() + " line" * (won >> step.move & 1))
-        for n, step in enumerate(line, 1)
-    }
+    def _numbered(self, line: Sequence[ExplainedMove]) -> dict[Move, Mark]:
+        """The moves as numbered stones, and every stone of the line that they finish."""
+        if not line:
+            return {}
+        end, numbers = line[-1].after, {step.move: str(n) for n, step in enumerate(line, 1)}
+        return {
+            cell: Mark(numbers.get(cell, mark.text), mark.style.replace(" last", ""))
+            for cell, mark in end.marks(self.x_side).items()
+            if cell in numbers or end.winning_line >> cell & 1
+        }
 
 
 def _moves(line: Sequence[ExplainedMove]) -> str:

@@ -1,0 +1,104 @@
+"""The web server: it answers this computer's own page, and nothing else."""
+
+import mimetypes
+from collections.abc import Iterator
+
+import msgspec
+from flask import Flask, Response, abort, request
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+from fastsearch.drawing import STYLE
+from fastsearch.errors import FastsearchError, quoted
+from fastsearch.rules import Rules
+
+from .actions import ACTIONS, BoardActions, PageRequest
+from .games import MAX_BYTES, open_file
+from .views import Json
+
+_MOST_REQUEST_BYTES = 100_000  # but for a file
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+
+def create_app(actions: BoardActions, port: int, file: bytes = b"") -> Flask:
+    """`file` holds the games that the command line named, where there are several."""
+    mimetypes.add_type("text/javascript", ".js")  # Windows's registry may say otherwise
+    app = Flask(__name__)
+    hosts = {f"{name}:{port}".removesuffix(":80") for name in ("127.0.0.1", "localhost")}
+
+    @app.before_request
+    def guard() -> None:
+        # Another site can point its own name at this computer, and can send a form. It cannot
+        # add a header of its own without the server's leave, which is never given.
+        if request.host.lower() not in hosts:
+            abort(403, f"this board answers only at http://127.0.0.1:{port}/")
+        own = f"http://{request.host}"
+        is_own = "X-Fastsearch" in request.headers and request.origin in (None, own)
+        if request.path.startswith("/api/") and not is_own:
+            abort(403, "only the board's own page may ask this")
+
+    @app.after_request
+    def add_headers(response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        return response
+
+    @app.get("/")
+    def page() -> Response:
+        return app.send_static_file("index.html")
+
+    @app.get("/drawing.css")
+    def drawing_style() -> Response:
+        return Response(STYLE, mimetype="text/css")
+
+    @app.post("/api/file")
+    def named_file() -> Response:
+        return Response(file, mimetype="application/octet-stream")
+
+    @app.post("/api/open")
+    def open_upload() -> Response:
+        request.max_content_length = MAX_BYTES
+        name, rules = request.args.get("name", "the file")[:100], request.args.get("rules")
+        number = request.args.get("number", type=int)
+        found = open_file(request.get_data(), name, Rules.parse(rules) if rules else None, number)
+        return _reply(found)
+
+    @app.post("/api/<name>")
+    def act(name: str) -> Response:
+        request.max_content_length = _MOST_REQUEST_BYTES
+        if name not in ACTIONS:
+            abort(404, f"there is no action {quoted(name)}")
+        answer = getattr(actions, name)(msgspec.json.decode(request.get_data(), type=PageRequest))
+        if isinstance(answer, Iterator):
+            return Response(_lines(answer), mimetype="application/x-ndjson")
+        return _reply(answer)
+
+    @app.errorhandler(HTTPException)
+    def refuse(error: HTTPException) -> Response:
+        cause = error.description
+        if isinstance(error, RequestEntityTooLarge):
+            cause = f"too large: the limit is {request.max_content_length:,} bytes"
+        return _reply({"error": cause}, error.code or 500)
+
+    for kind in (FastsearchError, msgspec.DecodeError, UnicodeError, OSError):
+        app.register_error_handler(kind, lambda error: _reply({"error": str(error)}, 400))
+    return app
+
+
+def _line(answer: Json) -> bytes:
+    return msgspec.json.encode(answer) + b"\n"
+
+
+def _reply(answer: Json, status: int = 200) -> Response:
+    return Response(_line(answer), status, mimetype="application/json")
+
+
+def _lines(answers: Iterator[Json]) -> Iterator[bytes]:
+    try:
+        yield from map(_line, answers)
+    except (FastsearchError, OSError) as error:
+        yield _line({"error": str(error)})

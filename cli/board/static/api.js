@@ -1,0 +1,82 @@
+// Talking to the server, and noticing when it has gone.
+
+const TAB = Math.random().toString(36).slice(2);
+const PING_MS = 2000;
+
+/** A request that the server refused, with words for the person. */
+export class Refusal extends Error {}
+
+/** Tells "gone" and "back". */
+export const server = new EventTarget();
+let gone = false;
+
+function setGone(now) {
+  if (gone !== now) server.dispatchEvent(new Event((gone = now) ? "gone" : "back"));
+}
+
+export async function post(path, body, options = {}) {
+  const headers = { "X-Fastsearch": "1" };
+  const response = await fetch(`/api/${path}`, { method: "POST", headers, body, ...options });
+  setGone(false);
+  return response;
+}
+
+/** The server's last answer. `onAnswer` sees each, as a search sends several. */
+export async function answers(response, onAnswer) {
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let [rest, last] = [""];
+  for (let part; !(part = await reader.read()).done; ) {
+    const lines = (rest + part.value).split("\n");
+    rest = lines.pop();
+    for (last of lines.map((line) => JSON.parse(line))) {
+      if (last.error) throw new Refusal(last.error.replace(/^[a-z](?=[a-z ])/, (first) => first.toUpperCase()));
+      onAnswer?.(last);
+    }
+  }
+  return last;
+}
+
+export async function ask(action, fields = {}) {
+  return answers(await post(action, JSON.stringify(fields)));
+}
+
+/** One search at a time: a new one ends the old, whose promise is rejected with an AbortError. */
+export class Searcher {
+  #number = 0;
+  #running = null;
+
+  constructor(name) {
+    this.tab = `${TAB} ${name}`;
+    addEventListener("pagehide", () => this.stop());
+  }
+
+  #ticket() {
+    return { tab: this.tab, number: ++this.#number };
+  }
+
+  stop() {
+    if (!this.#running) return;
+    this.#running.abort();
+    this.#running = null;
+    post("stop", JSON.stringify({ ticket: this.#ticket() }), { keepalive: true }).catch(() => {});
+  }
+
+  async run(action, fields, onAnswer) {
+    this.#running?.abort();
+    const { signal } = (this.#running = new AbortController());
+    const body = JSON.stringify({ ...fields, ticket: this.#ticket() });
+    const response = await post(action, body, { signal });
+    const last = await answers(response, (each) => signal.aborted || onAnswer?.(each));
+    signal.throwIfAborted();
+    this.#running = null;
+    return last;
+  }
+}
+
+/** Whether the server still answers. */
+export async function ping() {
+  await ask("ping").catch(() => setGone(true));
+  return !gone;
+}
+
+setInterval(ping, PING_MS);

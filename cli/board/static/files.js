@@ -1,0 +1,101 @@
+// Opening, pasting and saving games, and the list of past ones.
+
+import { answers, ask, post } from "./api.js";
+import { guarded, inTurn, open, page, say } from "./page.js";
+import { review } from "./review.js";
+import { gameAt, lineEnd, newStudy } from "./study.js";
+import { $, button, make, refill, write } from "./widgets.js";
+
+const MOST_LISTED = 200;
+
+function listed([title, rest], onclick) {
+  const entry = button(make("bdi", {}, title), onclick);
+  entry.append(make("span", { className: "quiet" }, rest));
+  return make("li", {}, entry);
+}
+
+export async function openGame({ game, notices = [] }, { reviewed = true, isNew = true } = {}) {
+  $("opening").close();
+  await open(newStudy(game), isNew);
+  say(notices.join("\n"), true);
+  if (reviewed && game.moves.length) review();
+}
+
+/** Offer the games of a file that holds several. `load` gives its bytes. */
+export function offer(choices, name, load) {
+  const draw = () => {
+    const wanted = $("filter").value.trim().toLowerCase();
+    const found = choices.filter(([number, title]) => `${number}. ${title}`.toLowerCase().includes(wanted));
+    const cut = found.length > MOST_LISTED ? `, of which the first ${MOST_LISTED} are listed` : "";
+    write("several-count", `${name}: ${found.length.toLocaleString("en")} games${cut}`);
+    const entry = ([number, title, rest]) => listed([`${number}. ${title}`, rest], () => read(load, name, number));
+    refill($("choices"), found.slice(0, MOST_LISTED).map(entry));
+  };
+  $("filter").value = "";
+  $("filter").oninput = draw;
+  draw();
+  $("several").hidden = false;
+  showDialog();
+}
+
+function showDialog(error = "") {
+  write("open-error", error);
+  if (!$("opening").open) $("opening").showModal();
+}
+
+const read = guarded(async (load, name, number = "") => {
+  const { rules } = page.study.settings;
+  // On the usual board, a transcript's own size decides.
+  const query = new URLSearchParams({ name, number, rules: rules === "four" ? "" : rules });
+  const found = await answers(await post(`open?${query}`, await load()));
+  if (found.choices) offer(found.choices, name, load);
+  else inTurn(() => openGame(found));
+}, showDialog);
+
+const readFile = (file) => read(() => file, file.name);
+const readText = (text) => read(() => text, "The text");
+
+page.modes.games = {
+  async shown() {
+    const { games, keeps } = await ask("past");
+    const none = keeps ? "The games that you play, here or in the terminal, will be listed here." : "No games are kept: FASTSEARCH_GAMES is off.";
+    write("no-games", games.length ? "" : none);
+    const entry = ({ game, titles: [title, rest], when }) => listed([title, `${when} · ${rest}`], () => inTurn(() => openGame({ game })));
+    refill($("past"), games.map(entry));
+  },
+};
+
+$("open").onclick = () => showDialog();
+$("choose-file").onclick = () => $("file").click();
+$("file").onchange = () => {
+  const [file] = $("file").files;
+  $("file").value = ""; // so that the same file can be chosen again
+  if (file) readFile(file);
+};
+$("pasting").onsubmit = (event) => {
+  event.preventDefault();
+  readText($("pasted").value);
+};
+addEventListener("paste", (event) => {
+  const text = event.clipboardData.getData("text");
+  const isGame = event.target === $("typed") ? /[\n/]/.test(text.trim()) : !event.target.closest("dialog, input");
+  if (!isGame || !text.trim()) return;
+  event.preventDefault();
+  readText(($("pasted").value = text));
+});
+addEventListener("dragover", (event) => event.preventDefault());
+addEventListener("drop", (event) => {
+  if (!event.dataTransfer.files.length) return;
+  event.preventDefault();
+  readFile(event.dataTransfer.files[0]);
+});
+
+$("save").onclick = guarded(async () => {
+  const { text } = await ask("save", { game: gameAt(page.study, lineEnd(page.study.node)) });
+  const href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
+  make("a", { href, download: "game.txt" }).click();
+});
+$("link").onclick = () => navigator.clipboard.writeText(location.href).then(
+  () => say("The link is copied. It opens this position on a computer that runs the board.", true),
+  () => say("The browser would not copy it. Copy the link from the address bar."),
+);

@@ -1,0 +1,72 @@
+// A reason, drawn on the board step by step.
+
+import { guarded, inTurn, page, say, searcher, show } from "./page.js";
+import { gameAt } from "./study.js";
+import { $, drawBoard, make, write } from "./widgets.js";
+
+const FIRST_SECONDS = 4;
+let story = null; // its frames, the one shown, and what was asked
+
+/** Explain the position, or a move that may have been played. */
+export function why(typed = "", fields = {}) {
+  return inTurn(() => void explain({ game: gameAt(page.study), typed, seconds: FIRST_SECONDS, ...fields }));
+}
+
+const explain = guarded(
+  async (asked) => {
+    say("");
+    story = { frames: [], at: 0, asked, complete: true };
+    setOpen(true);
+    draw();
+    Object.assign(story, await searcher.run("explain", asked));
+    draw();
+    $(story.frames.length > 1 ? "why-next" : "why-close").focus({ preventScroll: true });
+  },
+  (refusal) => closeWhy().then(() => say(refusal)),
+);
+
+function setOpen(isOpen) {
+  const hadFocus = $("why").contains(document.activeElement);
+  $("why").hidden = !isOpen;
+  $("modes").hidden = isOpen;
+  $("board").classList.toggle("explaining", isOpen);
+  if (hadFocus && !isOpen) $("why-position").focus({ preventScroll: true });
+}
+
+function draw() {
+  const { frames, at, complete } = story;
+  const frame = frames[at];
+  const waiting = make("p", { className: "busy" }, "Working out the reason");
+  $("why-words").replaceChildren(...(frame?.words.map((text) => make("p", {}, text)) ?? [waiting]));
+  write("why-count", frames.length > 1 ? `Step ${at + 1} of ${frames.length}` : "");
+  $("why-back").hidden = $("why-next").hidden = frames.length < 2;
+  $("why-back").disabled = at === 0;
+  $("why-next").disabled = at >= frames.length - 1;
+  $("why-longer").hidden = complete;
+  if (!frame) return;
+  drawBoard(frame.board);
+  write("status", frame.status);
+  $("stone").className = frame.side;
+}
+
+export function stepWhy(steps) {
+  story.at = Math.max(0, Math.min(story.at + steps, story.frames.length - 1));
+  draw();
+}
+
+export function closeWhy() {
+  return inTurn(show);
+}
+
+page.events.addEventListener("shown", () => {
+  setOpen(false);
+  const { move } = page.study.node;
+  $("why-move").hidden = !move;
+  write("why-move", `Why ${move}?`);
+});
+$("why-position").onclick = () => why();
+$("why-move").onclick = () => why(page.study.node.move);
+$("why-back").onclick = () => stepWhy(-1);
+$("why-next").onclick = () => stepWhy(1);
+$("why-close").onclick = closeWhy;
+$("why-longer").onclick = () => explain({ ...story.asked, seconds: Math.min(4 * story.asked.seconds, 3600) });

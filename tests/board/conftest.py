@@ -1,0 +1,40 @@
+import threading
+from contextlib import contextmanager
+
+import pytest
+
+from fastsearch import FOUR, Engine, Position, Record
+from fastsearch_cli.board.games import opened
+from fastsearch_cli.board.serving import board_server
+
+
+@contextmanager
+def serving(port=0, **options):
+    start = opened(Record(Position()))
+    with board_server(
+        lambda: Engine(hash_mb=16, book=True), port, start, FOUR, **options
+    ) as server:
+        thread = threading.Thread(target=server.serve_forever, args=[0.01])
+        thread.start()
+        try:
+            yield f"http://127.0.0.1:{server.port}/"
+        finally:
+            server.shutdown()
+            thread.join()
+
+
+@pytest.fixture(scope="session")
+def serve():
+    return serving
+
+
+@pytest.fixture(scope="session")
+def address():
+    with serving() as address:
+        yield address
+
+
+@pytest.fixture(autouse=True)
+def games_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("FASTSEARCH_GAMES", str(tmp_path / "games"))
+    return tmp_path / "games"
