@@ -1,20 +1,11 @@
 """An explanation in the terminal: all at once, or frame by frame for a person."""
 
 from fastsearch.coach.explain import Explanation
-from fastsearch.coach.story import Frame
-from fastsearch.coach.story import Story as _Story
+from fastsearch.coach.story import Frame, Story
 from fastsearch.position import Side
 
 from .diagram import diagram, wrapped
 from .terminal import is_interactive, step_through
-
-
-class Story(_Story):
-    def text(self) -> str:
-        return text(self)
-
-    def tell(self) -> str:
-        return tell_explanation(self.found, self.x_side, self.spoilers)
 
 
 def tell_explanation(found: Explanation, x_side: Side = Side.FIRST, spoilers: bool = True) -> str:
@@ -26,11 +17,11 @@ def tell_explanation(found: Explanation, x_side: Side = Side.FIRST, spoilers: bo
     return ""
 
 
-def overview(story: _Story) -> str:
+def overview(story: Story) -> str:
     return _shown(story.overview(), story.x_side)
 
 
-def text(story: _Story) -> str:
+def text(story: Story) -> str:
     found, parts = story.found, [overview(story)]
     if len(found.line) > 1:
         parts.append(_list(f"{story.kind_of_line()}:", story.steps(), indent=9))

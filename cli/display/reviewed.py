@@ -1,23 +1,13 @@
 """A reviewed game in the terminal: a table, and a board for each move."""
 
 from fastsearch.coach.reasons import describe
-from fastsearch.coach.review import Review, ReviewedMove, review_record
+from fastsearch.coach.review import Review, ReviewedMove
 from fastsearch.position import Side
-from fastsearch.records.gamefile import Record
 from fastsearch.values import Value
 
 from .diagram import diagram, wrapped
 from .labels import STYLES, long_value, short_value
 from .terminal import is_interactive, is_terminal, paint, printable, step_through
-
-
-class ShownReview(Review):
-    def tell(self) -> str:
-        return tell_review(self)
-
-
-def review_with_progress(engine, game, seconds):  # type: ignore[no-untyped-def]
-    return review_record(engine, Record(game), seconds).moves
 
 
 def tell_review(review: Review) -> str:

@@ -121,10 +121,6 @@ def explain_game(
     return explain_position(engine, game, seconds, move, stop)
 
 
-def best_move(position: Position, value: Value, best: Move) -> Move:
-    return best
-
-
 class _Explainer:
     """Asks the engine for proofs, within one allowance of time."""
 

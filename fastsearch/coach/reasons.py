@@ -144,9 +144,6 @@ class ExplainedMove:
         )
 
 
-Step = ExplainedMove
-
-
 def listed(cells: Sequence[Move], conjunction: str = "and") -> str:
     """`c4`, `c4 and d4`, or `c4, d4 and e4`."""
     *others, last = [*map(str, cells)] or [""]

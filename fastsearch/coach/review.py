@@ -245,7 +245,3 @@ def _appraise(
 def _tighter(*values: Value) -> Value:
     """Of values of one thing, the first that says most."""
     return min(values, key=lambda value: (not value.proven, not value.exact, value.moves or 0))
-
-
-def review_game(engine: "Engine", game: Position, seconds: float) -> Iterator[ReviewedMove]:
-    return review_backwards(engine, Record(game), seconds)
