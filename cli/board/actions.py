@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from random import Random
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
@@ -62,6 +61,14 @@ class PageRequest(Struct):
     def in_progress(self) -> GameInProgress:
         return GameInProgress(self.game.record)
 
+    def attempt(self, engine: Engine) -> PuzzleInProgress:
+        if (puzzle := self.puzzle) is None:
+            raise FastsearchError("there is no puzzle to solve")
+        record = replace(self.game.record, given=puzzle.ply)
+        best, *saves = (Move.parse(m, record.start.rules) for m in [puzzle.best, *puzzle.saves])
+        whole = Puzzle(record.start, puzzle.moves, best, tuple(saves), record.x_side)
+        return PuzzleInProgress(engine, whole, record.position)
+
 
 class BoardActions:
     """`start` is what a page with no address opens. `outside` holds the players that the command
@@ -106,11 +113,12 @@ class BoardActions:
         record = asked.game.record
         move = Move.parse(asked.typed, record.position.rules) if asked.typed else None
         with self._searches.engine(asked.ticket) as (engine, stop):
-            found = explain_game(engine, record.position, asked.seconds, move, stop)
+            found = explain_game(engine, record, asked.seconds, move, stop)
         return views.story_view(Story(found, record.x_side, spoilers=asked.puzzle is None))
 
     def review(self, asked: PageRequest) -> Iterator[Json]:
-        if not (record := asked.game.record).position.history:
+        record = asked.game.record
+        if not record.position.history[record.given :]:
             raise FastsearchError("there is no move to review yet")
         with self._searches.engine(asked.ticket) as (engine, stop):
             moves = []
@@ -128,13 +136,12 @@ class BoardActions:
 
     def hint(self, asked: PageRequest) -> Json:
         game = asked.in_progress
-        position = game.unfinished()
-        if asked.puzzle and asked.puzzle.ply == len(position.history):
-            move = Move.parse(asked.puzzle.best, position.rules)
-        else:
-            with self._searches.engine(asked.ticket) as (engine, stop):
-                move = find_hint(engine, position, asked.seconds, stop).move
-        return views.hint_view(position, move, game.x_side)
+        with self._searches.engine(asked.ticket) as (engine, stop):
+            if asked.puzzle:
+                step, _ = asked.attempt(engine).hint()
+            else:
+                step = find_hint(engine, game.unfinished(), asked.seconds, stop).step
+        return views.hint_view(step, game.x_side)
 
     def reply(self, asked: PageRequest) -> Json:
         """The move of the player whom the game names for the side to move."""
@@ -172,11 +179,11 @@ class BoardActions:
             with self._searches.engine(asked.ticket) as (engine, stop):
                 found = _own_mistake(engine, asked.number, stop)
         else:  # making these clears the engine, so none that holds a person's analysis is used
-            engine, seed = Engine(rules, hash_mb=_PUZZLE_HASH_MB), Random().getrandbits(32)
+            engine = Engine(rules, hash_mb=_PUZZLE_HASH_MB)
             if asked.kind == "win":
-                found = next(make_puzzles(engine, asked.number, seed, rules))
+                found = next(make_puzzles(engine, asked.number, rules=rules))
             else:
-                found = next(make_defences(engine, seed, rules))
+                found = next(make_defences(engine, rules=rules))
         ply, saves = len(found.position.history), [str(move) for move in found.saves]
         return {
             "game": PageGame.of(Record(found.position, shown_as_x=found.x_side)),
@@ -186,17 +193,10 @@ class BoardActions:
 
     def solve(self, asked: PageRequest) -> Json:
         """Try the `typed` move in a puzzle."""
-        if asked.puzzle is None:
-            raise FastsearchError("there is no puzzle to solve")
-        record, given = asked.game.record, asked.puzzle
-        position, cell = record.position, partial(Move.parse, rules=record.position.rules)
-        start = replace(record, given=given.ply).start
-        saves = tuple(map(cell, given.saves))
-        puzzle = Puzzle(start, given.moves, cell(given.best), saves, record.x_side)
         with self._searches.engine(asked.ticket) as (engine, _):
-            attempt = PuzzleInProgress(engine, puzzle, position)
-            answer = attempt.try_move(cell(asked.typed))
-        goal = f"win in {attempt.moves_left}" if given.moves else "hold the draw"
+            attempt = asked.attempt(engine)
+            answer = attempt.try_move(Move.parse(asked.typed, attempt.position.rules))
+        goal = f"win in {attempt.moves_left}" if attempt.puzzle.moves else "hold the draw"
         if not answer.right:
             words = f"No: {answer.step.move} does not {goal}."
         elif answer.defence is None:
@@ -208,7 +208,7 @@ class BoardActions:
             "right": answer.right,
             "solved": attempt.is_over,
             "words": words,
-            "task": replace(puzzle, moves=attempt.moves_left).task,
+            "task": replace(attempt.puzzle, moves=attempt.moves_left).task,
         }
 
 

@@ -7,7 +7,7 @@ from functools import reduce
 from msgspec import Struct
 
 from fastsearch.coach.hints import best_first
-from fastsearch.coach.reasons import describe, listed
+from fastsearch.coach.reasons import ExplainedMove, describe, listed
 from fastsearch.coach.review import Review, ReviewedMove
 from fastsearch.coach.story import Frame, Story, outcome
 from fastsearch.drawing import Mark
@@ -155,14 +155,13 @@ def story_view(story: Story) -> Json:
     return {"frames": frames, "complete": story.found.is_complete}
 
 
-def hint_view(position: Position, move: Move, x_side: Side) -> Json:
-    step = describe(position, move)
-    frame = Frame(position, {move: Mark("\u2605", "choice")}, [])
+def hint_view(step: ExplainedMove, x_side: Side) -> Json:
+    frame = Frame(step.position, {step.move: Mark("\u2605", "choice")}, [])
     return {"idea": f"{step.hint}.", "answer": f"{step}.", "board": board_view(frame, x_side)}
 
 
 def review_view(review: Review) -> Json:
-    """The graph has a point before the first move, and one after each."""
+    """The graph has a point before the first move that was chosen, and one after each."""
     x_side, first = review.record.x_side, review.moves[0]
     return {
         "outcome": review.outcome,

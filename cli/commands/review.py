@@ -38,12 +38,13 @@ def review(
       fastsearch review game.txt --time 5 --image game.png
     """
     record = open_game(file, rules)
-    if not (record.position.history or record.ending):
+    count = len(record.position.history) - record.given
+    if not (count or record.ending):
         raise FastsearchError("the game has no moves to review")
     engine = options.start_engine(
         record.position.rules, threads=threads, hash_mb=hash_mb, book=not no_book
     )
-    with progress_bar("Reviewing", "moves", len(record.position.history)) as advance:
+    with progress_bar("Reviewing", "moves", count) as advance:
         found = review_record(engine, record, time, advance)
     if image:
         from ..display.pictures import draw_review
@@ -75,7 +76,6 @@ def _as_json(record: Record, moves: list[ReviewedMove]) -> str:
                     "before": estimated_json(move.before),
                     "after": estimated_json(move.after),
                     "best": None if move.best is None else str(move.best),
-                    "given": move.given,
                     "verdict": move.verdict,
                     "comment": move.comment,
                 }

@@ -42,6 +42,8 @@ def _notes(review: Review) -> list[str]:
         (first, second), f"{first} moved first, against {second}."
     )
     lines = [printable(review.outcome), f"{printable(sides)} Values are for the side that moves."]
+    if review.record.given:
+        lines.append(f"The game began from {review.record.start}, which nobody chose.")
     if not all(move.before.proven and move.after.proven for move in review.moves):
         lines.append("~ marks an estimate: that value is not proven. A longer --time may prove it.")
     return [part for line in lines for part in wrapped(line)] if is_terminal() else lines

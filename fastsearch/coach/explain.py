@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..move import Move
 from ..position import Position, Side
-from ..records.gamefile import Record
+from ..records.gamefile import Record, as_record
 from ..values import Limits, Result, Solution, Value
 from .hints import natural_move
 from .reasons import ExplainedMove, describe
@@ -102,7 +102,7 @@ def explain_position(
 
 def explain_game(
     engine: "Engine",
-    game: Position,
+    game: Record | Position,
     seconds: float,
     move: Move | None = None,
     stop: "Stop | None" = None,
@@ -111,14 +111,15 @@ def explain_game(
 
     A finished game is explained by the loser's decisive mistake, or else by its last move.
     """
-    if game.is_over and move is None and game.history:
-        each = seconds / len(game.history)
-        mistake = game.winner and mistake_to_retry(engine, Record(game), game.turn, each, stop)
-        move = mistake.move if mistake else game.history[-1]
-    while move in game.history:
-        game = game.undo()
-    game.require_unfinished()
-    return explain_position(engine, game, seconds, move, stop)
+    position = (record := as_record(game)).position
+    if position.is_over and move is None and position.history:
+        each = seconds / len(position.history)
+        mistake = position.winner and mistake_to_retry(engine, record, position.turn, each, stop)
+        move = mistake.move if mistake else position.history[-1]
+    while move in position.history:
+        position = position.undo()
+    position.require_unfinished()
+    return explain_position(engine, position, seconds, move, stop)
 
 
 class _Explainer:

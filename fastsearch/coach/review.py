@@ -34,8 +34,7 @@ class Verdict(StrEnum):
 class ReviewedMove:
     """A move from `position`. Both values are the mover's, and a win counts the move itself.
 
-    `best` is None where the value is known from an earlier move, but no move to keep it. A move
-    that was `given` belongs to an imposed opening, and gets no verdict.
+    `best` is None where the value is known from an earlier move, but no move to keep it.
     """
 
     position: Position
@@ -43,7 +42,6 @@ class ReviewedMove:
     before: Value
     after: Value
     best: Move | None
-    given: bool = False
 
     @property
     def round(self) -> int:
@@ -52,8 +50,6 @@ class ReviewedMove:
     @property
     def verdict(self) -> Verdict | None:
         before, after = self.before, self.after
-        if self.given:
-            return None
         if before.result is after.result:
             # A bound proves a slower win only if the move's is exact, and likewise a faster loss.
             if before.result is Result.WIN:
@@ -93,7 +89,7 @@ class ReviewedMove:
                 return "loses; no better move was found"
             case Verdict.FASTER_LOSS:
                 return f"{self.best or 'another move'} holds out longer"
-        return "given as the opening" * self.given
+        return ""
 
     @property
     def harm(self) -> str:
@@ -197,15 +193,18 @@ def forwards(
 def review_backwards(
     engine: "Engine", record: Record, seconds: float, stop: "Stop | None" = None
 ) -> Iterator[ReviewedMove]:
-    """Judge the moves, the last first: late proofs help with early ones."""
-    if not (game := record.position).history:
+    """Judge the moves, the last first: late proofs help with early ones.
+
+    The moves of an imposed opening are nobody's, and are left out.
+    """
+    game = record.position
+    if not (chosen := game.history[record.given :]):
         return
     value = final_value(game) if game.is_over else _appraise(engine, game, seconds, stop)[0]
-    for move in reversed(game.history):
+    for move in reversed(chosen):
         game = game.undo()
         before, best = _appraise(engine, game, seconds, stop)
-        given = len(game.history) < record.given
-        reviewed = ReviewedMove(game, move, before, value.before_move(), best, given).reconciled()
+        reviewed = ReviewedMove(game, move, before, value.before_move(), best).reconciled()
         yield reviewed
         value = reviewed.before
 

@@ -63,7 +63,7 @@ def test_bad_input_gets_its_cause(address, path, body, cause):
 
 
 def test_a_request_starts_no_program_but_may_choose_a_seated_one(serve, tmp_path):
-    bot = "class Bot:\n    def choose(self, position, limits):\n        return position.legal_moves()[-1]\n"
+    bot = "class Bot:\n def choose(self, position, limits):\n  return position.legal_moves()[-1]\n"
     (tmp_path / "seated.py").write_text(bot)
     (tmp_path / "other.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')\n{bot}")
     seated, other = (f"{tmp_path / name}.py:Bot" for name in ("seated", "other"))
@@ -116,10 +116,10 @@ def test_an_own_mistake_becomes_a_puzzle(address):
 
 def test_a_new_search_stops_that_of_its_own_tab_alone():
     searches = Searches(lambda: Engine(hash_mb=1))
-    with searches.engine(Ticket("a", 1)) as (first, stop_a):
-        with searches.engine(Ticket("b", 7)) as (second, stop_b):
-            searches.stop_before(Ticket("a", 3))
-            assert (stop_a.is_set(), stop_b.is_set(), first is second) == (True, False, False)
+    a, b = searches.engine(Ticket("a", 1)), searches.engine(Ticket("b", 7))
+    with a as (first, stop_a), b as (second, stop_b):
+        searches.stop_before(Ticket("a", 3))
+        assert (stop_a.is_set(), stop_b.is_set(), first is second) == (True, False, False)
     with pytest.raises(FastsearchError, match="newer request"), searches.engine(Ticket("a", 2)):
         pass
     with searches.engine(Ticket("a", 4)) as (engine, stop):

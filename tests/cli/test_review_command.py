@@ -69,3 +69,9 @@ def test_notices_go_to_standard_error(run_cli):
     result = run_cli("review", "-", "--rules", "3x3:3d", "--json", input="My game\nb2")
     assert "line 1: skipped 'My game'" in result.stderr
     assert json.loads(result.stdout)["moves"][0]["letter"] == "X"
+
+
+def test_an_imposed_opening_is_the_start(run_cli):
+    game = '[FEN "startpos moves b2 a2"]\n\n1. a1 c3'
+    review = json.loads(run_cli("review", "-", "--rules", "3x3:3d", "--json", input=game).stdout)
+    assert (review["start"], [move["move"] for move in review["moves"]]) == ("b2 a2", ["a1", "c3"])

@@ -89,8 +89,7 @@ def test_the_move_of_the_book_is_no_mistake():
 def test_nobody_is_blamed_for_an_imposed_opening(engine):
     game = Position.parse("b2 a2 c2 a1", Rules.parse("3x3:3d"))
     moves = review_record(engine, Record(game, given=2), 30).moves
-    assert [move.mark for move in moves] == ["", "", "??", ""]
-    assert moves[1].comment == "given as the opening"
+    assert [f"{move.move}{move.mark}" for move in moves] == ["c2??", "a1"]
 
 
 def test_a_game_of_tic_tac_toe(engine):

@@ -18,7 +18,7 @@ export async function openGame({ game, notices = [] }, { reviewed = true, isNew 
   $("opening").close();
   await open(newStudy(game), isNew);
   say(notices.join("\n"), true);
-  if (reviewed && game.moves.length) review();
+  if (reviewed && game.moves.length > game.given) review();
 }
 
 /** Offer the games of a file that holds several. `load` gives its bytes. */

@@ -14,7 +14,7 @@ let underWay = null; // the study
 export const review = guarded(async () => {
   const { study } = page;
   const end = lineEnd(study.node);
-  const nodes = path(end);
+  const nodes = path(end).slice(study.settings.given);
   const asked = { game: gameAt(study, end), seconds: SECONDS_A_MOVE };
   const run = reviewer.run("review", asked, ({ done = nodes.length }) => ($("reviewing").value = done));
   underWay = study;
@@ -23,7 +23,7 @@ export const review = guarded(async () => {
   const found = await run;
   underWay = null;
   nodes.forEach((node, at) => (node.review = found.moves[at]));
-  study.review = { end, outcome: found.outcome, start: found.start };
+  study.review = { nodes, outcome: found.outcome, start: found.start };
   remember();
   drawMoves(study, page.view.setUp, goTo);
   draw();
@@ -55,7 +55,7 @@ function draw() {
     underWay = null;
   }
   const done = !underWay && study.review;
-  $("review").disabled = !study.root.children.length;
+  $("review").disabled = path(lineEnd(study.node)).length <= study.settings.given;
   $("reviewed").hidden = !(underWay || done);
   $("reviewing").hidden = !underWay;
   $("graph").hidden = $("mistakes").hidden = !done;
@@ -63,9 +63,9 @@ function draw() {
   write("comment", own ? `${move}${own.comment ? ` ${own.comment}` : ""}: ${own.point.words}.` : "");
   write("outcome", done ? done.outcome : "");
   if (!done) return;
-  const nodes = path(done.end);
+  const { nodes } = done;
   const points = nodes.map((node) => ({ ...node.review.point, node }));
-  drawGraph([{ ...done.start, node: study.root }, ...points], study.node, goTo);
+  drawGraph([{ ...done.start, node: nodes[0].parent }, ...points], study.node, goTo);
   refill($("mistakes"), nodes.filter((node) => node.review.mark).map(mistake));
 }
 
