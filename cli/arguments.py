@@ -50,7 +50,7 @@ def read_game(
     try:
         return read_position(words, rules or FOUR), Side.FIRST
     except FastsearchError:
-        if not (words and len(words) == 1 and _names_a_file(words[0])):
+        if not (words and len(words) == 1 and names_a_file(words[0])):
             raise
     record = open_game(words[0], rules)
     position = record.position
@@ -68,7 +68,7 @@ def read_game(
     return position, record.x_side
 
 
-def _names_a_file(word: str) -> bool:
+def names_a_file(word: str) -> bool:
     names = (os.path.expanduser(name) for name in (word, word.rpartition(":")[0]))
     return any(map(os.path.exists, names)) or bool(_FILE_NAME.fullmatch(word[-100:]))
 

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from fastsearch.arena.rulings import find_name
 from fastsearch.errors import FastsearchError, quoted
 from fastsearch.records.resultsfile import PlayedGame, Withdrawal, read_results
 
@@ -31,23 +32,29 @@ def games(
         file = file.with_suffix(".results.jsonl")
     with read_results(file) as results:
         records = results.history() if history else [*results.games()]
+    played = [record for record in records if isinstance(record, PlayedGame)]
     if player is not None:
-        records = [r for r in records if isinstance(r, Withdrawal) or player in (r.first, r.second)]
-        if not any(isinstance(record, PlayedGame) for record in records):
+        names = sorted({name for game in played for name in (game.first, game.second)})
+        if not (name := find_name(player, names)):
             raise FastsearchError(f"{file} has no game of {quoted(player)}")
+        records = [r for r in records if isinstance(r, Withdrawal) or name in (r.first, r.second)]
     if as_json:
         for record in records:
-            print(json.dumps(vars(record)))
+            print(json.dumps(vars(record) if isinstance(record, Withdrawal) else record.as_dict()))
     elif records:
         heading = ["Game", "First", "Result", "Second", "Stones", "Remark"]
         print_table([heading, *map(_row, records)], left=(1, 2, 3, 5))
+        clocks = results.settings.get("clocks")
+        if isinstance(clocks, dict) and len(set(map(str, clocks.values()))) > 1:
+            print()
+            print_table([["Player", "Given"], *([n, str(c)] for n, c in clocks.items())], (0, 1))
     else:
         print(f"{file} has no games yet")
 
 
 def _row(record: PlayedGame | Withdrawal) -> list[str]:
     if isinstance(record, Withdrawal):
-        numbers = ", ".join(map(str, record.games)) or "no game"
-        return ["", "", "", "", "", f"withdrawn: {numbers} ({record.note})"]
+        numbers = ", ".join(map(str, record.games))
+        return [*[""] * 5, f"withdrawn: {numbers} ({record.note})" if numbers else record.note]
     result = record.first, record.result, record.second
     return [str(record.number), *result, str(record.plies), record.remark]

@@ -11,10 +11,11 @@ import typer
 
 from fastsearch.arena import as_entrant
 from fastsearch.arena.entrant import BuiltIn, Conditions, Entrant, Ugi, move_limits
-from fastsearch.arena.event import Listener, RunOptions
+from fastsearch.arena.event import RunOptions
 from fastsearch.arena.match import MatchResult, run_match
 from fastsearch.arena.openings import load_openings
 from fastsearch.arena.rating import Sprt
+from fastsearch.arena.score import NO_CLOCK
 from fastsearch.errors import FastsearchError, quoted
 from fastsearch.players.outside.program import GRACE
 from fastsearch.position import Side
@@ -23,7 +24,8 @@ from fastsearch.rules import FOUR
 from fastsearch.values import Limits
 
 from ..arguments import notify
-from ..display import page, tables
+from ..display import tables
+from ..display.page import ResultsPage, page_kind
 from ..human import HumanPlayer
 from ..options import JsonOption, OptionalTimeOption, RulesOption, SeedOption, ThreadsOption
 from . import outputs, refereeing
@@ -39,10 +41,9 @@ from .refereeing import (
 )
 
 DEFAULT_GAMES, DEFAULT_SPRT_GAMES = 2, 20_000
-NO_CLOCK = 1e9
 
 
-class Seat(StrEnum):
+class Sides(StrEnum):
     BOTH = "both"
     FIRST = "first"
     SECOND = "second"
@@ -59,15 +60,17 @@ def match(
     nodes: NodesOption = None,
     grace: GraceOption = GRACE,
     side: Annotated[
-        Seat, typer.Option(case_sensitive=False, help="When the first PLAYER moves.")
-    ] = Seat.BOTH,
+        Sides, typer.Option(case_sensitive=False, help="When the first PLAYER moves.")
+    ] = Sides.BOTH,
     openings: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Start from these positions; level names a shipped set."),
     ] = None,
     sprt: Annotated[
         str | None,
-        typer.Option(metavar="ELO0,ELO1", help="Stop once it is clear which gain is nearer."),
+        typer.Option(
+            metavar="ELO0,ELO1", help="Stop once it is clear which gain (logistic Elo) is nearer."
+        ),
     ] = None,
     rules: RulesOption = FOUR,
     threads: ThreadsOption = None,
@@ -85,24 +88,26 @@ def match(
     """Referee a match, at 1 s a move by default.
 
     \b
-    A PLAYER is engine, beginner, advanced, master, random, level1 to level5, human,
+    A PLAYER is engine, beginner, advanced, master, random, level1 to level5, perfect, human,
     ugi:COMMAND, console:COMMAND, FILE.toml:NAME or FILE.py:NAME.
     """
     one, other = (_entrant(text, threads, hash_mb) for text in (player, opponent))
+    if isinstance(one.kind, HumanPlayer) and isinstance(other.kind, HumanPlayer):
+        one = other = replace(one, kind=HumanPlayer(x_side=Side.FIRST))  # the letters stay put
     limits = move_limits(time, depth, nodes) or Limits(time=1.0)
     starts = () if openings is None else load_openings(openings, rules, notify)
     conditions = Conditions(rules, limits, grace, starts, seed)
     test = None if sprt is None else _parse_sprt(sprt)
     if games is None:
         games = DEFAULT_SPRT_GAMES if test else DEFAULT_GAMES
-    outputs.check_outputs(results, (outputs.STANDINGS, csv), (page.kind("match"), html))
+    outputs.check_outputs(results, (outputs.STANDINGS, csv), (page_kind("match"), html))
+    refereeing.prepare([one, other], rules)
     human = any(isinstance(entrant.kind, HumanPlayer) for entrant in (one, other))
-    shown: list[PlayedGame] = []
-    with refereeing.live_progress(games, results, bar=not human) as show:
+    page = ResultsPage("match", "", conditions, html)
+    with refereeing.live_progress(games, results, bar=not human) as show, page:
 
         def on_game(game: PlayedGame, result: MatchResult) -> None:
-            if html and len(shown) < page.MOST_GAMES:
-                shown.append(game)
+            page.add(game, result)
             llr = f", LLR {test.llr(result.sample):+.2f}" if test else ""
             show(game, f"score {result.scores[0].total}, Elo {result.elo:+.0f}{llr}")
 
@@ -113,10 +118,12 @@ def match(
                 games,
                 conditions,
                 RunOptions(concurrency, scheduler, results),
-                side=None if side is Seat.BOTH else Side[side.name],
+                side=None if side is Sides.BOTH else Side[side.name],
                 sprt=test,
+                vary=not human,
                 on_game=on_game,
-                listener=Listener(on_checked=refereeing.tell_findings),
+                on_wait=page.update,
+                listener=refereeing.LISTENER,
             )
         except EOFError:
             raise KeyboardInterrupt from None  # the human has left
@@ -124,10 +131,10 @@ def match(
         print(json.dumps(result.as_dict()))
     else:
         tables.print_match(result)
-    if csv:
-        outputs.write_standings(csv, [[result.standings]])
-    if html:
-        page.write_match(html, result, conditions, shown)
+    with outputs.rewritable(results):
+        page.finish(result)
+        if csv:
+            outputs.write_standings(csv, [[result.standings]])
 
 
 def _entrant(text: str, threads: int | None, hash_mb: int | None) -> Entrant:

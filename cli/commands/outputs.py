@@ -3,7 +3,8 @@
 import csv
 import io
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from fastsearch.arena.standings import Standing
@@ -13,7 +14,7 @@ from fastsearch.system.textfile import write_atomically
 
 STANDINGS = OutputKind(
     "a table of standings from fastsearch",
-    rb"(\xef\xbb\xbf)?round,group,rank,name,[a-z_,]*,tie_break\r?\n",
+    rb"(\xef\xbb\xbf)?round,group,rank,name,[a-z_,]*,tie_break(,clock)?\r?\n",
 )
 
 
@@ -25,6 +26,20 @@ def check_outputs(results: Path | None, *outputs: tuple[OutputKind, Path | None]
             if (real := os.path.realpath(path)).casefold() in map(str.casefold, taken):
                 raise FastsearchError(f"one output would overwrite another in {path}")
             taken.append(real)
+
+
+@contextmanager
+def rewritable(results: Path | None) -> Iterator[None]:
+    """If an output fails after the last game, say that the games need not be played again."""
+    try:
+        yield
+    except OSError as error:
+        if results is None or not error.filename:
+            raise
+        raise FastsearchError(
+            f"cannot write {error.filename}: {error.strerror}. The games are in {results}, and the "
+            "same command writes it from them"
+        ) from None
 
 
 def write_standings(path: Path, rounds: Iterable[list[list[Standing]]]) -> None:
@@ -41,12 +56,13 @@ def write_standings(path: Path, rounds: Iterable[list[list[Standing]]]) -> None:
             "forfeits": standing.score.forfeits,
             "slowest_move": f"{standing.score.slowest:.3f}",
             "tie_break": standing.tie_break,
+            "clock": standing.score.clock,
         }
         for round_number, groups in enumerate(rounds, 1)
         for group_number, group in enumerate(groups, 1)
         for standing in group
     ]
-    write_csv(path, rows)
+    write_csv(STANDINGS.check(path), rows)
 
 
 def write_csv(path: Path, rows: Sequence[Mapping[str, object]]) -> None:

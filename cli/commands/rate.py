@@ -1,6 +1,7 @@
 """`fastsearch rate`: how strong a bot is, and where it goes wrong."""
 
 import json
+import math
 from pathlib import Path
 from typing import Annotated
 
@@ -8,18 +9,18 @@ import typer
 
 from fastsearch.arena import as_entrant
 from fastsearch.arena.entrant import Conditions, move_limits
-from fastsearch.arena.event import Listener, RunOptions
-from fastsearch.arena.gauntlet import Rating, ladder, rate_player
+from fastsearch.arena.event import RunOptions
+from fastsearch.arena.gauntlet import Rating, rate_player
+from fastsearch.arena.ladder import QUICK_GAMES, RUNGS, ladder_for
 from fastsearch.arena.mistakes import MISTAKES, Audit, Mistake
 from fastsearch.errors import FastsearchError
 from fastsearch.players.outside.program import GRACE
-from fastsearch.records.resultsfile import PlayedGame
-from fastsearch.rules import FOUR
+from fastsearch.rules import FOUR, Rules
 from fastsearch.system.textfile import write_atomically
 from fastsearch.values import Limits, Result
 
 from ..display.tables import defused, print_table
-from ..options import JsonOption, OptionalTimeOption, SeedOption, start_engine
+from ..options import JsonOption, OptionalTimeOption, RulesOption, SeedOption, start_engine
 from . import outputs, refereeing
 from .refereeing import ConcurrencyOption, DepthOption, GraceOption, NodesOption, ResultsOption
 
@@ -37,6 +38,7 @@ def rate(
     depth: DepthOption = None,
     nodes: NodesOption = None,
     grace: GraceOption = GRACE,
+    rules: RulesOption = FOUR,
     mistakes: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write its worst mistakes as positions.")
     ] = None,
@@ -47,49 +49,53 @@ def rate(
 ) -> None:
     """Rate a PLAYER, as for match, against the ladder from random to the engine.
 
-    It plays four in a row, at 1 s a move by default.
+    It plays at 1 s a move by default.
     """
     if games % 2:
         raise FastsearchError("--games must be even, so that it moves first and second equally")
     entrant = as_entrant(player)
-    conditions = Conditions(FOUR, move_limits(time, depth, nodes) or Limits(1.0), grace, seed=seed)
+    conditions = Conditions(rules, move_limits(time, depth, nodes) or Limits(1.0), grace, seed=seed)
     outputs.check_outputs(results, (MISTAKES, mistakes))
-    played: list[PlayedGame] = []
-    with refereeing.live_progress(games * len(ladder()), results) as show:
-
-        def on_game(game: PlayedGame) -> None:
-            played.append(game)
-            show(game, str(game))
-
-        listener = Listener(on_checked=refereeing.tell_findings)
-        options = RunOptions(concurrency, results=results)
-        rating = rate_player(entrant, games, conditions, options, on_game, listener)
-    audit, engine = Audit(), start_engine(FOUR, threads=1)
-    for game in played:  # only now, so as to take no time from a game
+    refereeing.prepare([entrant], rules)
+    with refereeing.live_progress(QUICK_GAMES * math.comb(len(RUNGS), 2), None) as show:
+        ladder = ladder_for(rules, concurrency, lambda g: show(g, f"rating the ladder: {g}"))
+    with refereeing.live_progress(games * len(RUNGS), results) as show:
+        options, listener = RunOptions(concurrency, results=results), refereeing.LISTENER
+        rating = rate_player(
+            entrant, games, ladder, conditions, options, lambda g: show(g, str(g)), listener
+        )
+    audit, engine = Audit(), start_engine(rules, threads=1)
+    for game in rating.different:  # only now, so as to take no time from a game
         audit.add(engine, game, rating.score.name)
     if as_json:
-        print(json.dumps(_as_dict(entrant.name, rating, audit)))
+        print(json.dumps(_as_dict(entrant.name, rating, audit, rules)))
     else:
-        _report(entrant.name, rating, audit)
+        _report(entrant.name, rating, audit, rules)
     if mistakes:
-        write_atomically(mistakes, _listed(audit.worst(SAVED)))
+        with outputs.rewritable(results):
+            write_atomically(MISTAKES.check(mistakes), _listed(audit.worst(SAVED), rules))
 
 
-def _listed(mistakes: list[Mistake]) -> str:
+def _listed(mistakes: list[Mistake], rules: Rules) -> str:
     """Each position has a line to itself, so that it can be pasted."""
-    return "".join(f"# {each}\n{each.position}\n" for each in mistakes)
+    heading = "" if rules == FOUR else f"# rules: {rules}\n"
+    return heading + "".join(f"# {each}\n{each.position}\n" for each in mistakes)
 
 
-def _scale() -> str:
-    (bottom, low), *_, (top, high) = ladder().items()
+def _scale(ladder: dict[str, int]) -> str:
+    (bottom, low), *_, (top, high) = ladder.items()
     return f"{bottom} is {low} and {top} is {high}"
 
 
-def _report(name: str, rating: Rating, audit: Audit) -> None:
-    rows = [[each, str(elo), str(rating.tallies[each])] for each, elo in ladder().items()]
+def _report(name: str, rating: Rating, audit: Audit, rules: Rules) -> None:
+    rows = [[each, str(elo), str(rating.tallies[each])] for each, elo in rating.ladder.items()]
     print_table([["Opponent", "Elo", "Score"], *rows], left=(0, 2))
     print(f"\n{defused(name)}: Elo {rating.elo} (95%: {rating.low} to {rating.high})")
-    print(f"On this scale {_scale()}. Seed {rating.seed}.")
+    print(f"On this scale {_scale(rating.ladder)}. Seed {rating.seed}.")
+    if rules != FOUR:
+        print(f"The ladder was rated under the rules {rules}, so this compares with no others.")
+    if (count := len(rating.different)) < rating.score.total.games:
+        print(f"{count} of the {rating.score.total.games} games differ, and only those count.")
     if forfeits := rating.score.forfeits:
         print(f"It lost {forfeits} of {rating.score.total.games} games by forfeit.")
     print()
@@ -100,10 +106,10 @@ def _report(name: str, rating: Rating, audit: Audit) -> None:
     print(f"The solver left {audit.unproven} of its moves unjudged.")
     if worst := audit.worst(SHOWN):
         print("\nIts worst mistakes, as positions for solve --file and explain:")
-        print(_listed(worst), end="")
+        print(_listed(worst, rules), end="")
 
 
-def _as_dict(name: str, rating: Rating, audit: Audit) -> dict[str, object]:
+def _as_dict(name: str, rating: Rating, audit: Audit, rules: Rules) -> dict[str, object]:
     def given_away(result: Result) -> dict[str, object]:
         lost, judged = audit.given_away(result), audit.judged[result]
         return {"positions": judged, "given_away": lost, "share": lost / judged if judged else None}
@@ -111,13 +117,20 @@ def _as_dict(name: str, rating: Rating, audit: Audit) -> dict[str, object]:
     return {
         "version": 1,
         "name": name,
-        **{"elo": rating.elo, "elo_low": rating.low, "elo_high": rating.high, "scale": _scale()},
+        **{
+            "elo": rating.elo,
+            "elo_low": rating.low,
+            "elo_high": rating.high,
+            "scale": _scale(rating.ladder),
+        },
         "games": rating.score.total.games,
+        "different_games": len(rating.different),
+        "rules": str(rules),
         "forfeits": rating.score.forfeits,
         "seed": rating.seed,
         "ladder": [
             {"name": each, "elo": elo, **rating.tallies[each].as_dict()}
-            for each, elo in ladder().items()
+            for each, elo in rating.ladder.items()
         ],
         **{word: given_away(result) for word, result in _KINDS.items()},
         "unjudged": audit.unproven,

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +10,13 @@ from typing import Annotated
 import typer
 
 from fastsearch.arena.checking import Checked
+from fastsearch.arena.entrant import Console, Entrant, Ugi
+from fastsearch.arena.event import Listener
+from fastsearch.players.registry import compile_players
+from fastsearch.players.script import Script
 from fastsearch.records.resultsfile import PlayedGame
+from fastsearch.rules import Rules
+from fastsearch.system.containment import protections
 from fastsearch.system.executor import MAX_WORKERS
 
 from ..arguments import notify
@@ -38,14 +44,40 @@ LOG_SECONDS = 5.0
 MOST_FORFEITS_SHOWN = 20
 
 
+def prepare(entrants: Sequence[Entrant], rules: Rules, say: Callable[[str], None] = notify) -> None:
+    """Say how the outside programs are contained, and compile for those that cannot."""
+    commands = {
+        e.name: e.kind.command for e in entrants if isinstance(e.kind, Ugi | Console | Script)
+    }
+    free = [name for name, command in commands.items() if not command.rights.contained]
+    if len(free) < len(commands):
+        say(protections() + (f". Not contained: {', '.join(free)}" if free else ""))
+    words = (
+        word for e in entrants if isinstance(e.kind, Ugi | Console) for word in e.kind.command.words
+    )
+    if any(Path(word).name.startswith("fastsearch") for word in words):
+        compile_players(["engine"], rules)
+    if sys.stderr.isatty() and any(
+        isinstance(e.kind, Console) and e.kind.unknown for e in entrants
+    ):
+        notify("Working out how to talk to each console program, off the clock...")
+
+
 def tell_findings(findings: Iterable[Checked]) -> None:
     for checked in findings:
         for note in checked.notes:
-            notify(f"{checked.entrant.name} {note}")
+            notify(defused(f"{checked.entrant.name} {note}"))
         for trouble in checked.troubles:
             notify(defused(f"{checked.entrant.name} {trouble}"))
             for line in last_lines(trouble.transcript):
                 print(line, file=sys.stderr)
+
+
+def tell(notice: str) -> None:
+    notify(defused(notice))
+
+
+LISTENER = Listener(tell, tell_findings)
 
 
 def last_lines(transcript: str | None) -> list[str]:
@@ -56,8 +88,11 @@ def last_lines(transcript: str | None) -> list[str]:
 @contextmanager
 def live_progress(
     total: int, results: Path | None, bar: bool = True, resume: str = "The same command"
-) -> Iterator[Callable[[PlayedGame, str], None]]:
-    """A function to call with each game and a note: a bar on a terminal, else a line at times."""
+) -> Iterator[Callable[..., None]]:
+    """A function to call with each game, a note and any new total.
+
+    It shows a bar on a terminal, and else a line at times.
+    """
     from rich.console import Console as Screen
     from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
     from rich.table import Column
@@ -74,13 +109,14 @@ def live_progress(
         disable=not (bar and console.is_interactive),
     )
     task = progress.add_task("", total=total)
-    logged, forfeits = time.monotonic(), 0
+    logged, forfeits, done = time.monotonic(), 0, 0
 
-    def show(game: PlayedGame, note: str) -> None:
-        nonlocal logged, forfeits
+    def show(game: PlayedGame, note: str, total: int = total) -> None:
+        nonlocal logged, forfeits, done
+        done += 1
         if not (progress.disable or progress.live.is_started):
             progress.start()  # only now, since a question may come before the first game
-        progress.update(task, completed=game.number, description=note)
+        progress.update(task, completed=done, total=total, description=defused(note))
         if game.forfeit and (forfeits := forfeits + 1) <= MOST_FORFEITS_SHOWN:
             console.print(defused(f"Game {game.number}: {game.remark}"))
             if results is None:  # or the transcript would be lost
@@ -88,7 +124,7 @@ def live_progress(
                     console.print(line)
         if progress.disable and time.monotonic() - logged >= LOG_SECONDS:
             logged = time.monotonic()
-            console.print(f"{game.number}/{total} {note}")
+            console.print(defused(f"{done}/{total} {note}"))
 
     try:
         yield show

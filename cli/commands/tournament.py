@@ -11,7 +11,8 @@ from typing import Annotated
 import typer
 
 from fastsearch.arena.checking import Checked, entry
-from fastsearch.arena.event import Listener, RunOptions
+from fastsearch.arena.event import RunOptions
+from fastsearch.arena.roster import ALLOW, FORFEIT, Requests
 from fastsearch.arena.rulings import Ruling
 from fastsearch.arena.tournament import (
     Tournament,
@@ -27,7 +28,8 @@ from fastsearch.records.resultsfile import PlayedGame
 from fastsearch.rules import Rules
 
 from ..arguments import notify
-from ..display import page, tables
+from ..display import tables
+from ..display.page import ResultsPage, page_kind
 from ..display.terminal import ask, is_interactive, parse_yes_or_no
 from ..options import JsonOption, SeedOption
 from . import outputs, refereeing
@@ -56,6 +58,10 @@ def tournament(
         str | None, typer.Option(metavar="MOVES|FILE", help="The moves of the entered game.")
     ] = None,
     note: Annotated[str | None, typer.Option(metavar="TEXT", help="Why, for the record.")] = None,
+    slow: Annotated[
+        str | None,
+        typer.Option(metavar="allow|forfeit", help="For all programs that think past the limit."),
+    ] = None,
     seed: SeedOption = None,
     concurrency: ConcurrencyOption = 1,
     scheduler: SchedulerOption = None,
@@ -67,9 +73,11 @@ def tournament(
     """Referee a round robin or a classroom tournament.
 
     Each game is saved in FILE.results.jsonl as it ends, and the same command resumes. If an
-    entrant's entry has changed, its games are played again.
+    entrant's entry or program has changed, its games are played again. To let one join or
+    withdraw, add or remove its entry.
     """
     event = load_tournament(file, notify, missing_ok=check)
+    event = replace(event, slow=slow.lower() if slow else event.slow)
     if seed is not None:
         event = replace(event, conditions=replace(event.conditions, seed=seed))
     ruling = _ruling(overrule, enter, result, moves, note, event.conditions.rules)
@@ -78,28 +86,31 @@ def tournament(
     if check and (ruling or replay or csv or html):
         raise FastsearchError("--check plays no games, so it changes and writes no results")
     results = results or file.with_suffix(".results.jsonl")
-    outputs.check_outputs(results, (outputs.STANDINGS, csv), (page.kind("tournament"), html))
+    outputs.check_outputs(results, (outputs.STANDINGS, csv), (page_kind("tournament"), html))
+    say = (lambda line: print(f"# {line}\n")) if check and not as_json else notify
+    refereeing.prepare(event.entrants, event.conditions.rules, say)
     if check:
         raise typer.Exit(_check(event, RunOptions(concurrency, scheduler), as_json))
-    options, listener = RunOptions(concurrency, scheduler, results), Listener(notify, _confirm)
+    page = ResultsPage("tournament", file.stem, event.conditions, html, results)
+    requests = Requests(ruling, replay or (), note, page.address)
     resume = "The same command without --replay" if replay else "The same command"
-    shown: list[PlayedGame] = []
-    with refereeing.live_progress(event.total_games, results, resume=resume) as show:
+    with refereeing.live_progress(0, results, resume=resume) as show, page:
 
-        def on_game(game: PlayedGame) -> None:
-            if html and len(shown) < page.MOST_GAMES:
-                shown.append(game)
-            show(game, str(game))
+        def on_game(game: PlayedGame, outcome: TournamentResult) -> None:
+            page.add(game, outcome)
+            show(game, str(game), outcome.games)
 
-        outcome = run_tournament(event, options, on_game, listener, ruling, replay or (), note)
+        options = RunOptions(concurrency, scheduler, results)
+        listener = replace(refereeing.LISTENER, confirm=_confirm)
+        outcome = run_tournament(event, options, on_game, page.update, listener, requests)
     if as_json:
         print(json.dumps(outcome.as_dict()))
     else:
         _report(outcome, results)
-    if csv:
-        outputs.write_standings(csv, (each.groups for each in outcome.rounds))
-    if html:
-        page.write_tournament(html, file.stem, outcome, event.conditions, shown)
+    with outputs.rewritable(results):
+        page.finish(outcome)
+        if csv:
+            outputs.write_standings(csv, (each.groups for each in outcome.rounds))
 
 
 def _ruling(
@@ -126,17 +137,35 @@ def _ruling(
     return Ruling(enter, result, note, position)
 
 
-def _confirm(findings: Sequence[Checked]) -> None:
-    """Name what would lose games by forfeit, and let a person at a terminal stop for it."""
-    refereeing.tell_findings(findings)
-    if any(checked.troubles for checked in findings) and is_interactive():
-        try:
-            if ask("Go on, though these may lose by forfeit? (y/n): ", parse_yes_or_no):
-                return
-        except EOFError:
-            pass
-        notify("Stopped. Mend them, and run the same command again.")
-        raise typer.Exit(1)
+def _confirm(findings: Sequence[Checked], slow: str | None) -> str | None:
+    """Name what would lose games by forfeit, and let a person at a terminal choose or stop."""
+    # Lateness is the last of the troubles, and is told once for all.
+    others = [replace(c, troubles=c.troubles[:-1]) if c.seconds else c for c in findings]
+    refereeing.tell_findings(others)
+    late = [
+        f"{c.entrant.name} ({f'took {c.seconds:.1f} s, ' if c.seconds else ''}grace {c.grace:g} s)"
+        for c in findings
+        if c.grace
+    ]
+    try:
+        if late:
+            refereeing.tell(f"These need more time than the limit: {', '.join(late)}")
+            if slow is None and is_interactive():
+                question = "Allow each that grace? If not, a late move loses the game. (y/n): "
+                slow = ALLOW if ask(question, parse_yes_or_no) else FORFEIT
+            notify(
+                "Each gets that grace, and the results show it. --slow forfeit takes it back"
+                if slow == ALLOW
+                else "A late move loses the game. --slow allow gives each that grace instead"
+            )
+        if not (any(checked.troubles for checked in others) and is_interactive()):
+            return slow
+        if ask("Go on, though these may lose by forfeit? (y/n): ", parse_yes_or_no):
+            return slow
+    except EOFError:
+        pass
+    notify("Stopped. Mend them, and run the same command again.")
+    raise typer.Exit(1)
 
 
 def _check(event: Tournament, options: RunOptions, as_json: bool) -> int:
@@ -148,8 +177,11 @@ def _check(event: Tournament, options: RunOptions, as_json: bool) -> int:
             lines += [f"{own.name} {trouble}", *refereeing.last_lines(trouble.transcript)]
         if not checked.troubles:
             lines.append(f"{own.name} plays both sides")
-        elif checked.seconds:
-            lines.append("With the grace below, it is in time")
+        if checked.grace:
+            lines.append(
+                "Only its first moves were tried. The grace below is twice the longest time seen "
+                "or told"
+            )
         ready = entry(checked, own) if checked.can_play else None
         troubles = [vars(trouble) for trouble in checked.troubles]
         reports.append({"name": own.name, "troubles": troubles, "entry": ready})
@@ -164,10 +196,15 @@ def _check(event: Tournament, options: RunOptions, as_json: bool) -> int:
 
 
 def _report(result: TournamentResult, results: Path) -> None:
+    clocks = result.unequal_clocks
     for number, played in enumerate(result.rounds, 1):
         for group_number, group in enumerate(played.groups, 1):
-            tables.print_crosstable(group, result.title(number, group_number))
-            print()
-        if number < len(result.rounds):
+            tables.print_standings(group, result.title(number, group_number), clocks)
+        if played.runners_up:
+            title = f"Round {number}, runners-up, by points a game"
+            tables.print_standings(played.runners_up, title, clocks, crosstable=False)
+        if not played.is_final:
             print(f"Going on: {', '.join(played.advancing)}\n")
+    if result.withdrawn:
+        print(f"Withdrawn: {', '.join(result.withdrawn)}")
     print(f"Champion: {result.champion}\nSeed {result.seed}; the games are in {results}")

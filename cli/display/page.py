@@ -1,110 +1,222 @@
-"""One self-contained web page of an event's results and games."""
+"""One self-contained web page of an event's results and games, kept true while the event runs."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+import math
+import os
+import time
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from fastsearch.arena.entrant import Conditions
 from fastsearch.arena.match import MatchResult
-from fastsearch.arena.tournament import TournamentResult
+from fastsearch.arena.standings import Standing
+from fastsearch.arena.tournament import CLASSROOM, Round, TournamentResult
+from fastsearch.drawing import STYLE, board_svg
 from fastsearch.errors import FastsearchError
 from fastsearch.move import moves_in
 from fastsearch.records.resultsfile import PlayedGame
 from fastsearch.system.outputs import OutputKind
 from fastsearch.system.textfile import write_atomically
 
-from .tables import crosstable, match_table
+if TYPE_CHECKING:
+    from jinja2 import Template
 
 MOST_GAMES = 20_000
+_MOST_COLUMNS = 40  # of a crosstable
+_SHARE_OF_TIME = 0.05  # that writing the page may take from a running event
+EventResult = MatchResult | TournamentResult
 
 
-def kind(command: str) -> OutputKind:
-    """The pages that `command` writes. Older ones do not name it, and any command may have."""
+def page_kind(command: str) -> OutputKind:
+    """The pages that `command` writes. Older ones do not name it, so either command may have."""
     mark = rb'<!DOCTYPE html>.{0,300}img-src data:">\s*<(link|meta [^>]*"fastsearch %s">)'
     return OutputKind(f"a page from fastsearch {command}", mark % command.encode())
 
 
-@dataclass
-class _Group:
-    title: str
-    rows: list[list[str]]
-    name_column: int
-    games: list[PlayedGame] = field(default_factory=list)
+@dataclass(frozen=True)
+class _ListedGame:
+    """`cells` holds what the page's script needs to show the game."""
+
+    game: PlayedGame
+    cells: dict[str, str]
 
 
-def write_match(
-    path: Path, result: MatchResult, conditions: Conditions, games: Sequence[PlayedGame]
-) -> None:
-    _write(
-        path,
-        conditions,
-        command="match",
-        title=" against ".join(score.name for score in result.scores),
-        headline="\u2013".join(f"{score.total.points:.10g}" for score in result.scores),
-        notes=result.conclusion,
-        rounds=[[_Group("", match_table(result), 0, list(games))]],
-        bracket=[],
-        left_out=result.games - len(games),
-    )
+class ResultsPage:
+    """The page at `path`, or else the one that an earlier run of the tournament wrote, if any.
+
+    Leaving its block by an error or Ctrl-C leaves a page that says so.
+    """
+
+    def __init__(
+        self,
+        command: str,
+        title: str,
+        conditions: Conditions,
+        path: Path | None,
+        results: Path | None = None,
+    ) -> None:
+        self._command, self._title, self._conditions = command, title, conditions
+        self._path = path and path.expanduser()
+        self._folder = (results or Path("-")).expanduser().absolute().parent
+        self._result: EventResult | None = None
+        self._games: defaultdict[tuple[int, str], list[_ListedGame]] = defaultdict(list)
+        self._count, self._due = 0, 0.0
+
+    @property
+    def address(self) -> str | None:
+        """Its path from the results file, which holds when their folder is moved or copied."""
+        if not (self._path and (self._path.is_file() or not self._path.exists())):
+            return None
+        try:
+            return os.path.relpath(self._path, self._folder)
+        except ValueError:  # it is on another drive
+            return str(self._path.absolute())
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        if error and self._result:
+            with suppress(OSError, FastsearchError):
+                self._write(self._result, "stopped")
+
+    def add(self, game: PlayedGame, result: EventResult) -> None:
+        self._follow(result)
+        self._count += 1
+        if self._path and self._count <= MOST_GAMES:
+            number = len(result.rounds) if isinstance(result, TournamentResult) else 1
+            self._games[number, game.first].append(_ListedGame(game, _cells(game)))
+
+    def update(self, result: EventResult) -> None:
+        self._follow(result)
+        if self._path and time.monotonic() >= self._due and self.address:  # not into a pipe
+            _template()
+            started = time.process_time()
+            with suppress(OSError, FastsearchError):  # the games go on, and `finish` will tell
+                self._write(result, "running")
+            self._due = time.monotonic() + (time.process_time() - started) / _SHARE_OF_TIME
+
+    def finish(self, result: EventResult) -> None:
+        self._follow(result)
+        self._write(result, "finished")
+
+    def _follow(self, result: EventResult) -> None:
+        if (
+            not (self._result or self._path)
+            and isinstance(result, TournamentResult)
+            and result.page
+        ):
+            own = OutputKind("", rb'.{0,500}<meta name="seed" content="%d">' % result.seed)
+            if (earlier := self._folder / result.page).is_file():
+                with suppress(FastsearchError):  # it has become another's
+                    self._path = own.check(earlier)
+        self._result = result
+
+    def _write(self, result: EventResult, state: str) -> None:
+        if self._path:
+            contents = _match(result) if isinstance(result, MatchResult) else _tournament(result)
+            text = _template().render(
+                {"title": self._title, **contents},
+                command=self._command,
+                state=state,
+                now=time.strftime("%H:%M:%S"),
+                seed=result.seed,
+                conditions=self._conditions,
+                board=board_svg(self._conditions.rules, {}, styled=False),
+                games_of=self._games_of,
+                played=self._count,
+                left_out=max(0, self._count - MOST_GAMES),
+            )
+            write_atomically(page_kind(self._command).check(self._path), text)
+
+    def _games_of(self, round_number: int, group: list[Standing]) -> list[_ListedGame]:
+        games = (each for row in group for each in self._games[round_number, row.score.name])
+        return sorted(games, key=lambda each: each.game.number)
 
 
-def write_tournament(
-    path: Path,
-    title: str,
-    result: TournamentResult,
-    conditions: Conditions,
-    games: Sequence[PlayedGame],
-) -> None:
-    rounds, played = [], 0
-    for number, each in enumerate(result.rounds, 1):
-        groups = [
-            _Group(result.title(number, at), crosstable(group), 1)
-            for at, group in enumerate(each.groups, 1)
-        ]
-        scores = [[standing.score for standing in group] for group in each.groups]
-        homes = {score.name: groups[at] for at, group in enumerate(scores) for score in group}
-        count = sum(score.total.games for group in scores for score in group) // 2
-        for game in games[played : played + count]:
-            homes[game.first].games.append(game)
-        rounds.append(groups)
-        played += count
-    _write(
-        path,
-        conditions,
-        command="tournament",
-        title=title,
-        headline=f"Champion: {result.champion}",
-        notes=[f"Seed {result.seed}"],
-        rounds=rounds,
-        bracket=result.rounds if result.title(1, 1) else [],
-        left_out=played - len(games),
-    )
-
-
-def _replay(game: PlayedGame) -> dict[str, str]:
-    """What the page's script needs to show `game`: lists of cells."""
-    try:
-        end = game.position
-    except FastsearchError:  # a results file may have been edited
-        return {}
-    moves = end.history
-    cells = {"x": end.x, "o": end.o}
+def _match(result: MatchResult) -> dict[str, Any]:
     return {
-        **{k: " ".join(str(c) for c in moves_in(v) if c not in moves) for k, v in cells.items()},
-        "moves": " ".join(map(str, moves)),
-        "line": " ".join(map(str, moves_in(end.winning_line))),
+        "title": " against ".join(score.name for score in result.scores),
+        "headline": "\u2013".join(f"{score.total.points:.10g}" for score in result.scores),
+        "notes": result.conclusion,
+        "rounds": [{"groups": [("", result.standings)], "runners_up": [], "fates": {}}],
+        "clocks": sorted({score.clock for score in result.scores}),
+        "total": None,
+        "bracket": False,
+        "withdrawn": [],
     }
 
 
-def _write(path: Path, conditions: Conditions, **contents: object) -> None:
+def _tournament(result: TournamentResult) -> dict[str, Any]:
+    rounds = [
+        {
+            "groups": [(result.title(n, at), group) for at, group in enumerate(each.groups, 1)],
+            "runners_up": each.runners_up,
+            "fates": _fates(each),
+            "is_final": each.is_final,
+            "is_over": each.is_over,
+        }
+        for n, each in enumerate(result.rounds, 1)
+    ]
+    scores = (score for each in result.rounds for group in each.scores for score in group)
+    return {
+        "headline": f"Champion: {result.champion}" if result.champion else "",
+        "notes": [f"Seed {result.seed}"],
+        "rounds": rounds,
+        "clocks": sorted({score.clock for score in scores}),
+        "total": result.games,
+        "bracket": result.format == CLASSROOM,
+        "withdrawn": result.withdrawn,
+    }
+
+
+def _fates(played: Round) -> dict[str, str]:
+    """Why each of those who go on does."""
+    fates = dict.fromkeys(played.advancing, "Champion" if played.is_final else "Goes on as winner")
+    for each in played.runners_up:
+        if each.score.name in fates:
+            fates[each.score.name] = f"Goes on as runner-up {each.rank} of {len(played.runners_up)}"
+    return fates
+
+
+def _tie_break(above: Standing, below: Standing) -> str:
+    """What parted two that are level, with its figures."""
+    both = above.score, below.score
+    lengths = {
+        "faster wins": [score.win_length for score in both],
+        "longer defences": [score.defence_length for score in both],
+    }.get(above.tie_break or "")
+    words = [f"{length:.4g} moves" if length < math.inf else "none" for length in lengths or ()]
+    return f"{above.tie_break}" + (f" ({' against '.join(words)})" if words else "")
+
+
+def _cells(game: PlayedGame) -> dict[str, str]:
+    try:
+        start, end = game.start, game.position
+    except FastsearchError:  # a results file may have been edited
+        return {"moves": "", "x": "", "o": "", "line": "", "given": "0"}
+    moves = end.history
+    set_up = {"x": moves_in(end.x), "o": moves_in(end.o)}
+    return {
+        **{side: " ".join(str(c) for c in set_up[side] if c not in moves) for side in set_up},
+        "moves": " ".join(map(str, moves)),
+        "line": " ".join(map(str, moves_in(end.winning_line))),
+        "given": str(len(start.history)),
+    }
+
+
+@cache
+def _template() -> "Template":
     import jinja2
 
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
-        undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    template = environment.get_template("results.html")
-    write_atomically(path, template.render(conditions=conditions, replay=_replay, **contents))
+    known = {"board_style": STYLE, "tie_break": _tie_break, "most_columns": _MOST_COLUMNS}
+    return environment.get_template("results.html", globals=known)

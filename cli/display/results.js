@@ -1,78 +1,139 @@
 "use strict";
 
-// A game gets its board when it is first opened, so that thousands cost nothing.
-function addViewer(game) {
-  const list = (name) => game.dataset[name].split(" ").filter(Boolean);
-  const moves = list("moves");
-  const setUp = { x: list("x"), o: list("o") };
-  const sideOf = (ply) => "xo"[(setUp.x.length + setUp.o.length + ply) % 2];
-  const [first, second] = game.querySelectorAll("summary bdi");
-  const viewer = document.getElementById("viewer").content.firstElementChild.cloneNode(true);
-  const board = viewer.querySelector(".board");
-  const add = (parent, tag, text) => {
-    const element = parent.appendChild(document.createElement(tag));
-    element.textContent = text;
-    return element;
-  };
+// The address says what is shown: #game-N, #entrant-NAME, or a place on the page.
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const dialog = document.querySelector("dialog");
+const part = (selector) => dialog.querySelector(selector);
+const playersOf = (game) => all("a bdi", game).map((name) => name.textContent);
+let open = null; // the game in the dialog, and how many of its moves are shown
+let cameFromPage = false;
 
-  const cells = new Map();
-  const columns = [..."12345678"].slice(0, document.body.dataset.columns);
-  board.style.gridTemplateColumns = `repeat(${columns.length + 1}, 1fr)`;
-  for (const label of ["", ...columns]) add(board, "span", label);
-  for (const row of "abcdefgh".slice(0, document.body.dataset.rows)) {
-    add(board, "span", row);
-    for (const column of columns) cells.set(row + column, add(board, "span", ""));
-  }
-  const buttons = moves.map((move) => add(viewer.querySelector(".moves"), "button", move));
-
-  let shown = 0;
-  function show(plies) {
-    shown = Math.max(0, Math.min(plies, moves.length));
-    const last = moves[shown - 1];
-    const line = shown === moves.length ? list("line") : [];
-    for (const [name, cell] of cells) {
-      const ply = moves.slice(0, shown).indexOf(name);
-      const side = ply >= 0 ? sideOf(ply) : ["x", "o"].find((each) => setUp[each].includes(name));
-      cell.textContent = side ? side.toUpperCase() : "";
-      cell.className = `cell ${side || ""}`;
-      cell.classList.toggle("last", name === last);
-      cell.classList.toggle("line", line.includes(name));
-    }
-    buttons.forEach((button, ply) => {
-      button.className = sideOf(ply) + (ply === shown - 1 ? " last" : "");
-    });
-    const side = sideOf(shown + 1);
-    const mover = `${(side === "x" ? first : second).textContent} (${side.toUpperCase()})`;
-    const status = last ? `Move ${shown} of ${moves.length}: ${last} by ${mover}` : "The start";
-    viewer.querySelector(".status").textContent = status;
-    board.setAttribute("aria-label", status);
-  }
-
-  buttons.forEach((button, ply) => button.addEventListener("click", () => show(ply + 1)));
-  for (const button of viewer.querySelectorAll("[data-step]")) {
-    button.addEventListener("click", () => show(shown + Number(button.dataset.step)));
-  }
-  game.addEventListener("keydown", (event) => {
-    const step = { ArrowLeft: -1, ArrowRight: 1, Home: -64, End: 64 }[event.key];
-    if (step) {
-      event.preventDefault();
-      show(shown + step);
-    }
+function openGame(game) {
+  const list = (key) => game.dataset[key].split(" ").filter(Boolean);
+  const stones = { x: list("x"), o: list("o") };
+  const given = Number(game.dataset.given);
+  open = { game, stones, given, moves: list("moves"), line: list("line"), shown: 0 };
+  part("h2").replaceChildren(...game.querySelector("a").cloneNode(true).childNodes);
+  part(".more").replaceChildren(game.querySelector("template")?.content.cloneNode(true) ?? "");
+  const buttons = open.moves.map((move, ply) => {
+    const button = document.createElement("button");
+    button.textContent = move;
+    button.classList.toggle("given", ply < given);
+    button.onclick = () => show(ply + 1);
+    return button;
   });
-  game.querySelector("summary").after(viewer);
-  show(moves.length);
+  part(".moves").replaceChildren(...buttons);
+  dialog.id = `game-${game.dataset.game}`;
+  show(open.moves.length);
+  if (!dialog.open) dialog.showModal();
+  for (const text of all("pre", dialog)) text.scrollTop = text.scrollHeight;
 }
 
-function openLinkedGame() {
-  const game = document.getElementById(location.hash.slice(1));
-  if (game && game.matches("details")) game.open = true;
+const sideOf = (ply) => (open.stones.x.length + open.stones.o.length + ply) % 2;
+
+function show(plies) {
+  const { moves, stones, line } = open;
+  const shown = (open.shown = Math.max(0, Math.min(plies, moves.length)));
+  for (const cell of all("[data-cell]", dialog)) {
+    const name = cell.dataset.cell;
+    const ply = moves.slice(0, shown).indexOf(name);
+    const side = ply >= 0 ? sideOf(ply) : [stones.x, stones.o].findIndex((each) => each.includes(name));
+    cell.setAttribute("class", `cell ${["first", "second"][side] ?? ""}`);
+    cell.classList.toggle("last", name === moves[shown - 1]);
+    cell.classList.toggle("line", shown === moves.length && line.includes(name));
+    cell.querySelector("text").textContent = "XO"[side] ?? "";
+  }
+  all(".moves button").forEach((button, ply) => button.setAttribute("aria-current", ply === shown - 1));
+  part(".status").textContent = describe();
+  part(".board").setAttribute("aria-label", describe());
 }
 
-function showIfOpen(game) {
-  if (game.open && "moves" in game.dataset && !game.querySelector(".viewer")) addViewer(game);
+function describe() {
+  const { game, moves, stones, given, shown } = open;
+  const last = moves[shown - 1];
+  const side = sideOf(shown + 1);
+  const verdict = { entered: "Entered by hand", overruled: "Overruled" }[game.dataset.ruling];
+  let text = stones.x.length ? "The opening, which neither player chose" : "The empty board";
+  if (shown > given) {
+    text = `Move ${shown} of ${moves.length}: ${last} by ${playersOf(game)[side]} (${"XO"[side]})`;
+  } else if (shown) {
+    text = `Opening stone ${shown} of ${given}: ${last} (${"XO"[side]}), which neither player chose`;
+  }
+  if (shown < moves.length) return text;
+  if (game.dataset.ruling === "entered" && !shown) return `${verdict}, without its moves`;
+  if (shown === given) text += ". No move was played";
+  return verdict ? `${text}. ${verdict}` : text;
 }
 
-document.addEventListener("toggle", (event) => showIfOpen(event.target), true);
-document.querySelectorAll("details[open]").forEach(showIfOpen);
-addEventListener("hashchange", openLinkedGame);
-openLinkedGame();
+function showOnly(name) {
+  const filter = document.getElementById("filter");
+  filter.hidden = name === null;
+  filter.querySelector("bdi").textContent = name;
+  for (const game of all("[data-game]")) game.hidden = name !== null && !playersOf(game).includes(name);
+  for (const row of all("[data-entrant]")) row.classList.toggle("chosen", row.dataset.entrant === name);
+  for (const section of all("section")) section.hidden = name !== null && !section.querySelector(".chosen");
+  return filter;
+}
+
+function route(event) {
+  const [, kind, key] = location.hash.match(/^#(game|entrant)-(.+)/) ?? [];
+  const game = kind === "game" && all("[data-game]").find((each) => each.dataset.game === key);
+  if (game) {
+    cameFromPage = Boolean(event) && !open;
+    if (!game.offsetParent) showOnly(null);
+    if (!cameFromPage) game.scrollIntoView({ block: "center" });
+    return openGame(game);
+  }
+  const left = open?.game;
+  open = null;
+  dialog.close();
+  dialog.removeAttribute("id");
+  const rows = kind === "entrant" ? all("[data-entrant]") : [];
+  const row = rows.find((each) => each.querySelector("a").hash === location.hash);
+  const filter = showOnly(row?.dataset.entrant ?? null);
+  if (left?.offsetParent) left.querySelector("a").focus();
+  else if (event && row) filter.focus();
+  else if (event) document.getElementById(location.hash.slice(1))?.scrollIntoView();
+  if (event && !left && location.hash === "#all") document.querySelector("main section a")?.focus();
+}
+
+function closeGame() {
+  if (cameFromPage) history.back();
+  else location.replace("#all");
+}
+
+part(".close").onclick = closeGame;
+dialog.addEventListener("close", () => open && !dialog.open && closeGame()); // by Escape
+for (const button of all("[data-step]")) {
+  button.onclick = () => show(open.shown + Number(button.dataset.step));
+}
+addEventListener("keydown", (event) => {
+  const step = { ArrowLeft: -1, ArrowRight: 1, Home: -64, End: 64 }[event.key];
+  const held = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
+  if (open && step && !held && !event.target.matches("pre")) {
+    event.preventDefault();
+    show(open.shown + step);
+  }
+});
+addEventListener("hashchange", route);
+route();
+
+// A file cannot fetch itself, so a running event reloads it, and the reader keeps their place.
+const places = () => all("header a, header input, main a, main [tabindex]");
+const nameOf = (place) => place.getAttribute("href") ?? place.getAttribute("aria-label") ?? place.id;
+const namesakes = (name) => places().filter((place) => nameOf(place) === name);
+if (history.state?.scrolls) {
+  const { name, index, scrolls } = history.state;
+  namesakes(name)[index]?.focus({ preventScroll: true });
+  all(".scroll").forEach((table, at) => (table.scrollLeft = scrolls[at] ?? 0));
+  history.replaceState(null, "");
+}
+if (document.body.dataset.state === "running") {
+  setInterval(() => {
+    if (open || !document.getElementById("follow").checked) return;
+    const name = nameOf(document.activeElement);
+    const index = namesakes(name).indexOf(document.activeElement);
+    history.replaceState({ name, index, scrolls: all(".scroll").map((table) => table.scrollLeft) }, "");
+    location.reload();
+  }, 3000);
+}

@@ -56,15 +56,17 @@ def plain_table(rows: Rows, left: Collection[int]) -> str:
     return "\n".join("  ".join(pad(*cell) for cell in enumerate(row)).rstrip() for row in rows)
 
 
-def crosstable(group: Sequence[Standing]) -> list[list[str]]:
-    """Column N holds each entrant's points against the entrant of rank N."""
-    ranks = [str(standing.rank) for standing in group]
-    rows = [
-        ["#", "Entrant", *ranks, "Points", "First", "Second", "Forfeits", "Slowest", "Tie-break"]
-    ]
+def print_standings(
+    group: Sequence[Standing], title: str, clocks: bool, crosstable: bool = True
+) -> None:
+    """Column N of a crosstable holds each entrant's points against the entrant of rank N."""
+    rivals = group if crosstable else []
+    figures = ["Points", "First", "Second", "Forfeits", "Slowest"]
+    words = [*["Given"] * clocks, "Tie-break"]
+    rows = [["#", "Entrant", *(str(rival.rank) for rival in rivals), *figures, *words]]
     for standing in group:
         score = standing.score
-        against = (score.against.get(rival.score.name) for rival in group)
+        against = (score.against.get(rival.score.name) for rival in rivals)
         tallies = score.total, score.as_first, score.as_second
         rows.append(
             [
@@ -74,31 +76,26 @@ def crosstable(group: Sequence[Standing]) -> list[list[str]]:
                 *(f"{tally.points:.10g}/{tally.games}" for tally in tallies),
                 str(score.forfeits),
                 f"{score.slowest:.2f} s",
+                *[score.clock] * clocks,
                 standing.tie_break or "",
             ]
         )
-    return rows
-
-
-def print_crosstable(group: Sequence[Standing], title: str) -> None:
-    rows = crosstable(group)
-    print_table(rows, (1, len(rows[0]) - 1), title)
-
-
-def match_table(result: MatchResult) -> list[list[str]]:
-    return [["Player", "Points", "As first", "As second", "Forfeits", "Slowest"]] + [
-        [
-            score.name,
-            *map(str, (score.total, score.as_first, score.as_second, score.forfeits)),
-            f"{score.slowest:.3f} s",
-        ]
-        for score in result.scores
-    ]
+    print_table(rows, (1, *range(len(rows[0]) - len(words), len(rows[0]))), title)
+    print()
 
 
 def print_match(result: MatchResult) -> None:
-    if is_terminal():
-        print_table(match_table(result), (0, 1, 2, 3))
-        print("", *map(defused, result.conclusion), sep="\n")
-    else:
+    if not is_terminal():
         print(result)
+        return
+    clocks = result.scores[0].clock != result.scores[1].clock
+    rows = [
+        ["Player", "Points", "As first", "As second", "Forfeits", "Slowest", *["Given"] * clocks]
+    ]
+    for score in result.scores:
+        figures = score.total, score.as_first, score.as_second, score.forfeits
+        rows.append(
+            [score.name, *map(str, figures), f"{score.slowest:.3f} s", *[score.clock] * clocks]
+        )
+    print_table(rows, (0, 1, 2, 3, 6))
+    print("", *map(defused, result.conclusion), sep="\n")

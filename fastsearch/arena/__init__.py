@@ -3,22 +3,26 @@
 import logging
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from ..errors import FastsearchError, quoted
 from ..players.base import Player
+from ..players.outside.command import Command
 from ..players.outside.dialogue import KEYS
-from ..players.outside.process import Command
 from ..players.outside.program import GRACE, Program
 from ..players.registry import PLAYER_NAMES
-from ..players.script import Script, ScriptPlayer
+from ..players.script import Script
+from ..position import Position, as_position
 from ..records.resultsfile import PlayedGame
 from ..rules import FOUR, Rules
+from ..system.containment import Rights
 from ..values import Limits
 from .entrant import BuiltIn, Conditions, Console, Entrant, Ugi, move_limits
-from .event import RunOptions
+from .event import Listener, RunOptions
 from .match import MatchResult, run_match
+from .openings import load_openings
 from .tournamentfile import load_entrant
 
 __all__ = ["MatchResult", "open_player", "play_match"]
@@ -29,30 +33,40 @@ def play_match(
     opponent: Player | str,
     games: int = 2,
     *,
-    time: float = 1.0,
+    time: float | None = None,
+    depth: int | None = None,
+    nodes: int | None = None,
+    openings: Iterable[Position | str] | str | os.PathLike[str] = (),
     rules: Rules = FOUR,
     seed: int | None = None,
     grace: float = GRACE,
     results: str | os.PathLike[str] | None = None,
 ) -> MatchResult:
-    """Referee `games` games at `time` seconds a move, with the first move alternating.
+    """Referee `games` games, with the first move alternating, at 1 s a move if no limit is given.
 
+    `openings` are positions to start from, the name of a file of them, or `"level"`.
     Each side is a `Player`, or text as for `fastsearch match`. An illegal move, an exception or a
     move over `grace` seconds late loses that game. The file `results` gets every game, with the
     reason for any forfeit; if it holds games already, the match goes on from them. The traceback
     of a bot that raises is logged, which shows it on standard error unless logging is set up.
     """
-    conditions = Conditions(rules, move_limits(time, None, None) or Limits(), grace, seed=seed)
+    log = logging.getLogger("fastsearch").warning
+    if isinstance(openings, str | os.PathLike):
+        openings = load_openings(openings, rules, log)
+    starts = tuple(as_position(each, rules) for each in openings)
+    limits = move_limits(time, depth, nodes) or Limits(time=1.0)
+    conditions = Conditions(rules, limits, grace, starts, seed)
     logged: set[str] = set()
 
     def log_crash(game: PlayedGame, _: MatchResult) -> None:
         trace = game.transcript or ""
         if str(game.forfeit).startswith("crash") and trace not in logged and len(logged) < 10:
             logged.add(trace)
-            logging.getLogger("fastsearch").warning(f"Game {game.number}: {game.remark}\n{trace}")
+            log(f"Game {game.number}: {game.remark}\n{trace}")
 
     entrants = as_entrant(player), as_entrant(opponent)
-    return run_match(*entrants, games, conditions, RunOptions(results=results), on_game=log_crash)
+    options, listener = RunOptions(results=results), Listener(log)
+    return run_match(*entrants, games, conditions, options, on_game=log_crash, listener=listener)
 
 
 @contextmanager
@@ -60,8 +74,8 @@ def open_player(text: str, rules: Rules = FOUR, seed: int | None = None) -> Iter
     """The player that `text` names. If it is an outside program, it ends with the block."""
     player = as_entrant(text).create(rules, seed)
     try:
-        if isinstance(player, ScriptPlayer):
-            player.start()
+        if isinstance(player, Program):
+            player.start(rules)
         yield player
     finally:
         if isinstance(player, Program):
@@ -78,7 +92,9 @@ def as_entrant(player: Player | str) -> Entrant:
     text = player.strip()
     if program := re.fullmatch(r"(ugi|console):(.*)", text, re.IGNORECASE | re.DOTALL):
         command = Command.parse(program[2])
-        kind = Ugi(command) if program[1].lower() == "ugi" else Console(command, unknown=KEYS)
+        # An engine that the user names is their own: it may keep a cache and a large table.
+        engine = Ugi(replace(command, rights=Rights(contained=False)))
+        kind = engine if program[1].lower() == "ugi" else Console(command, unknown=KEYS)
         return Entrant(" ".join(text.split()), kind)
     if entry := re.fullmatch(r"(.+?\.toml):(.*)", text, re.IGNORECASE):
         return load_entrant(entry[1], entry[2].strip())

@@ -1,28 +1,35 @@
-"""What matches and tournaments share: scheduling games, saving them and resuming."""
+"""What matches and tournaments share: playing numbered games, saving them and resuming."""
 
 import hashlib
+import json
 import os
 import random
+import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import partial
+from typing import Any
 
-from ..errors import FastsearchError, blame
-from ..players.script import Script, ScriptPlayer
+from ..errors import FastsearchError
+from ..players.script import Script
 from ..position import Position
 from ..records.resultsfile import PlayedGame, Withdrawal
 from ..system.executor import Tasks, open_executor
-from .checking import Checked, check_entrant, learn_dialogue
+from .checking import Checked, learn_dialogue
 from .entrant import BuiltIn, Conditions, Described, Entrant
 from .game import ScheduledGame
-from .referee import IDLE_PROGRAMS, play_game
+from .idle import IDLE_PROGRAMS
+from .referee import play_game, preflight
 from .results import ResultsFile, open_results
-from .rulings import Ruling, games_to_replay
+from .score import clock_of
 
 MAX_GAMES = 10_000_000
+WAY_OUT = "move it away to start again, or name another results file"
+_SECONDS_BETWEEN_FINGERPRINTS = 30
+_NUMBERS_NAMED = 12
 
 
 @dataclass(frozen=True)
@@ -36,123 +43,204 @@ class RunOptions:
 
 @dataclass(frozen=True)
 class Listener:
-    """Who is told what was withdrawn or found. `on_checked` may raise to call the event off."""
+    """Who is told what happens beside the games.
+
+    `confirm` gets the checks of a tournament's new entrants and the choice for slow ones, if any
+    has been made. It returns that choice, or raises to call the event off.
+    """
 
     on_notice: Callable[[str], None] = lambda _: None
     on_checked: Callable[[Sequence[Checked]], None] = lambda _: None
+    confirm: Callable[[Sequence[Checked], str | None], str | None] = lambda _, slow: slow
 
 
 class Event:
-    """Games are numbered, and all that is random in one follows from its number and the seed."""
+    """Games are numbered, and all that is random in one follows from its number and the seed.
+
+    `settings` are those of the results file, and `entries` what it would say of today's entrants.
+    `graces` replace those of the entrants that they name.
+    """
 
     def __init__(
         self,
+        entrants: Sequence[Entrant],
         conditions: Conditions,
-        seed: int,
-        results: ResultsFile | None,
-        executor: Executor | None,
-        concurrency: int,
+        plan: Mapping[str, object],
+        options: RunOptions,
         listener: Listener,
-        ruling: Ruling | None,
-        check: Callable[[Entrant, Position], Checked] = learn_dialogue,
+        stack: ExitStack,
     ) -> None:
-        self.seed = seed
-        self._results = results
-        self._executor = executor
-        self._concurrency = concurrency
-        self._openings = list(conditions.openings) or [Position(conditions.rules)]
-        self.dice("openings").shuffle(self._openings)
-        self._scheduled = 0
-        self._listener, self._ruling = listener, ruling
-        self._check = check
-        self._ready: dict[str, Entrant] = {}
+        self.entrants = {entrant.name: entrant for entrant in entrants}
+        self.listener, self.graces = listener, dict[str, float]()
+        self._concurrency, self._ready = options.concurrency, dict[str, Entrant]()
+        self._executor: Executor | None = None
+        if options.concurrency > 1 or options.scheduler is not None:
+            self._executor = stack.enter_context(
+                open_executor(options.concurrency, options.scheduler)
+            )
+        self.entries = _as_stored({each.name: _entry(each) for each in entrants})
+        self._fingerprinted = dict.fromkeys(self.entrants, time.monotonic())
+        fixed = _as_stored({**plan, **_settings(conditions)})
+        self.settings: dict[str, Any] = {
+            "seed": random.getrandbits(31),
+            **fixed,
+            "entrants": list(self.entrants),
+            **{f"entrant {name}": entry for name, entry in self.entries.items()},
+            "clocks": {each.name: clock_of(each) for each in entrants},
+        }
+        self.results: ResultsFile | None = None
+        if options.results is not None:
+            self.results = stack.enter_context(open_results(options.results, self.settings))
+            self._resume(self.results, fixed, os.fspath(options.results))
+        self.seed: int = self.settings["seed"]
+        self.openings = self.shuffled(conditions.openings or [Position(conditions.rules)])
 
-    def check(self, entrants: Sequence[Entrant]) -> Iterator[Checked]:
-        """What a check of each finds, in order."""
-        jobs = deque(partial(self._check, entrant, self._openings[0]) for entrant in entrants)
-        if not self._executor:
-            yield from (job() for job in jobs)
+    def _resume(self, results: ResultsFile, fixed: dict[str, Any], name: str) -> None:
+        today, self.settings = self.settings, results.settings
+        if "clock" in fixed and "clock" not in self.settings:  # in version 1 it shows in each entry
+            fixed["clock"] = today["clock"] if self.changed() == list(self.entrants) else None
+        differing = [key for key, value in fixed.items() if self.settings.get(key) != value]
+        if not results.begun:
+            if differing or self.changed() or self.settings.get("entrants") != today["entrants"]:
+                results.restart(today)
+                self.settings = results.settings
+        elif differing:
+            raise FastsearchError(
+                f"{name} was begun with other settings ({', '.join(differing)}): {WAY_OUT}"
+            )
+        if not isinstance(self.settings.get("seed"), int):
+            raise FastsearchError(f"{name} has lost its seed: {WAY_OUT}")
+
+    @property
+    def stored(self) -> Collection[int]:
+        """The numbers of the games that stand from earlier runs, or by a ruling."""
+        return self.results.offsets.keys() if self.results else ()
+
+    def changed(self) -> list[str]:
+        """The entrants whose entry or program is not the one in the results file."""
+        return [
+            name
+            for name, entrant in self.entrants.items()
+            if (stored := self.settings.get(f"entrant {name}")) != self.entries[name]
+            and not _is_entry_of(stored, entrant)
+        ]
+
+    def amend(self, note: str, games: Collection[int] = (), **settings: Any) -> None:
+        """Withdraw `games`, naming them and any ruling that goes too, and note new `settings`."""
+        settings = {k: v for k, v in _as_stored(settings).items() if self.settings.get(k) != v}
+        self.settings |= settings
+        if not (self.results and (games or settings)):
             return
-        tasks, found = Tasks[Checked](self._executor), dict[str, Checked]()
-        for entrant in entrants:
-            while entrant.name not in found:
-                while jobs and tasks.running < self._concurrency:
-                    tasks.start(jobs.popleft())
-                checked = tasks.next_result()
-                found[checked.entrant.name] = checked
-            yield found[entrant.name]
+        numbers = sorted(games)
+        ruled = [game for game in map(self.results.game, numbers) if game.ruling]
+        self.results.withdraw(Withdrawal(numbers, note, settings))
+        self.settings = self.results.settings
+        if numbers:
+            named = [*map(str, numbers[:_NUMBERS_NAMED]), *["..."] * (len(games) > _NUMBERS_NAMED)]
+            self.listener.on_notice(f"Games withdrawn: {len(games)} ({note}): {', '.join(named)}")
+        for game in ruled:
+            self.listener.on_notice(
+                f"The ruling on game {game.number} is withdrawn with it: {game}, {game.remark}"
+            )
 
-    def get_ready(self, entrants: Iterable[Entrant]) -> None:
-        """Check those that have not been yet, keep their dialogues, and tell the listener."""
-        findings = list(self.check([each for each in entrants if each.name not in self._ready]))
-        self._ready |= {checked.entrant.name: checked.entrant for checked in findings}
-        self._listener.on_checked(findings)
+    def adopt_fingerprints(self) -> None:
+        """Files of versions 1 and 2 have none: later changes of a program are noticed from now."""
+        changed = self.changed()
+        if names := [
+            name
+            for name, entrant in self.entrants.items()
+            if name not in changed and "fingerprint" not in self.settings[f"entrant {name}"]
+            if not isinstance(entrant.kind, BuiltIn) or entrant.kind.player == "engine"
+        ]:
+            self.listener.on_notice(
+                f"An earlier fastsearch began these results, and did not record the code of "
+                f"{', '.join(names)}: its games count as those of today's"
+            )
+            entries = {f"entrant {name}": self.entries[name] for name in names}
+            self.amend("fingerprints are recorded", (), **entries)
+
+    def require_unchanged(self, names: Iterable[str], older_than: float = 0) -> None:
+        """Stop before the games of two versions of a program become one score."""
+        for name in names:
+            if time.monotonic() - self._fingerprinted[name] >= older_than:
+                if self.entrants[name].fingerprint() != self.entries[name]["fingerprint"]:
+                    raise FastsearchError(
+                        f"the program of {name} changed during the run, so its games may be of "
+                        "two versions: run the command again"
+                    )
+                self._fingerprinted[name] = time.monotonic()
 
     def dice(self, purpose: str) -> random.Random:
         return random.Random(f"{self.seed} {purpose}")
 
-    @property
-    def is_new(self) -> bool:
-        return not (self._results and self._results.offsets)
+    def shuffled(self, openings: Iterable[Position]) -> list[Position]:
+        self.dice("openings").shuffle(order := list(openings))
+        return order
 
-    def pairing(self, first: Entrant, second: Entrant, opening: int) -> ScheduledGame:
-        self._scheduled += 1
-        seed = self.dice(f"game {self._scheduled}").getrandbits(30)
-        start = self._openings[opening % len(self._openings)]
-        return ScheduledGame(self._scheduled, first, second, start, seed)
+    def schedule(self, number: int, first: str, second: str, opening: Position) -> ScheduledGame:
+        seed = self.dice(f"game {number}").getrandbits(30)
+        return ScheduledGame(number, self.entrants[first], self.entrants[second], opening, seed)
 
-    def _stored(self, pairing: ScheduledGame) -> PlayedGame | None:
-        if not (self._results and pairing.number in self._results.offsets):
-            return None
-        game = self._results.game(pairing.number)
-        if (game.first, game.second) == (pairing.first.name, pairing.second.name):
+    def check(
+        self, names: Sequence[str], check: Callable[[Entrant, Position], Checked]
+    ) -> Iterator[Checked]:
+        """What `check` finds of each, in order. They are then ready to play."""
+        jobs = deque(partial(check, self.entrants[name], self.openings[0]) for name in names)
+        tasks, found = self._executor and Tasks[Checked](self._executor), dict[str, Checked]()
+        for name in names:
+            while name not in found:
+                while tasks and jobs and tasks.running < self._concurrency:
+                    tasks.start(jobs.popleft())
+                checked = tasks.next_result() if tasks else jobs.popleft()()
+                found[checked.entrant.name] = checked
+            self._ready[name] = found[name].entrant
+            yield found[name]
+
+    def play(
+        self, games: Iterable[ScheduledGame | None], on_wait: Callable[[], None]
+    ) -> Iterator[PlayedGame]:
+        """The games as they end, each played and saved unless the results file has it.
+
+        A None among `games` waits for one to end, so that the next may depend on it.
+        """
+        tasks = self._executor and Tasks[PlayedGame](self._executor)
+
+        def finished(play: Callable[[], PlayedGame]) -> PlayedGame:
+            on_wait()
+            game = play()
+            self.require_unchanged((game.first, game.second), _SECONDS_BETWEEN_FINGERPRINTS)
+            if self.results:
+                self.results.save(game)
             return game
-        if self._check is learn_dialogue:
-            raise FastsearchError(f"game {game.number} has other players in the results file")
-        self._results.withdraw(Withdrawal([game.number], "a changed result gave it other players"))
-        return None
-
-    def play(self, pairings: Iterable[ScheduledGame]) -> Iterator[PlayedGame]:
-        """The games in order, each played and saved now unless the results file has it."""
-        due: deque[int] = deque()
-        over: dict[int, PlayedGame] = {}
-        tasks = Tasks[PlayedGame](self._executor) if self._executor else None
-
-        def finish(game: PlayedGame) -> None:
-            if self._results:
-                self._results.save(game)
-            over[game.number] = game
 
         def collect(most_running: int) -> Iterator[PlayedGame]:
-            while True:
-                while due and due[0] in over:
-                    yield over.pop(due.popleft())
-                if tasks is None or tasks.running <= most_running:
-                    return
-                finish(tasks.next_result())
+            while tasks and tasks.running > most_running:
+                yield finished(tasks.next_result)
 
-        for pairing in pairings:
-            due.append(pairing.number)
-            stored = self._stored(pairing)
-            ruling, game = self._ruling, stored
-            if ruling and ruling.number == pairing.number:
-                game = ruling.apply(pairing, stored)
-                self._listener.on_notice(f"Game {game.number}: {game}, {game.remark}")
-            if game and game == stored:
-                over[game.number] = game
-            elif game:
-                finish(game)
+        for game in games:
+            if game is None:
+                yield from collect(tasks.running - 1 if tasks else 0)
+                continue
+            names = game.first.name, game.second.name
+            if self.results and game.number in self.stored:
+                stored = self.results.game(game.number)
+                if (stored.first, stored.second) != names:
+                    raise FastsearchError(f"game {game.number} has other players: {WAY_OUT}")
+                yield stored
+                continue
+            if unready := [name for name in names if name not in self._ready]:
+                yield from collect(0)  # a check must not take the processor from a game
+                self.listener.on_checked(list(self.check(unready, learn_dialogue)))
+            first, second = (
+                replace(each, grace=self.graces.get(each.name, each.grace))
+                for each in map(self._ready.__getitem__, names)
+            )
+            job = partial(play_game, replace(game, first=first, second=second))
+            if tasks:
+                tasks.start(job)
+                yield from collect(self._concurrency - 1)
             else:
-                if not {pairing.first.name, pairing.second.name} <= self._ready.keys():
-                    yield from collect(0)  # a check must not take the processor from a game
-                    self.get_ready((pairing.first, pairing.second))
-                first, second = self._ready[pairing.first.name], self._ready[pairing.second.name]
-                job = partial(play_game, replace(pairing, first=first, second=second))
-                if tasks:
-                    tasks.start(job)
-                else:
-                    finish(job())
-            yield from collect(self._concurrency - 1)
+                yield finished(job)
         yield from collect(0)
 
 
@@ -164,51 +252,34 @@ def open_event(
     options: RunOptions,
     listener: Listener | None = None,
     *,
-    ruling: Ruling | None = None,
-    replay: Sequence[str] = (),
-    note: str | None = None,
     tournament: bool = False,
 ) -> Iterator[Event]:
     """An event ready to start. `plan` holds whatever else decides who plays whom.
 
-    In a `tournament`, entrants are tried before they play, and may be mended between runs.
+    Only in a `tournament` may entrants change between runs, or be unable to start.
     """
-    listener = listener or Listener()
-    at_home = options.concurrency == 1 and options.scheduler is None
-    for entrant in entrants:
-        if not (at_home or isinstance(entrant.kind, Described)):
-            raise FastsearchError(
-                f"{entrant.name} lives in this process, so it plays one game at a time"
-            )
-        if isinstance(entrant.kind, BuiltIn):
-            entrant.create(conditions.rules)  # compile once, and refuse bad settings now
-        elif isinstance(entrant.kind, Script) and not tournament:  # where the check would tell
-            with blame(entrant.name):
-                ScriptPlayer(entrant.kind, startup=entrant.startup).start()
-    seed = random.getrandbits(31) if conditions.seed is None else conditions.seed
     with ExitStack() as stack:
         stack.callback(IDLE_PROGRAMS.close)
-        executor = results = None
-        if not at_home:
-            executor = stack.enter_context(open_executor(options.concurrency, options.scheduler))
-        if options.results is not None:
-            settings = {**plan, **_settings(entrants, conditions)}
-            if tournament:
-                settings["clock"] = {"limits": conditions.limits, "grace": conditions.grace}
-            mendable = [f"entrant {each.name}" for each in entrants if tournament]
-            results = stack.enter_context(open_results(options.results, settings, seed, mendable))
-            seed = results.settings["seed"]
-            if ruling and ruling.by_hand is None and ruling.number not in results.offsets:
-                raise FastsearchError(f"game {ruling.number} has no result to overrule yet")
-            if void := games_to_replay(results, [each.name for each in entrants], replay, note):
-                results.withdraw(void)
-                listener.on_notice(
-                    f"Games withdrawn to be played again: {len(void.games)} ({void.note})"
+        for entrant in entrants:
+            elsewhere = options.concurrency > 1 or options.scheduler is not None
+            if elsewhere and not isinstance(entrant.kind, Described):
+                raise FastsearchError(
+                    f"{entrant.name} lives in this process, so it plays one game at a time"
                 )
-        check = check_entrant if tournament else learn_dialogue
-        yield Event(
-            conditions, seed, results, executor, options.concurrency, listener, ruling, check
-        )
+            if isinstance(entrant.kind, BuiltIn if tournament else BuiltIn | Script):
+                preflight(entrant, conditions.rules)  # compile once, and refuse bad settings now
+        if not tournament:
+            plan = {**plan, "entrants": [entrant.name for entrant in entrants]}
+        event = Event(entrants, conditions, plan, options, listener or Listener(), stack)
+        if not tournament:
+            if changed := event.changed():
+                raise FastsearchError(
+                    f"{options.results} was begun with other settings (entrant {changed[0]}): its "
+                    f"entry or its program has changed, so {WAY_OUT}"
+                )
+            event.adopt_fingerprints()
+        yield event
+        event.require_unchanged(event.entrants)
 
 
 def check_games(games: int) -> None:
@@ -216,15 +287,26 @@ def check_games(games: int) -> None:
         raise FastsearchError(f"the number of games runs from 1 to {MAX_GAMES:,}, not {games}")
 
 
-def _settings(entrants: Sequence[Entrant], conditions: Conditions) -> dict[str, object]:
+def _as_stored(settings: Mapping[str, object]) -> dict[str, Any]:
+    return dict(json.loads(json.dumps(settings, default=asdict)))
+
+
+def _settings(conditions: Conditions) -> dict[str, object]:
     openings = "\n".join(map(str, conditions.openings)).encode()
     return {
         "rules": str(conditions.rules),
         "openings": hashlib.sha256(openings).hexdigest() if openings else None,
-        "entrants": [entrant.name for entrant in entrants],
-        **{f"entrant {entrant.name}": entrant.settings() for entrant in entrants},
         **({} if conditions.seed is None else {"seed": conditions.seed}),
     }
 
 
-Venue = RunOptions
+def _entry(entrant: Entrant) -> dict[str, object]:
+    return {"limits": entrant.limits, "grace": entrant.grace, "fingerprint": entrant.fingerprint()}
+
+
+def _is_entry_of(stored: Any, entrant: Entrant) -> bool:
+    """Whether an entry of version 1 or 2 fits. Then the book was off unless asked for."""
+    entry = _as_stored(entrant.settings())
+    if isinstance(entrant.kind, BuiltIn) and entrant.kind.book:
+        return stored in (entry, entry | {"player": entry["player"] | {"book": True}})
+    return bool(stored == entry)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from ..position import Position
-from ..records.resultsfile import RESULTS, PlayedGame
 from .entrant import Entrant
 
 
@@ -17,7 +16,3 @@ class ScheduledGame:
     opening: Position
     seed: int
     earlier: tuple[Position, ...] = ()
-
-
-Pairing, Game = ScheduledGame, PlayedGame
-__all__ = ["RESULTS", "Game", "Pairing", "ScheduledGame"]

@@ -3,75 +3,84 @@
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from itertools import accumulate
-from pathlib import Path
+from itertools import accumulate, product
 
 from ..records.resultsfile import PlayedGame
-from ..values import Limits
-from .entrant import BuiltIn, Conditions, Console, Entrant
+from .entrant import Conditions, Console, Entrant
 from .event import Listener, RunOptions, check_games, open_event
-from .openings import level_openings
+from .ladder import RUNGS, rung
+from .openings import usual_openings
 from .rating import expected_score
-from .score import Score, Tally
+from .repeats import Repeats
+from .score import Score, Tally, clock_of
 
-# By nodes and not by time, so that a rating is the same on any machine.
-RUNG_LIMITS = Limits(nodes=100_000)
-_RUNG_GRACE = 86_400.0
 _BEYOND = 400  # ratings are looked for this far past the ladder's ends
 
 
 @dataclass(frozen=True)
 class Rating:
-    """`elo` with its 95% interval, and the player's results against each rung."""
+    """`elo` with its 95% interval, and the player's results against each rung.
+
+    Only the `different` games count for it.
+    """
 
     elo: int
     low: int
     high: int
     score: Score
     tallies: dict[str, Tally]
+    different: list[PlayedGame]
     seed: int
-
-
-def ladder() -> dict[str, int]:
-    """Each rung's rating, weakest first, as `python -m bench.ladder` fitted them."""
-    lines = Path(__file__).with_name("ladder.txt").read_text(encoding="utf-8").splitlines()
-    return {name: int(elo) for name, elo in (line.split() for line in lines if line[:1].isalpha())}
-
-
-def rung(name: str) -> Entrant:
-    return Entrant(name, BuiltIn(name, hash_mb=16), RUNG_LIMITS, _RUNG_GRACE)
+    ladder: dict[str, int]
 
 
 def rate_player(
     player: Entrant,
     games: int,
+    ladder: dict[str, int],
     conditions: Conditions,
     options: RunOptions,
     on_game: Callable[[PlayedGame], None],
     listener: Listener | None = None,
 ) -> Rating:
-    """Play `games` games, an even number, against each rung."""
+    """Play `games` games, an even number, against each rung of the `ladder`."""
     check_games(games)
-    ratings = ladder()
-    if player.name in ratings:
+    if player.name in RUNGS:
         player = replace(player, name=f"{player.name} (rated)")
     if not isinstance(player.kind, Console):
-        conditions = replace(conditions, openings=level_openings())
-    player, rungs = conditions.admit(player), list(map(rung, ratings))
-    score, tallies = Score(player.name), {name: Tally() for name in ratings}
-    with open_event([player, *rungs], conditions, {"event": "rate"}, options, listener) as event:
-        pairings = (
-            event.pairing(first, second, opening)
-            for opening, each in enumerate(rungs * (games // 2))
-            for first, second in ((player, each), (each, player))
+        conditions = replace(conditions, openings=usual_openings(conditions.rules))
+    player, played = conditions.admit(player), []
+    entrants = [player, *map(rung, RUNGS)]
+    with open_event(entrants, conditions, {"event": "rate"}, options, listener) as event:
+        count = len(event.openings)
+        scheduled = (
+            # Each rung starts at another place among the openings, and can meet them all.
+            event.schedule(
+                number, *names, event.openings[(pair + at * count // len(RUNGS)) % count]
+            )
+            for number, (pair, at, side) in enumerate(
+                product(range(games // 2), range(len(RUNGS)), (1, -1)), 1
+            )
+            for names in [(player.name, RUNGS[at])[::side]]
         )
-        for game in event.play(pairings):
-            score.add(game)
-            opponent = game.second if game.first == player.name else game.first
-            tallies[opponent].add(game.points(player.name))
+        for game in event.play(scheduled, lambda: None):
+            played.append(game)
             on_game(game)
-    low, elo, high = estimate(tallies, ratings, (0.025, 0.5, 0.975))
-    return Rating(elo, low, high, score, tallies, event.seed)
+    played.sort(key=lambda game: game.number)
+    score, different = Score(player.name, clock_of(player)), list(filter(Repeats().is_new, played))
+    for game in played:
+        score.add(game)
+    low, elo, high = estimate(_tallies(different, player.name), ladder, (0.025, 0.5, 0.975))
+    return Rating(
+        elo, low, high, score, _tallies(played, player.name), different, event.seed, ladder
+    )
+
+
+def _tallies(games: Iterable[PlayedGame], name: str) -> dict[str, Tally]:
+    tallies = {each: Tally() for each in RUNGS}
+    for game in games:
+        tallies[game.second if game.first == name else game.first].add(game.points(name))
+    return tallies
 
 
 def estimate(

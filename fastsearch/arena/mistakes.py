@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from ..engine import Engine
 
 _EFFORT = Limits(nodes=300_000)  # for one position
-MISTAKES = OutputKind("a list of mistakes", rb"(# \w+ turns a [^\n]*\n[^\n]*\n)+\Z")
+MISTAKES = OutputKind(
+    "a list of mistakes", rb"(# rules: [^\n]*\n)?(# \w+ turns a [^\n]*\n[^\n]*\n)*\Z"
+)
 _WORTH = {Result.WIN: 2, Result.DRAW: 1, Result.LOSS: 0}
 
 

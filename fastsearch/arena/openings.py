@@ -1,6 +1,7 @@
 """Opening files: one position a line, as for `fastsearch solve --file`."""
 
 import os
+import random
 from collections.abc import Callable
 from pathlib import Path
 
@@ -14,8 +15,20 @@ LEVEL = "level"  # names the shipped openings, which `python -m bench.openings` 
 _MOST_NOTICES = 5
 
 
-def level_openings() -> tuple[Position, ...]:
-    return load_openings(Path(__file__).with_name("level.txt"), FOUR)
+def usual_openings(rules: Rules) -> tuple[Position, ...]:
+    """The level openings, or for other rules up to as many random ones of two to four stones."""
+    if rules == FOUR:
+        return load_openings(Path(__file__).with_name("level.txt"), FOUR)
+    dice, found = random.Random(0), dict[tuple[int, int], Position]()
+    for _ in range(2000):
+        position = Position(rules)
+        for _ in range(dice.randint(2, 4)):
+            position = position.play(dice.choice(position.legal_moves()))
+        images = map(position.transformed, rules.symmetries)
+        found.setdefault(min((image.x, image.o) for image in images), position)
+        if len(found) == 500:
+            break
+    return tuple(found.values())
 
 
 def load_openings(
@@ -26,14 +39,13 @@ def load_openings(
     if name == LEVEL and not os.path.exists(name):
         if rules != FOUR:
             raise FastsearchError(f"the level openings are for the rules {FOUR}, not {rules}")
-        return level_openings()
+        return usual_openings(FOUR)
     openings, notices = [], []
     for line in position_lines(read_text(path).split("\n")):
         notices += [f"{name}, {line.notice}"] if line.notice else []
         if not line.is_title:
             with blame(f"{name}, line {line.number}"):
-                # Opening files for cutegames write `startpos moves e5`.
-                openings.append(Position.parse(line.text.removeprefix("startpos moves"), rules))
+                openings.append(Position.parse(line.text, rules))
                 openings[-1].require_unfinished()
     if not openings:
         raise FastsearchError(f"{name} holds no opening")

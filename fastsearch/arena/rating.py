@@ -16,10 +16,10 @@ class Sample:
     total: float = 0.0
     squares: float = 0.0
 
-    def add(self, score: float) -> None:
-        self.count += 1
-        self.total += score
-        self.squares += score * score
+    def add(self, score: float, times: int = 1) -> None:
+        self.count += times
+        self.total += times * score
+        self.squares += times * score * score
 
     @property
     def mean(self) -> float:
@@ -51,7 +51,7 @@ def expected_score(difference: float) -> float:
 
 @dataclass(frozen=True)
 class Sprt:
-    """Is the difference `elo1` (H1) or only `elo0` (H0)? `risk` bounds the rate of either error."""
+    """Is the logistic Elo difference `elo1` (H1) or only `elo0` (H0)? `risk` is of either error."""
 
     elo0: float
     elo1: float

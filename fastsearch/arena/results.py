@@ -5,92 +5,138 @@ Lines are only ever appended, so the worst that a crash leaves is half a last li
 
 import json
 import os
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from ..errors import FastsearchError, blame
 from ..records.resultsfile import FORMAT, VERSION, PlayedGame, ResultsReader, Withdrawal
+from ..system.interrupts import ctrl_c_deferred
 
 _SIGNATURE = json.dumps({"format": FORMAT})[:-1].encode()
-_WAY_OUT = "move it away to start again, or name another results file"
+_CHUNK = 1 << 20
 
 
 class ResultsFile(ResultsReader):
-    """`changed` holds those of the `mendable` settings that differ from the file's."""
+    """`offsets` holds the games from before it was opened, and those ruled on since."""
 
-    def __init__(
-        self, file: BinaryIO, settings: dict[str, Any], seed: int, mendable: Collection[str]
-    ) -> None:
-        self._file = file
-        header = {"format": FORMAT, "version": VERSION, "seed": seed, **settings}
-        file.seek(0)
-        line = file.readline(1_000_000)
-        if (
-            b"\n" not in line
-            and b"\r" not in line
-            and _SIGNATURE.startswith(line[: len(_SIGNATURE)])
-        ):
-            self._start(header)  # it is empty, or half written
-        super().__init__(file)
-        self.changed = {k: v for k, v in settings.items() if self.settings.get(k) != v}
-        if self.changed and not (self.offsets or self.withdrawn):
-            self._start(header)
-            super().__init__(file)
-            self.changed = {}
-        if "clock" not in self.settings:  # in version 1, a change of it shows in every entrant
-            self.changed.pop("clock", None)
-            mendable = () if set(mendable) <= set(self.changed) else mendable
-        if refused := [name for name in self.changed if name not in mendable]:
-            raise FastsearchError(
-                f"it was begun with other settings ({', '.join(refused)}): {_WAY_OUT}"
-            )
-        if not isinstance(self.settings.get("seed"), int):
-            raise FastsearchError(f"it has lost its seed: {_WAY_OUT}")
-        file.seek(-1, os.SEEK_END)
-        if self.torn is not None:
-            file.truncate(self.torn)
-        elif file.read(1) != b"\n":
-            file.write(b"\n")
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._file = path.open("a+b")
+        self._size = self._file.tell()
+
+    def read(self, settings: Mapping[str, Any]) -> None:
+        """Read what the file holds. One that is empty, or half begun, starts with `settings`."""
+        self._file.seek(0)
+        line = self._file.readline(_CHUNK)
+        whole = b"\n" in line or b"\r" in line or len(line) == _CHUNK
+        if not whole and _SIGNATURE.startswith(line[: len(_SIGNATURE)]):
+            return self.restart(settings)
+        super().__init__(self._file)
+        self.begun = bool(self.offsets or self.withdrawn)
+        return None
+
+    def restart(self, settings: Mapping[str, Any]) -> None:
+        """Give new settings to a file that has no games."""
+        self.torn = 0
+        self._append({"format": FORMAT, "version": VERSION, **settings})
+        self.read(settings)
 
     def save(self, game: PlayedGame) -> None:
-        self._append(vars(game))
+        self.begun = True
+        offset = self._append(game.as_dict())
+        if game.ruling:
+            self._note(offset, game)
 
     def withdraw(self, withdrawal: Withdrawal) -> None:
-        self._append({"action": "void", **vars(withdrawal)})
-        self._note(0, withdrawal)
+        if self.begun:
+            self._note(self._append({"action": "void", **vars(withdrawal)}), withdrawal)
+        else:
+            self.restart(self.settings | withdrawal.settings)
 
-    def _append(self, record: Mapping[str, Any]) -> None:
-        self._file.write(json.dumps(record).encode() + b"\n")
-        self._file.flush()
+    def close(self) -> None:
+        with suppress(OSError):  # a failed write has been reported, and would fail again
+            self._file.close()
 
-    def _start(self, header: Mapping[str, Any]) -> None:
-        self._file.truncate(0)
-        self._append(header)
+    def follow(self) -> None:
+        """If an editor or a sync tool has put a copy in the file's place, go on in the copy."""
+        own = os.fstat(self._file.fileno())
+        if own.st_size != self._size:
+            raise FastsearchError(
+                f"another program wrote to {self.path} during the run: the same command goes on "
+                "from the games that it holds"
+            )
+        if self.path.exists() and os.path.samestat(own, self.path.stat()):
+            return
+        with self._file as ours:
+            self._file = self.path.open("a+b")
+            self._file.seek(ours.seek(0))
+            while chunk := self._file.read(_CHUNK):
+                if chunk != ours.read(len(chunk)):
+                    handle, name = tempfile.mkstemp(
+                        ".jsonl", f"{self.path.stem}-", self.path.parent
+                    )
+                    with open(handle, "wb") as rescue:
+                        ours.seek(0)
+                        shutil.copyfileobj(ours, rescue)
+                    raise FastsearchError(
+                        f"{self.path} was replaced during the run: every game is now in {name}. "
+                        "Give it the old name, and the same command goes on"
+                    )
+            shutil.copyfileobj(ours, self._file)
+            self._file.flush()
+
+    def _append(self, record: Mapping[str, Any]) -> int:
+        """Write a line, and give its offset."""
+        line = json.dumps(record, default=asdict).encode() + b"\n"
+        try:
+            with ctrl_c_deferred():  # or the size would be out of step with the file
+                return self._write(line)
+        except OSError as error:
+            raise FastsearchError(
+                f"cannot write {self.path}: {error.strerror}. The games before are saved: once "
+                "that is mended, the same command goes on from them"
+            ) from None
+
+    def _write(self, line: bytes) -> int:
+        if self.torn is not None:
+            self.follow()
+            self._size, self.torn = self._file.truncate(self.torn), None
+        if os.fstat(self._file.fileno()).st_size == self._size:  # or `follow` will tell
+            self._file.seek(max(0, self._size - 1))
+            data = line if self._file.read(1) in b"\n" else b"\n" + line
+            self._file.write(data)
+            self._file.flush()
+            self._size += len(data)
+        self.follow()
+        return self._size - len(line)
 
 
 @contextmanager
 def open_results(
-    path: str | os.PathLike[str],
-    settings: Mapping[str, Any],
-    seed: int,
-    mendable: Collection[str] = (),
+    name: str | os.PathLike[str], settings: Mapping[str, Any]
 ) -> Iterator[ResultsFile]:
-    """Go on with the file or start one, and lock a second referee out."""
+    """Go on with the file, or start one with `settings`, and lock a second referee out."""
     import filelock
 
-    real = Path(os.path.realpath(os.path.expanduser(path)))
-    if real.exists() and not real.is_file():
-        raise FastsearchError(f"{path} is not a plain file, so it cannot hold results")
+    path = Path(os.path.abspath(os.path.expanduser(name)))
+    if path.exists() and not path.is_file():
+        raise FastsearchError(f"{name} is not a plain file, so it cannot hold results")
+    real = path.resolve()
     lock = filelock.FileLock(real.with_name(f".{real.name[:200]}.lock"), timeout=0)
     try:
-        with real.open("a+b") as file, lock:
-            with blame(os.fspath(path)):
-                results = ResultsFile(
-                    file, json.loads(json.dumps(settings, default=asdict)), seed, mendable
-                )
-            yield results
+        with closing(ResultsFile(path)) as results, lock:
+            with blame(os.fspath(name)):
+                results.read(settings)
+            try:
+                yield results
+            except KeyboardInterrupt:
+                results.follow()
+                raise
+            results.follow()
     except filelock.Timeout:
-        raise FastsearchError(f"{path} is in use by another referee") from None
+        raise FastsearchError(f"{name} is in use by another referee") from None

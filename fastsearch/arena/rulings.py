@@ -1,20 +1,31 @@
 """What the person in charge of a tournament changes: rulings, and games to be played again."""
 
-from collections.abc import Sequence
+import re
+import unicodedata
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from ..errors import FastsearchError, quoted
 from ..move import plain
 from ..position import Position
-from ..records.resultsfile import ENTERED, OVERRULED, RESULTS, GameResult, PlayedGame, Withdrawal
-from .game import ScheduledGame
-from .results import ResultsFile
+from ..records.resultsfile import ENTERED, OVERRULED, RESULTS, GameResult, PlayedGame
 
 _SPELLINGS: dict[str, GameResult] = {
     **dict.fromkeys(("1-0", "1:0"), "1-0"),
     **dict.fromkeys(("0-1", "0:1"), "0-1"),
     **dict.fromkeys(("1/2-1/2", "1/2", "0.5-0.5", "draw"), "1/2-1/2"),
 }
+
+
+def find_name(text: str, names: Collection[str]) -> str | None:
+    """The name that `text` spells exactly, or else the only one that it spells in another case."""
+    for spelling in (lambda name: unicodedata.normalize("NFC", name), plain):
+        found = [name for name in names if spelling(name) == spelling(text.strip())]
+        if len(found) > 1:
+            raise FastsearchError(f"{quoted(text)} is ambiguous: it may be {' or '.join(found)}")
+        if found:
+            return found[0]
+    return None
 
 
 @dataclass(frozen=True)
@@ -35,22 +46,21 @@ class Ruling:
         if self.by_hand is not None and not (self.result or self.by_hand.is_over):
             raise FastsearchError("an entered game needs its result, or its moves to the end")
 
-    def apply(self, pairing: ScheduledGame, stored: PlayedGame | None) -> PlayedGame:
-        names = pairing.first.name, pairing.second.name
+    def apply(self, first: str, second: str, stored: PlayedGame | None) -> PlayedGame:
         if (position := self.by_hand) is None:
             if stored is None:
                 raise FastsearchError(f"game {self.number} has no result to overrule yet")
-            ruled = replace(stored, result=self._result(*names), ruling=OVERRULED, note=self.note)
-            return replace(ruled, forfeit=None, transcript=None)
-        result = self._result(*names) if self.result else RESULTS[position.winner]
+            ruled = replace(stored, result=self._result(first, second), ruling=OVERRULED)
+            return replace(ruled, note=self.note, forfeit=None, transcript=None)
+        result = self._result(first, second) if self.result else RESULTS[position.winner]
         if position.is_over and result != RESULTS[position.winner]:
             raise FastsearchError(
-                f"the moves of game {self.number}, with {names[0]} first, give "
+                f"the moves of game {self.number}, with {first} first, give "
                 f"{RESULTS[position.winner]} and not {result}"
             )
         played = " ".join(map(str, position.history))
         return PlayedGame(
-            *(self.number, *names, str(position.rules), "-", str(position), position.stones),
+            *(self.number, first, second, str(position.rules), "-", str(position), position.stones),
             result=result,
             slowest=(0.0, 0.0),
             played=played if len(position.history) == position.stones else None,
@@ -59,33 +69,39 @@ class Ruling:
         )
 
     def _result(self, first: str, second: str) -> GameResult:
-        text = plain(self.result or "").replace("\u2013", "-").replace("\u2044", "/")
-        winners = {plain(first): _SPELLINGS["1-0"], plain(second): _SPELLINGS["0-1"]}
-        if not (result := _SPELLINGS.get(text.replace(" ", "")) or winners.get(text)):
+        text = self.result or ""
+        score = plain(text).replace("\u2013", "-").replace("\u2044", "/").replace(" ", "")
+        winners: dict[str | None, GameResult] = {first: "1-0", second: "0-1"}
+        winner = find_name(text, (first, second))
+        results = [each for each in (_SPELLINGS.get(score), winners.get(winner)) if each]
+        if not results:
             raise FastsearchError(
-                f"the result of game {self.number} is 1-0, 0-1, draw, {first} "
-                f"or {second}, not {quoted(self.result or '')}"
+                f"the result of game {self.number} is 1-0, 0-1, draw, {first} or {second}, "
+                f"not {quoted(text)}"
             )
-        return result
+        if results[0] != results[-1]:
+            raise FastsearchError(
+                f"{quoted(text)} is ambiguous, as a result and a name: write 1:0, 0:1 or 0.5-0.5"
+            )
+        return results[0]
 
 
-def games_to_replay(
-    results: ResultsFile, known: Sequence[str], replay: Sequence[str], note: str | None
-) -> Withdrawal | None:
-    """Those that `replay` names by number or entrant, and those of each changed entrant."""
-    changed = [name for name in known if f"entrant {name}" in results.changed]
-    names, numbers = set(changed), set()
-    for text in map(str.strip, replay):
-        if text in known:
-            names.add(text)
-        elif text.isdecimal() and len(text) < 10 and int(text) in results.offsets:
-            numbers.add(int(text))
-        else:
+def to_replay(
+    texts: Sequence[str], entrants: Collection[str], games: Collection[int]
+) -> tuple[set[str], set[int]]:
+    """The entrants and games that `texts` name. `name:` or `game:` in front says which."""
+    names, numbers = set(), set()
+    for text in map(str.strip, texts):
+        name = find_name(text, entrants) or find_name(text.removeprefix("name:"), entrants)
+        digits = re.fullmatch(r"(?:game[: ]*|#)?([0-9]{1,9})", plain(text))
+        number = int(digits[1]) if digits and int(digits[1]) in games else None
+        if name and number:
+            raise FastsearchError(
+                f"{quoted(text)} is ambiguous, as an entrant and a game: write name:{name} or "
+                f"game:{number}"
+            )
+        if not (name or number):
             raise FastsearchError(f"{quoted(text)} is neither an entrant nor a game with a result")
-    for game in results.games() if names else ():
-        if names & {game.first, game.second} and game.ruling != ENTERED:  # no work of the entry's
-            numbers.add(game.number)
-    causes = [f"the entry of {name} has changed" for name in changed]
-    causes += [f"a replay of {text} was asked for" for text in replay]
-    reason = "; ".join([*causes, *filter(None, [note])])
-    return Withdrawal(sorted(numbers), reason, results.changed) if causes else None
+        names |= {name} if name else set()
+        numbers |= {number} if number else set()
+    return names, numbers

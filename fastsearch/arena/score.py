@@ -4,6 +4,19 @@ import math
 from dataclasses import dataclass, field
 
 from ..records.resultsfile import PlayedGame
+from .entrant import Entrant
+
+NO_CLOCK = 1e9  # as a grace
+
+
+def clock_of(entrant: Entrant, grace: float | None = None) -> str:
+    """What it is given for a move, in words: `1 s + 0.5 s grace`."""
+    limits, grace = entrant.move_limits, grace or entrant.move_grace
+    if grace >= NO_CLOCK:
+        return "no clock"
+    parts = {"{:g} s": limits.time, "depth {}": limits.depth, "{} nodes": limits.nodes}
+    given = " or ".join(words.format(limit) for words, limit in parts.items() if limit)
+    return f"{given} + {grace:g} s grace"
 
 
 @dataclass
@@ -22,6 +35,10 @@ class Tally:
         return self.wins + self.draws + self.losses
 
     @property
+    def share(self) -> float:
+        return self.points / max(1, self.games)
+
+    @property
     def points(self) -> float:
         return self.wins + self.draws / 2
 
@@ -35,6 +52,7 @@ class Tally:
 @dataclass
 class Score:
     name: str
+    clock: str = ""
     total: Tally = field(default_factory=Tally)
     as_first: Tally = field(default_factory=Tally)
     as_second: Tally = field(default_factory=Tally)
@@ -80,4 +98,5 @@ class Score:
             "as_second": self.as_second.as_dict(),
             "forfeits": self.forfeits,
             "slowest_move": self.slowest,
+            "clock": self.clock,
         }

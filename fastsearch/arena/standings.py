@@ -22,7 +22,7 @@ def rank(scores: Iterable[Score], lots: Mapping[str, float]) -> list[Standing]:
     """Best first, by points a game, so that entrants from groups of two sizes compare fairly."""
 
     def share(score: Score) -> float:
-        return score.total.points / max(1, score.total.games)
+        return score.total.share
 
     standings: list[Standing] = []
     for _, group in groupby(sorted(scores, key=share, reverse=True), share):

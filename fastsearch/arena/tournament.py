@@ -1,36 +1,40 @@
 """Tournaments: a round robin, or the classroom's rounds of groups of three."""
 
+import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import combinations
-from typing import TypeVar
+from itertools import chain
 
 from ..errors import FastsearchError, quoted
 from ..records.resultsfile import PlayedGame
-from .checking import Checked
+from .checking import Checked, check_entrant
+from .draw import Meeting, RoundDraw, places, round_ends, round_of
 from .entrant import Conditions, Entrant
 from .event import Event, Listener, RunOptions, check_games, open_event
 from .match import JSON_VERSION
+from .roster import ALLOW, FORFEIT, Requests, update_roster
 from .rulings import Ruling
-from .score import Score
+from .score import Score, clock_of
 from .standings import Standing, rank
 
-T = TypeVar("T")
 ROUND_ROBIN, CLASSROOM = "round-robin", "classroom"
-GROUP = 3
 MAX_ENTRANTS = 1000
+_OTHER_PLAYERS = "a change in who goes on gives them other players"
 
 
 @dataclass(frozen=True)
 class Tournament:
-    """`games` is the number that two entrants play when they meet. `files` were read for it."""
+    """`games` is the number that two entrants play when they meet.
+
+    `slow` is the choice for all programs that think longer than their limit.
+    """
 
     entrants: tuple[Entrant, ...]
     conditions: Conditions = field(default_factory=Conditions)
     format: str = ROUND_ROBIN
     games: int = 2
-    files: tuple[str, ...] = field(default=(), compare=False)
+    slow: str | None = None
 
     def __post_init__(self) -> None:
         if self.format not in (ROUND_ROBIN, CLASSROOM):
@@ -41,7 +45,10 @@ class Tournament:
             raise FastsearchError(
                 f"a tournament has 2 to {MAX_ENTRANTS} entrants, not {len(self.entrants)}"
             )
-        name, count = Counter(entrant.name for entrant in self.entrants).most_common(1)[0]
+        if self.slow not in (None, ALLOW, FORFEIT):
+            raise FastsearchError(f"slow is {ALLOW} or {FORFEIT}, not {quoted(self.slow)}")
+        names = (unicodedata.normalize("NFC", entrant.name) for entrant in self.entrants)
+        name, count = Counter(names).most_common(1)[0]
         if count > 1:
             raise FastsearchError(f"{count} entrants are named {quoted(name)}")
         check_games(self.games)
@@ -50,43 +57,69 @@ class Tournament:
         for entrant in self.entrants:
             self.conditions.admit(entrant)
 
-    @property
-    def total_games(self) -> int:
-        left = len(self.entrants)
-        if self.format == ROUND_ROBIN:
-            return self.games * left * (left - 1) // 2
-        meetings = 0
-        while left > 1:
-            groups = form_groups(range(left))
-            meetings += sum(len(group) * (len(group) - 1) // 2 for group in groups)
-            left = places(len(groups))
-        return self.games * meetings
-
 
 @dataclass(frozen=True)
 class Round:
-    """Each group's standings, and who goes on: after the last round, only the champion."""
+    """The `scores` of each group. `games` is the number that the round will have."""
 
-    groups: list[list[Standing]]
-    advancing: list[str]
-
-
-@dataclass(frozen=True)
-class TournamentResult:
-    format: str
-    seed: int
-    rounds: list[Round]
+    scores: list[list[Score]]
+    lots: dict[str, float]
+    games: int = 0
 
     @property
-    def champion(self) -> str:
-        return self.rounds[-1].advancing[0]
+    def is_final(self) -> bool:
+        return len(self.scores) == 1
+
+    @property
+    def is_over(self) -> bool:
+        return sum(score.total.games for group in self.scores for score in group) >= 2 * self.games
+
+    @property
+    def groups(self) -> list[list[Standing]]:
+        return [rank(group, self.lots) for group in self.scores]
+
+    @property
+    def runners_up(self) -> list[Standing]:
+        """Best first, if the round is over and any of them goes on."""
+        winners = sum(map(bool, self.scores))
+        if not self.is_over or winners >= places(len(self.scores)):
+            return []
+        return rank((table[1].score for table in self.groups if table[1:]), self.lots)
+
+    @property
+    def advancing(self) -> list[str]:
+        """Who goes on, once it is over: after the last round, only the champion."""
+        ranked = [table[0] for table in self.groups if table and self.is_over] + self.runners_up
+        return [standing.score.name for standing in ranked[: places(len(self.scores))]]
+
+
+@dataclass
+class TournamentResult:
+    """It grows as the event goes on. `games` is the number that it will have."""
+
+    format: str
+    seed: int
+    games: int
+    withdrawn: list[str]
+    page: str | None
+    rounds: list[Round] = field(default_factory=list)
+
+    @property
+    def champion(self) -> str | None:
+        final = self.rounds[-1].advancing if self.rounds and self.rounds[-1].is_final else []
+        return final[0] if final else None
+
+    @property
+    def unequal_clocks(self) -> bool:
+        scores = (score for each in self.rounds for group in each.scores for score in group)
+        return len({score.clock for score in scores}) > 1
 
     def title(self, round_number: int, group_number: int) -> str:
         """What a group is called, counting from 1. The one group of a round robin has no name."""
         if self.format == ROUND_ROBIN:
             return ""
-        last = round_number == len(self.rounds)
-        return "Final" if last else f"Round {round_number}, group {group_number}"
+        final = self.rounds[round_number - 1].is_final
+        return "Final" if final else f"Round {round_number}, group {group_number}"
 
     def as_dict(self) -> dict[str, object]:
         def row(standing: Standing) -> dict[str, object]:
@@ -97,6 +130,7 @@ class TournamentResult:
         rounds = [
             {
                 "groups": [list(map(row, group)) for group in each.groups],
+                "runners_up": list(map(row, each.runners_up)),
                 "advancing": each.advancing,
             }
             for each in self.rounds
@@ -106,94 +140,125 @@ class TournamentResult:
             "format": self.format,
             "seed": self.seed,
             "champion": self.champion,
+            "withdrawn": self.withdrawn,
             "rounds": rounds,
         }
-
-
-def form_groups(entrants: Sequence[T]) -> list[Sequence[T]]:
-    """Threes. One left over makes the last group a four; two left over are a group."""
-    starts = list(range(0, len(entrants) - 1, GROUP))
-    return [entrants[a:b] for a, b in zip(starts, [*starts[1:], len(entrants)], strict=True)]
-
-
-def places(groups: int) -> int:
-    """How many go on: the winners, and enough runners-up to fill the next round's groups."""
-    return 1 if groups == 1 else groups + -groups % GROUP
 
 
 def check_tournament(tournament: Tournament, options: RunOptions) -> Iterator[Checked]:
     """Try each entrant on both sides."""
     entrants = [tournament.conditions.admit(entrant) for entrant in tournament.entrants]
     with open_event(entrants, tournament.conditions, {}, options, tournament=True) as event:
-        yield from event.check(entrants)
+        yield from event.check(list(event.entrants), check_entrant)
 
 
 def run_tournament(
     tournament: Tournament,
     options: RunOptions,
-    on_game: Callable[[PlayedGame], None] | None = None,
+    on_game: Callable[[PlayedGame, TournamentResult], None] = lambda *_: None,
+    on_wait: Callable[[TournamentResult], None] = lambda _: None,
     listener: Listener | None = None,
-    ruling: Ruling | None = None,
-    replay: Sequence[str] = (),
-    note: str | None = None,
+    requests: Requests | None = None,
 ) -> TournamentResult:
-    entrants = [tournament.conditions.admit(entrant) for entrant in tournament.entrants]
-    plan = {"event": tournament.format, "games": tournament.games}
-    rounds: list[Round] = []
-    if ruling and not 1 <= ruling.number <= tournament.total_games:
-        raise FastsearchError(
-            f"there is no game {ruling.number}: they run from 1 to {tournament.total_games}"
+    """`on_wait` gets the result so far whenever the next thing is to wait for a game."""
+    conditions, games, requests = tournament.conditions, tournament.games, requests or Requests()
+    entrants = [conditions.admit(entrant) for entrant in tournament.entrants]
+    clock = {"limits": conditions.limits, "grace": conditions.grace}
+    plan = {"event": tournament.format, "games": games, "clock": clock}
+    in_groups = tournament.format == CLASSROOM
+    with open_event(entrants, conditions, plan, options, listener, tournament=True) as event:
+        roster = update_roster(event, games, in_groups, tournament.slow, requests)
+        ends = round_ends(len(roster.entrants), games, in_groups)
+        result = TournamentResult(
+            tournament.format, event.seed, ends[-1], roster.withdrawn, roster.page
         )
-    with open_event(
-        entrants,
-        tournament.conditions,
-        plan,
-        options,
-        listener,
-        ruling=ruling,
-        replay=replay,
-        note=note,
-        tournament=True,
-    ) as event:
-        if event.is_new:  # once under way, an entrant is checked only if it has a game left
-            event.get_ready(entrants)
-        while len(entrants) > 1:
-            dice = event.dice(f"round {len(rounds) + 1}")
-            lots = {entrant.name: dice.random() for entrant in entrants}
-            groups: list[Sequence[Entrant]] = [entrants]
-            if tournament.format == CLASSROOM:
-                groups = form_groups(dice.sample(entrants, len(entrants)))
-            scores = _play_groups(event, groups, tournament.games, on_game)
-            rounds.append(close_round(scores, lots))
-            entrants = [entrant for entrant in entrants if entrant.name in rounds[-1].advancing]
-    return TournamentResult(tournament.format, event.seed, rounds)
+        first_draw = RoundDraw(roster.entrants, roster.joined, in_groups, event.dice("round 1"))
+        last = ends[-1] + games * first_draw.late_meetings
+        if requests.ruling and not 1 <= requests.ruling.number <= last:
+            raise FastsearchError(
+                f"there is no game {requests.ruling.number}: they run from 1 to {last}"
+            )
+        rounds = _Rounds(event, result, ends, games, requests.ruling, on_game, on_wait)
+        names, joined = roster.entrants, roster.joined
+        while names and not result.champion:
+            dice = event.dice(f"round {len(result.rounds) + 1}")
+            rounds.play(RoundDraw(names, joined, in_groups, dice))
+            advancing = result.rounds[-1].advancing
+            names, joined = [name for name in [*names, *joined] if name in advancing], []
+        if not result.champion:
+            raise FastsearchError("all who reached the last round have withdrawn")
+        if rounds.ruling:
+            raise FastsearchError(f"there is no game {rounds.ruling.number}")
+    return result
 
 
-def close_round(groups: list[list[Score]], lots: dict[str, float]) -> Round:
-    tables = [rank(group, lots) for group in groups]
-    winners = [table[0] for table in tables]
-    runners_up = rank((table[1].score for table in tables), lots)
-    advancing = (winners + runners_up)[: places(len(groups))]
-    return Round(tables, [standing.score.name for standing in advancing])
+@dataclass
+class _Rounds:
+    """Plays round after round. `ruling` is None once it has been applied."""
 
+    event: Event
+    result: TournamentResult
+    ends: list[int]
+    games: int
+    ruling: Ruling | None
+    on_game: Callable[[PlayedGame, TournamentResult], None]
+    on_wait: Callable[[TournamentResult], None]
 
-def _play_groups(
-    event: Event,
-    groups: list[Sequence[Entrant]],
-    games: int,
-    on_game: Callable[[PlayedGame], None] | None,
-) -> list[list[Score]]:
-    scores = {entrant.name: Score(entrant.name) for group in groups for entrant in group}
-    pairings = (
-        event.pairing(first, second, opening)
-        for opening in range(games // 2)
-        for group in groups
-        for one, other in combinations(group, 2)
-        for first, second in ((one, other), (other, one))
-    )
-    for game in event.play(pairings):
-        scores[game.first].add(game)
-        scores[game.second].add(game)
-        if on_game:
-            on_game(game)
-    return [[scores[entrant.name] for entrant in group] for group in groups]
+    def play(self, draw: RoundDraw) -> None:
+        event, number = self.event, len(self.result.rounds) + 1
+
+        def meetings() -> Iterator[Meeting]:
+            return draw.meetings(self.games, self.ends[number - 1], self.ends[-1])
+
+        # What is stored comes first, so that the standings are whole before anything is played.
+        stored = [game for meeting in meetings() if (game := self._recall(meeting))]
+        kept, final = {game.number for game in stored}, len(draw.groups) == 1
+        rounds = range(number, len(self.ends) if final else number + 1)
+        stale = [n for n in event.stored if round_of(n, self.ends) in rounds and n not in kept]
+        event.amend(_OTHER_PLAYERS, stale)
+
+        def missing() -> Iterator[Meeting]:
+            return (
+                m for m in meetings() if m[0] not in kept and event.entrants.keys() >= {*m[1:3]}
+            )
+
+        players = {name for game in stored for name in (game.first, game.second)}
+        scores = {name: Score(name, self._clock(name)) for name in {*event.entrants, *players}}
+        groups = [[scores[name] for name in group if name in scores] for group in draw.groups]
+        count = len(stored) + sum(1 for _ in missing())
+        self.result.games += count - (self.ends[rounds[-1]] - self.ends[number - 1])
+        self.result.rounds.append(Round(groups, draw.lots, count))
+        scheduled = (
+            event.schedule(n, first, second, event.openings[opening % len(event.openings)])
+            for n, first, second, opening in missing()
+        )
+        for game in chain(stored, event.play(scheduled, lambda: self.on_wait(self.result))):
+            scores[game.first].add(game)
+            scores[game.second].add(game)
+            self.on_game(game, self.result)
+
+    def _clock(self, name: str) -> str:
+        if entrant := self.event.entrants.get(name):
+            return clock_of(entrant, self.event.graces.get(name))
+        return str(self.event.settings.get("clocks", {}).get(name, ""))
+
+    def _recall(self, meeting: Meeting) -> PlayedGame | None:
+        """The game as the results file has it, or as the ruling makes it."""
+        (number, first, second, _), event, results = meeting, self.event, self.event.results
+        game = results.game(number) if results and number in event.stored else None
+        if game and (game.first, game.second) != (first, second):
+            game = None
+        if not (self.ruling and self.ruling.number == number):
+            return game
+        if not (game or event.entrants.keys() >= {first, second}):
+            raise FastsearchError(f"game {number} is of an entrant who has withdrawn")
+        ruled, self.ruling = self.ruling.apply(first, second, game), None
+        if results and ruled != game:
+            if not game and number in event.stored:
+                event.amend(_OTHER_PLAYERS, [number])
+            if game and game.ruling:
+                event.listener.on_notice(f"An earlier ruling is replaced: {game}, {game.remark}")
+            results.save(ruled)
+        ruled = results.game(number) if results else ruled
+        event.listener.on_notice(f"Game {number}: {ruled}, {ruled.remark}")
+        return ruled

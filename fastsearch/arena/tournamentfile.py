@@ -84,8 +84,7 @@ def load_tournament(
             conditions = replace(conditions, openings=starts)
         style = "-".join(table.get("format", ROUND_ROBIN).lower().replace("_", " ").split())
         entrants = _entrants(table, folder, missing_ok)
-        files = (os.fspath(path), *([openings] if openings else []))
-        return Tournament(entrants, conditions, style, table.get("games", 2), files)
+        return Tournament(entrants, conditions, style, table.get("games", 2), table.get("slow"))
 
 
 def load_conditions(path: str | os.PathLike[str]) -> Conditions:

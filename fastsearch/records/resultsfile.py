@@ -8,7 +8,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any, BinaryIO, Literal
 
@@ -16,7 +16,7 @@ from ..errors import FastsearchError, blame, quoted
 from ..position import Position, Side
 from ..rules import Rules
 
-FORMAT, VERSION = "fastsearch-results", 2
+FORMAT, VERSION = "fastsearch-results", 3
 MAX_LINE_BYTES = 200_000_000  # room to withdraw every game of the longest event
 GameResult = Literal["1-0", "1/2-1/2", "0-1"]
 RESULTS: dict[Side | None, GameResult] = {Side.FIRST: "1-0", None: "1/2-1/2", Side.SECOND: "0-1"}
@@ -29,7 +29,8 @@ class PlayedGame:
     """`moves` is the last position, opening included, and `played` the moves after the opening.
 
     `slowest` holds each side's longest think in seconds. A game lost by `forfeit` has the loser's
-    `transcript`. A person's `ruling` comes with a `note`.
+    `transcript`. A person's `ruling` comes with a `note`, and `replaces` the referee's game, if
+    there was one: the reader finds that among the earlier lines.
     """
 
     number: int
@@ -46,6 +47,7 @@ class PlayedGame:
     played: str | None = None
     ruling: str | None = None
     note: str | None = None
+    replaces: "PlayedGame | None" = field(default=None, compare=False)
 
     @property
     def start(self) -> Position:
@@ -69,7 +71,8 @@ class PlayedGame:
     def remark(self) -> str:
         """Why the result is not the plain one of a refereed game, if it is not."""
         if self.ruling:
-            return f"{self.ruling}: {self.note}" if self.note else self.ruling
+            was = f" (was {self.replaces.result})" if self.replaces else ""
+            return self.ruling + (f": {self.note}" if self.note else "") + was
         return f"{self.loser} forfeits: {self.forfeit}" if self.forfeit else ""
 
     @property
@@ -78,6 +81,9 @@ class PlayedGame:
 
     def points(self, name: str) -> float:
         return _POINTS[self.result] if name == self.first else 1 - _POINTS[self.result]
+
+    def as_dict(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "replaces"}
 
     def __str__(self) -> str:
         return f"{self.first} {self.result} {self.second}"
@@ -108,16 +114,15 @@ class ResultsReader:
         self.torn: int | None = None
         self.offsets: dict[int, int] = {}
         self.withdrawn: set[int] = set()
+        self._refereed: dict[int, int] = {}  # the offsets of games that a ruling has replaced
         self.settings = self._header()
         self._body = file.tell()
         for offset, record in self._scan():
             self._note(offset, record)
 
     def game(self, number: int) -> PlayedGame:
-        self._file.seek(self.offsets[number])
-        if not isinstance(game := _record(self._file.readline()), PlayedGame):
-            raise FastsearchError("the results file was changed while it was read")
-        return game
+        game, earlier = self._game_at(self.offsets[number]), self._refereed.get(number)
+        return replace(game, replaces=self._game_at(earlier)) if earlier else game
 
     def games(self) -> Iterator[PlayedGame]:
         return map(self.game, sorted(self.offsets))
@@ -125,14 +130,23 @@ class ResultsReader:
     def history(self) -> list[PlayedGame | Withdrawal]:
         return [record for _, record in self._scan()]
 
+    def _game_at(self, offset: int) -> PlayedGame:
+        self._file.seek(offset)
+        if not isinstance(game := _record(self._file.readline()), PlayedGame):
+            raise FastsearchError("the results file was changed while it was read")
+        return game
+
     def _note(self, offset: int, record: PlayedGame | Withdrawal) -> None:
         if isinstance(record, PlayedGame):
+            if record.ruling and record.number in self.offsets:
+                self._refereed.setdefault(record.number, self.offsets[record.number])
             self.offsets[record.number] = offset
         else:
             self.settings |= record.settings
             self.withdrawn.update(record.games)
             for number in record.games:
                 self.offsets.pop(number, None)
+                self._refereed.pop(number, None)
 
     def _header(self) -> dict[str, Any]:
         self._file.seek(0)

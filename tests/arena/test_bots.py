@@ -10,13 +10,13 @@ import pytest
 
 from fastsearch import FastsearchError, Limits, Position, Result, play_match
 from fastsearch.arena import open_player
-from fastsearch.arena.game import Game
-from fastsearch.arena.gauntlet import estimate, ladder
+from fastsearch.arena.gauntlet import estimate
+from fastsearch.arena.ladder import RUNGS, shipped_ladder
 from fastsearch.arena.mistakes import Audit
-from fastsearch.arena.openings import level_openings, load_openings
+from fastsearch.arena.openings import load_openings, usual_openings
 from fastsearch.arena.rating import expected_score
 from fastsearch.arena.score import Tally
-from fastsearch.players.registry import PLAYER_NAMES
+from fastsearch.records.resultsfile import PlayedGame
 from fastsearch.rules import FOUR
 from fastsearch_cli.main import run
 
@@ -96,12 +96,12 @@ def test_play_match_shows_a_traceback_once(caplog):
 def test_the_level_openings_ship():
     openings = load_openings("level", FOUR)
     assert len(set(openings)) == 500
-    assert openings == level_openings()
+    assert openings == usual_openings(FOUR)
 
 
 def test_the_ladder_runs_from_random_to_the_engine():
-    ratings = ladder()
-    assert sorted(ratings) == sorted(PLAYER_NAMES)
+    ratings = shipped_ladder()
+    assert sorted(ratings) == sorted(RUNGS)
     assert (ratings["random"], max(ratings, key=ratings.get)) == (0, "engine")
 
 
@@ -127,7 +127,9 @@ def test_all_or_nothing_is_a_finite_rating(tally, side):
 def test_a_win_given_away_is_found(engine):
     moves, audit = "a1 h8 a2 h7 a3 h6 c5 h5", Audit()
     audit.add(
-        engine, Game(1, "me", "it", "four", "a1 h8 a2 h7 a3 h6", moves, 8, "0-1", (0, 0)), "me"
+        engine,
+        PlayedGame(1, "me", "it", "four", "a1 h8 a2 h7 a3 h6", moves, 8, "0-1", (0, 0)),
+        "me",
     )
     assert (audit.judged[Result.WIN], audit.given_away(Result.WIN), audit.unproven) == (1, 1, 0)
     assert list(map(str, audit.worst(5))) == ["c5 turns a win in 1 into a loss in 1; a4 keeps it"]
@@ -137,7 +139,7 @@ def test_a_bot_is_rated_and_its_mistakes_can_be_solved(capsys, engine):
     name = bot("return position.legal_moves()[0]")
     assert run(["rate", name, "--games=2", "--seed=1", "--mistakes=bad.txt", "--json"]) == 0
     report = json.loads(capsys.readouterr().out)
-    assert report["elo_low"] < report["elo"] < report["elo_high"] < ladder()["advanced"]
+    assert report["elo_low"] < report["elo"] < report["elo_high"] < shipped_ladder()["advanced"]
     assert 0 < report["won"]["given_away"] <= report["won"]["positions"]
     saved = load_openings("bad.txt", FOUR)
     assert list(map(str, saved)) == [mistake["position"] for mistake in report["mistakes"]]

@@ -1,91 +1,192 @@
-"""The page that --html writes."""
+"""The page that --html writes, in a real browser."""
 
 import html
-import json
 import os
 import re
 import shutil
-import subprocess
+from pathlib import Path
 
 import pytest
 
+from fastsearch.arena import event
 from fastsearch.records.resultsfile import read_results
 from fastsearch_cli.main import run
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "chrome"))), None)
-NAMES = ["<script>alert(1)</script>", '"><img src=x>', "{{ 7 * 7 }}", "W" * 60, "Zo\xeb"]
-# Opens each game, steps through it, and leaves what it saw in the page.
-DRIVER = """<script>(async () => {
-  const seen = [];
-  const mark = (cell) => cell.textContent || ".";
-  for (const game of document.querySelectorAll("details")) {
-    await new Promise((done) => { game.ontoggle = done; game.open = true; });
-    const cells = () => [...game.querySelectorAll(".cell")].map(mark).join("");
-    game.querySelector("[aria-label=Start]").click();
-    const boards = [cells()];
-    for (const _ of game.querySelectorAll(".moves button")) {
-      game.querySelector("[aria-label='Next move']").click();
-      boards.push(cells());
-    }
-    seen.push({ summary: game.querySelector("summary").textContent, boards });
-  }
-  document.body.style.width = "360px";
-  const fits = document.body.scrollWidth <= 360;
-  document.body.textContent = JSON.stringify({ seen, fits, images: document.images.length });
-})()</script>"""
+NAMES = ["<script>alert(1)</script>", '"><img src=x>', "{{ 7 * 7 }}", "W" * 60, "Zo\xeb 100%"]
+BOT = "class Bot:\n def choose(self, *_):\n  print('\\n' * 50)\n  raise OSError('<b>')"
+PHONE = {"width": 360, "height": 640}
+STEP_THROUGH = """() => {
+  const cells = () => [...document.querySelectorAll("[data-cell]")]
+    .map((cell) => cell.textContent || ".").join("");
+  document.querySelector("[aria-label=Start]").click();
+  return [cells(), ...[...document.querySelectorAll(".moves button")].map(() => {
+    document.querySelector("[aria-label='Next move']").click();
+    return cells();
+  })];
+}"""
+
+
+@pytest.fixture(scope="module")
+def cup(tmp_path_factory):
+    """The page's file and the games, after two rulings that were given without --html."""
+    folder = tmp_path_factory.mktemp("cup")
+    (folder / "bot.py").write_text(BOT)
+    (folder / "starts").write_text("8/8/8/4o3/4x3/8/8/8 x\nb2 c3\n")
+    entries = "".join(f"[[entrant]]\nname = '{name}'\nplayer = 'random'\n" for name in NAMES)
+    (folder / "cup.toml").write_text(
+        f"format = 'classroom'\nopenings = 'starts'\ngames = 4\nseed = 1\n{entries}"
+        "[[entrant]]\nname = 'Bot'\nplayer = 'bot.py:Bot'\ngrace = 30",
+        encoding="utf-8",
+    )
+    command = ["tournament", str(folder / "cup.toml")]
+    assert run([*command, "--html", str(folder / "p.html")]) == 0
+    forfeit = next(game for game in games_in(folder) if game.forfeit)
+    assert run([*command, f"--overrule={forfeit.number}", "--result=draw", "--note=<i>"]) == 0
+    assert run([*command, "--enter=36", "--result=draw"]) == 0
+    return folder / "p.html", games_in(folder)
+
+
+def games_in(folder):
+    with read_results(folder / "cup.results.jsonl") as results:
+        return list(results.games())
+
+
+@pytest.fixture(scope="module")
+def browser():
+    api = pytest.importorskip("playwright.sync_api")
+    if not CHROMIUM:
+        pytest.skip("there is no Chromium")
+    with api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
 @pytest.fixture
-def page(tmp_path):
-    (tmp_path / "bot.py").write_text("class Bot:\n def choose(self, *_): raise OSError('<b>')")
-    (tmp_path / "starts").write_text("8/8/8/4o3/4x3/8/8/8 x\nb2\n")
-    entries = "".join(f"[[entrant]]\nname = '{name}'\nplayer = 'random'\n" for name in NAMES)
-    (tmp_path / "cup.toml").write_text(
-        f"format = 'classroom'\nopenings = 'starts'\ngames = 4\nseed = 1\n{entries}"
-        "[[entrant]]\nplayer = 'bot.py:Bot'",
-        encoding="utf-8",
-    )
-    assert run(["tournament", str(tmp_path / "cup.toml"), "--html", str(tmp_path / "p.html")]) == 0
-    return tmp_path / "p.html"
+def tab(browser):
+    page, errors = browser.new_page(viewport=PHONE), []
+    page.on("pageerror", lambda error: errors.append(error))
+    yield page
+    page.close()
+    assert not errors
 
 
-def test_the_page_stands_alone_and_names_stay_text(page):
-    text = page.read_text(encoding="utf-8")
+def on_screen(locator):
+    box = locator.bounding_box()
+    return 0 <= box["x"] <= PHONE["width"] - box["width"] and 0 <= box["y"] < PHONE["height"]
+
+
+def focused(tab):
+    return tab.evaluate("document.activeElement.getAttribute('href')")
+
+
+def test_the_page_stands_alone_and_names_stay_text(cup):
+    text = cup[0].read_text(encoding="utf-8").replace('xmlns="http://www.w3.org/2000/svg"', "")
     assert all(name in html.unescape(text) for name in [*NAMES, "Bracket", "Round 1, group 2"])
-    assert (text.count("<script"), text.count("<img"), text.count("<b>")) == (1, 0, 0)
+    assert [text.count(tag) for tag in ("<script", "<img", "<i>", "'<b>")] == [1, 0, 0, 0]
     assert not re.search(r'https?:|url\(|@import|href="(?!#|data:)', text)
 
 
-def test_a_match_has_a_page(tmp_path):
-    assert run(["match", "random", "random", "--games=6", f"--html={tmp_path / 'p.html'}"]) == 0
-    assert (tmp_path / "p.html").read_text(encoding="utf-8").count("<details") == 6
+def test_a_match_has_a_page():
+    assert run(["match", "random", "random", "--games=6", "--html=p.html"]) == 0
+    assert Path("p.html").read_text(encoding="utf-8").count("<li data-game") == 6
 
 
-@pytest.mark.skipif(not CHROMIUM, reason="there is no Chromium")
-def test_every_game_replays_in_a_browser(page, tmp_path):
-    page.write_text(page.read_text(encoding="utf-8") + DRIVER, encoding="utf-8")
-    flags = [
-        *("headless", "disable-gpu", "no-first-run", "disable-background-networking"),
-        *("disable-component-update", "disable-sync", f"user-data-dir={tmp_path / 'profile'}"),
-        *("window-size=500,800", "virtual-time-budget=60000", "dump-dom"),
-        *(["no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
-    ]
-    command = [CHROMIUM, *(f"--{flag}" for flag in flags), page.as_uri()]
-    dom = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=200).stdout
-    found = json.loads(html.unescape(re.search(r"<body[^>]*>(.*)</body>", dom, re.DOTALL)[1]))
-    assert (found["fits"], found["images"]) == (True, 0)
-    seen = {int(each["summary"].split()[1]): each for each in found["seen"]}
-    games = standing_games(tmp_path / "cup.results.jsonl")
-    assert len(seen) == len(games) == 36
+def test_every_game_replays(cup, tab):
+    path, games = cup
+    assert len(games) == 36
     for game in games:
+        tab.goto(f"{path.as_uri()}#game-{game.number}")
+        heading = tab.locator(f"#game-{game.number} h2").text_content()
+        assert game.first in heading and game.remark in heading
         boards = [game.position]
         while boards[0].history:
             boards.insert(0, boards[0].undo())
         expected = ["".join(b.stone_at(at) or "." for at in range(64)).upper() for b in boards]
-        assert seen[game.number]["boards"] == expected
-        assert all(text in seen[game.number]["summary"] for text in (game.first, game.remark))
+        assert tab.evaluate(STEP_THROUGH) == expected
 
 
-def standing_games(path):
-    with read_results(path) as results:
-        return list(results.games())
+def test_a_phone_shows_points_tie_breaks_and_who_goes_on(cup, tab):
+    tab.goto(cup[0].as_uri())
+    assert tab.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    right_edges = "all => all.map((each) => each.getBoundingClientRect().right)"
+    assert max(tab.locator(".points, table small").evaluate_all(right_edges)) <= PHONE["width"]
+    assert "Goes on as runner-up 1 of 2" in tab.locator("#runners-up-1").inner_text()
+    assert "Given 1 s + 30 s grace" in tab.locator("tr[data-entrant=Bot]").first.inner_text()
+    assert "Faster wins" in tab.locator("#legend").inner_text()
+
+
+def test_games_have_addresses_and_the_focus_comes_back(cup, tab):
+    tab.goto(cup[0].as_uri())
+    for leave in (tab.go_back, lambda: tab.keyboard.press("Escape")):
+        tab.locator("a[href='#game-30']").press("Enter")
+        tab.wait_for_selector("#game-30")
+        assert tab.url.endswith("#game-30")
+        end = tab.inner_text(".status")
+        tab.keyboard.press("ArrowLeft")
+        assert tab.inner_text(".status") != end
+        back = "new KeyboardEvent('keydown', {key: 'ArrowLeft', altKey: true, cancelable: true})"
+        assert tab.evaluate(f"dispatchEvent({back})")
+        leave()
+        tab.wait_for_selector("#game-30", state="detached")
+        assert (tab.url, focused(tab)) == (cup[0].as_uri(), "#game-30")
+
+
+def test_a_link_to_a_late_game_lands_on_it(cup, tab):
+    tab.goto(f"{cup[0].as_uri()}#game-35")
+    assert on_screen(tab.locator(".board"))
+    tab.click(".close")
+    tab.wait_for_selector("#game-35", state="detached")
+    assert focused(tab) == "#game-35" and on_screen(tab.locator("a[href='#game-35']"))
+
+
+@pytest.mark.parametrize("name", [NAMES[1], NAMES[4]])
+def test_one_entrant_has_an_address(cup, tab, name):
+    path, games = cup
+    tab.goto(path.as_uri())
+    tab.get_by_role("link", name=name, exact=True).first.click()
+    tab.reload()
+    shown = tab.locator("[data-game]:visible").evaluate_all("all => all.map(g => +g.dataset.game)")
+    assert shown == [game.number for game in games if name in (game.first, game.second)]
+    tab.get_by_text("Show all").click()
+    tab.wait_for_selector("#filter", state="hidden")
+    assert tab.locator("[data-game]:visible").count() == len(games)
+
+
+def test_openings_rulings_and_transcripts_are_called_what_they_are(cup, tab):
+    path, games = cup
+
+    def opened(game):
+        tab.goto(f"{path.as_uri()}#game-{game.number}")
+        return tab.inner_text(f"#game-{game.number}")
+
+    opened(next(game for game in games if game.opening == "b2 c3" and game.played_out))
+    tab.locator(".moves button").nth(1).click()
+    assert tab.inner_text(".status") == "Opening stone 2 of 2: c3 (O), which neither player chose"
+    assert "Entered by hand, without its moves" in opened(games[35])
+    overruled = next(game for game in games if game.ruling == "overruled")
+    text = opened(overruled)
+    assert f"the result was {overruled.replaces.result} (Bot forfeits: crash" in text
+    assert "The end of Bot's transcript" in text
+    assert tab.locator("pre").evaluate("e => e.scrollHeight - e.scrollTop - e.clientHeight") < 2
+
+
+def test_the_page_follows_the_event_and_is_true_after_ctrl_c(tab, monkeypatch):
+    entries = "".join(f"[[entrant]]\nname = '{name}'\nplayer = 'random'\n" for name in "abc")
+    Path("cup.toml").write_text(entries)
+    play_game = event.play_game
+
+    def watched(game):
+        if game.number == 1:
+            tab.goto(Path(os.path.abspath("p.html")).as_uri())
+            assert "In progress: 0 of 6 games" in tab.inner_text("header")
+            tab.locator("a[href='#entrant-b']").focus()
+        if game.number == 4:
+            raise KeyboardInterrupt
+        return play_game(game)
+
+    monkeypatch.setattr(event, "play_game", watched)
+    assert run(["tournament", "cup.toml", "--html", "p.html"]) == 130
+    tab.get_by_text("Stopped after 3 of 6 games").wait_for()
+    tab.wait_for_load_state()
+    assert (tab.locator("[data-game]").count(), focused(tab)) == (3, "#entrant-b")
+    assert "Champion" not in tab.inner_text("body")

@@ -52,7 +52,7 @@ def test_only_a_missing_game_is_played_again(path):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 2', '"version": 3', "version '3'"),
+        ('"version": 3', '"version": 4', "version '4'"),
         ("\n", "\r", "not a results file"),
         ('"format"', '"f"', "not a results file"),
         ('"time": 1.0', '"time": 2.0', r"other settings \(entrant random"),
@@ -78,7 +78,7 @@ def test_a_line_of_notes_is_not_taken_for_a_torn_header(path):
 
 
 def test_two_referees_cannot_share_a_file(path):
-    with open_results(path, {}, 1), pytest.raises(FastsearchError, match="in use"):
+    with open_results(path, {}), pytest.raises(FastsearchError, match="in use"):
         play(path)
 
 

@@ -102,7 +102,7 @@ def test_overruling_changes_the_standings_and_keeps_the_history(capsys):
     assert run(["games", "cup.toml"]) == 0
     listed = capsys.readouterr().out.splitlines()
     assert [line.split()[0] for line in listed] == ["Game", *map(str, range(1, 25))]
-    assert sum(line.endswith("overruled: our [b]fault") for line in listed) == 4
+    assert sum("overruled: our [b]fault (was " in line for line in listed) == 4
     assert run(["games", str(RESULTS), "--history", "--player", "Ada"]) == 0
     assert capsys.readouterr().out.count("Ada forfeits: crash") >= 4
 
@@ -110,7 +110,7 @@ def test_overruling_changes_the_standings_and_keeps_the_history(capsys):
 @pytest.mark.parametrize("moves", ["1. E5 a1 2. e4 a2 3. e3 a3 4. e2", "game.txt"])
 def test_a_game_played_by_hand_is_entered_before_its_turn(moves):
     Path("game.txt").write_text("e5 a1 e4 a2 e3 a3 e2\n")
-    game = play("--enter", "2", "--moves", moves)[1]
+    game = play("--enter", "2", "--moves", moves)[0]
     assert (game["moves"], game["result"]) == ("e5 a1 e4 a2 e3 a3 e2", "1-0")
 
 

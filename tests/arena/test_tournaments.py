@@ -7,7 +7,7 @@ from fastsearch.arena.entrant import BuiltIn, Conditions, Entrant
 from fastsearch.arena.event import RunOptions
 from fastsearch.arena.score import Score
 from fastsearch.arena.standings import rank
-from fastsearch.arena.tournament import Tournament, close_round, run_tournament
+from fastsearch.arena.tournament import Round, Tournament, run_tournament
 from fastsearch.records.resultsfile import PlayedGame
 
 
@@ -52,14 +52,14 @@ def test_tie_breaks_apply_in_order(wins, order, tie_break):
 def test_the_best_runner_up_goes_on():
     weak = scores_of(("a", "b", 9), ("a", "b", 9))
     strong = scores_of(("c", "d", 9), ("c", "e", 9), ("d", "e", 9))
-    assert close_round([weak, strong], dict.fromkeys("abcde", 0)).advancing == ["a", "c", "d"]
+    assert Round([weak, strong], dict.fromkeys("abcde", 0)).advancing == ["a", "c", "d"]
 
 
 def run(count, style, seed=1):
     entrants = tuple(Entrant(f"p{n}", BuiltIn("random")) for n in range(count))
     tournament, games = Tournament(entrants, Conditions(THREE, seed=seed), style), []
-    result = run_tournament(tournament, RunOptions(), games.append)
-    assert [game.number for game in games] == list(range(1, tournament.total_games + 1))
+    result = run_tournament(tournament, RunOptions(), lambda game, _: games.append(game))
+    assert [game.number for game in games] == list(range(1, result.games + 1))
     return result, games
 
 
