@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from fastsearch.errors import FastsearchError, blame
-from fastsearch.game.kept import keep_game, kept_files, kept_games, new_file
+from fastsearch.game.kept import keep_game, kept_files, kept_games, leave_game, new_file
 from fastsearch.position import Side
 from fastsearch.records.gamefile import (
     MAX_FILE_BYTES,
@@ -70,6 +70,8 @@ def keep(record: Record, name: str, previous: Record | None) -> str:
     if not (path and previous and _is_unfinished_as(path, previous)) and not (path := new_file()):
         return ""
     keep_game(path, record)
+    if record.position.is_over or record.ending:
+        leave_game(path)
     return path.name
 
 

@@ -44,10 +44,15 @@ def draw_explanation(story: Story, path: Path) -> None:
     lettered_stones(axes, found.position, story.x_side)
     for number, step in enumerate(line, 1):
         stone(axes, step.after, step.move, str(number))
-    text = "\n".join(textwrap.fill(note, _TEXT_COLUMNS, break_on_hyphens=False) for note in notes)
+    text = "\n".join(_wrapped(note) for note in notes)
     corner = found.position.rules.columns - 0.2, -0.45
     axes.text(*corner, text, va="top", size=9, color=INK, linespacing=1.6)
     save(axes, path)
+
+
+def _wrapped(note: str) -> str:
+    hang = " " * 5 * note[:2].strip().isdecimal()  # under a move's number
+    return textwrap.fill(note, _TEXT_COLUMNS, subsequent_indent=hang, break_on_hyphens=False)
 
 
 def _link(axes: Axes, pairing: PairingStrategy, colour: str) -> None:

@@ -86,6 +86,7 @@ async function play(typed) {
   const game = gameAt(study);
   const after = await ask("view", { game, typed });
   if (after.game.moves.length > game.moves.length + 1) throw new Refusal("Type one move at a time");
+  study.settings.given = Math.min(game.given, game.moves.length);
   study.node = study.match.moved = follow(study.root, after.game.moves, true);
   keep(study);
   say("");

@@ -1,7 +1,7 @@
 // A line reviewed: a graph of the value, and the mistakes, each of which can be tried again.
 
 import { Searcher } from "./api.js";
-import { goTo, guarded, inTurn, page, remember, say } from "./page.js";
+import { goTo, guarded, inTurn, page, remember } from "./page.js";
 import { startGame } from "./play.js";
 import { gameAt, lineEnd, path } from "./study.js";
 import { why } from "./why.js";
@@ -20,17 +20,17 @@ export const review = guarded(async () => {
   underWay = study;
   Object.assign($("reviewing"), { max: nodes.length, value: 0 });
   draw();
-  const found = await run;
+  const found = await run.catch((error) => {
+    if (error.name !== "AbortError") underWay = null;
+    draw();
+    throw error;
+  });
   underWay = null;
   nodes.forEach((node, at) => (node.review = found.moves[at]));
   study.review = { nodes, outcome: found.outcome, start: found.start };
   remember();
   drawMoves(study, page.view.setUp, goTo);
   draw();
-}, (refusal) => {
-  underWay = null;
-  draw();
-  say(refusal);
 });
 
 function mistake(node) {
