@@ -13,7 +13,7 @@ from fastsearch.records.gamefile import Record
 from fastsearch.rules import FOUR, Rules
 
 from .. import options
-from ..arguments import GameArgument, _names_a_file, open_game
+from ..arguments import GameArgument, names_a_file, open_game
 
 
 def board(
@@ -70,7 +70,7 @@ def _start(words: list[str], rules: Rules | None) -> tuple[dict[str, object], Ru
         position = Position.parse(" ".join(words), rules or FOUR)
         return opened(Record(position)), position.rules, b""
     except FastsearchError:
-        if len(words) > 1 or not _names_a_file(words[0]):
+        if len(words) > 1 or not names_a_file(words[0]):
             raise
     name, data = words[0], b""
     if os.path.exists(path := os.path.expanduser(name)):
