@@ -24,7 +24,7 @@ class PerfectPlayer:
 
     def __init__(self, engine: Engine, seed: int | None = None) -> None:
         self._engine, self._random = engine, Random(seed)
-        self._wins: dict[Position, int] = {}  # the moves still needed after each of its own
+        self._wins: dict[Position, int] = {}  # the moves still needed after its last winning one
 
     def choose(self, position: Position, limits: Limits) -> Move:
         *_, info = self.search(position, limits)
@@ -75,5 +75,5 @@ class PerfectPlayer:
                     value, best = kept, move
                     break
         if value.result is Result.WIN and value.moves:
-            self._wins[position.play(best)] = value.moves - 1
+            self._wins = {position.play(best): value.moves - 1}
         yield Info(1, value, (best,), used, perf_counter() - began)

@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass
 
 from ..errors import FastsearchError, quoted
-from .textline import BREAK, CELL, SLIP
+from .textline import BREAK, CELL, SCORE, SLIP
 
 _ROLE = r"(?:the )?(?:player|computer|human|opponent|you|me|ai|cpu|engine|bot)"
 _FIRST = re.compile(r"(?:x|white|first|1st|(?:p|player|move) ?1|move)\b.*")
@@ -17,15 +17,17 @@ _NUMBERS = re.compile(r"#|n[or]?\.?|(?:round|turn|ply|move|step)?[ _]?(?:#|no\.?
 _MOVES = re.compile(r".*(?:move|cell|square|play|position|choice|stone).*")
 _ADVICE = re.compile(r".*(?:best|better|suggest|hint|alternat|note|comment|remark|threat).*")
 _TAGS = re.compile(r"first|second|white|black|x|o|rules|result")
+_SIDES = re.compile(r"player|side|who|by|name|colou?r|mover")
 _RULE = re.compile(r"[-=+|:;,\s]*")
 _GAP = re.compile(r"\W*")
 _SPACED_ROW = re.compile(r"\s*([0-9]+[.):]?\s+)?(\S+)(?:\s+(?!wins)(\S+))?(?:\s+wins)?\s*", re.I)
-_FIRST_PLAYER = re.compile(r'^\W*(?:first ?[:=]|white ")\s*([^"\n]*)', re.I | re.M)
+_FIRST_PLAYER = re.compile(r'^ *(?:first ?[:=]|\[white ")([^"\n]*)', re.I | re.M)
+_LONGEST = 2000  # characters of a row
 
 
 @dataclass
 class _MoveTable:
-    """`rows` are by their index among the lines, and as wide as `heads`, which are on line `at`."""
+    """`rows` are by their line, and as wide as `heads`, which are on line `at`."""
 
     at: int
     heads: list[str]
@@ -47,54 +49,74 @@ class _MoveTable:
             and 2 * sum(bool(CELL.match(entry)) for entry in entries) >= len(entries)
         ]
 
+    @property
+    def is_of_moves(self) -> bool:
+        """Without headings it is a plain list, unless a gap shows that the right side began."""
+        if len(moves := self.moves) != 2:
+            return len(moves) == 1 and moves[0] in self.headed(_MOVES)
+        if not any(self.heads):
+            return len(self.rows) > 1 and bool(_GAP.fullmatch(self.column(moves[0])[-1]))
+        return all(re.search(r"[^\W\d]", self.heads[number]) for number in moves)
+
 
 def without_tables(text: str) -> str:
-    lines, at = text.split("\n"), 0
+    lines, at = ["", *text.split("\n")], 0  # so that an index is a line's number
     first = found[1].strip(" ,;\t").lower() if (found := _FIRST_PLAYER.search(text)) else ""
-    while at < len(lines):
-        if table := _table_at(lines, at):
+    while at < len(lines) - 1:
+        table = _table_below(lines, at, _heads(lines[at]))
+        if not table.is_of_moves:
+            table = _table_below(lines, at, None)
+        if table.is_of_moves:
             for index, line in _rewritten(table, first).items():
                 lines[index] = line
-        at = max(table.rows) + 1 if table else at + 1
-    return "\n".join(lines)
+        at = max(table.rows, default=at + 1)
+    return "\n".join(lines[1:])
 
 
-def _table_at(lines: list[str], at: int) -> _MoveTable | None:
-    if CELL.search((head := lines[at]).lower()) or not re.search(r"[^\W\d]", head):
+def _separator(line: str) -> str:
+    return next((sign for sign in "\t|;," if sign in line.rstrip(" ")), "")
+
+
+def _heads(line: str) -> list[str] | None:
+    if CELL.search(line.lower()) or not re.search(r"[^\W\d]", line) or len(line) > _LONGEST:
         return None
-    sign = next((sign for sign in "\t|;," if sign in head.strip()), "")
-    if sign:
-        heads = _fields(head, sign)
-    elif roles := re.fullmatch(rf"(?:\S+ +)??({_ROLE}) +({_ROLE})", head.strip(), re.I):
-        heads = ["", *roles.groups()]
-    else:
-        heads = ["", *re.split(r"\s{2,}(?:vs\.?\s+)?|\s+vs\.?\s{2,}", head.strip())[-2:]]
+    if _separator(line):
+        return _fields(line, _separator(line))
+    if roles := re.fullmatch(rf"(?:\S+ +)??({_ROLE}) +({_ROLE})", line.strip(), re.I):
+        return ["", *roles.groups()]
+    return ["", *re.split(r"\s{2,}(?:vs\.?\s+)?|\s+vs\.?\s{2,}", line.strip())[-2:]]
+
+
+def _table_below(lines: list[str], at: int, heads: list[str] | None) -> _MoveTable:
+    """Without `heads`, the rows must start on the next line."""
     rows: dict[int, list[str]] = {}
+    sign = _separator(lines[at if heads else at + 1])
+    if not heads and not CELL.search(lines[at + 1].lower()):
+        return _MoveTable(at, [], rows)
+    heads = heads or [""] * (len(_fields(lines[at + 1], sign)) if sign else 3)
     for index in range(at + 1, len(lines)):
         if _RULE.fullmatch(line := lines[index]):
             continue
         row = _fields(line, sign) if sign else _spaced(line, lines[next(reversed(rows), at)])
-        has_slip = rows and line != head and any(SLIP.fullmatch(field.lower()) for field in row[1:])
+        has_slip = rows and line != lines[at] and any(SLIP.fullmatch(f.lower()) for f in row[1:])
         if not (row and (CELL.search(line.lower()) or has_slip)) or any(row[len(heads) :]):
             break
         rows[index] = (row + [""] * len(heads))[: len(heads)]
-    table = _MoveTable(at, heads, rows)
-    moves = table.moves
-    is_list = len(moves) == 1 and moves[0] in table.headed(_MOVES)
-    return table if is_list or (len(moves) == 2 and all(heads[n] for n in moves)) else None
+    return _MoveTable(at, heads, rows)
 
 
 def _fields(line: str, sign: str) -> list[str]:
     line = line.strip().strip("|") if sign == "|" else line
-    return [field.strip() for field in next(csv.reader([line[:2000]], delimiter=sign), [])]
+    rows = csv.reader([line] * (len(line) <= _LONGEST), delimiter=sign)
+    return [field.strip() for field in next(rows, [])]
 
 
 def _spaced(line: str, above: str) -> list[str]:
-    """The number and two moves. A lone move is in the column that it is nearer to, above."""
-    if not (row := _SPACED_ROW.fullmatch(line.expandtabs())):
+    """The number and two moves. A lone move is the second if it stands under the second."""
+    if len(line) > _LONGEST or not (row := _SPACED_ROW.fullmatch(line.expandtabs())):
         return []
     places = [word.start() for word in re.finditer(r"(?!wins)\b[^\W\d]\w*", above.expandtabs())]
-    is_second = not row[3] and len(places) > 1 and 2 * row.start(2) > sum(places[-2:])
+    is_second = not row[3] and len(places) > 1 and 4 * row.start(2) > places[-2] + 3 * places[-1]
     return [(row[1] or "").strip(), *[""] * is_second, row[2], *[row[3] or ""] * (not is_second)]
 
 
@@ -103,20 +125,25 @@ def _rewritten(table: _MoveTable, first: str) -> dict[int, str]:
     numbers = [
         n for n in table.headed(_NUMBERS) if all(e.rstrip(".):").isdigit() for e in table.column(n))
     ][:1]
-    lines = {table.at: ""}
+    lines = {table.at: ""} if any(table.heads) else {}
     if late_start := _has_late_start(table, moves):
         numbers = []
     if len(moves) == 2:
         moves = _in_order(table, moves, first)
         names = [table.heads[n].replace('"', "") for n in moves[:: -1 if late_start else 1]]
-        if not (_FIRST.fullmatch(names[0].lower()) or _SECOND.fullmatch(names[0].lower()) or first):
+        if lines and not (
+            first or any(side.fullmatch(names[0].lower()) for side in (_FIRST, _SECOND))
+        ):
             lines[table.at] = '[first "{}"] [second "{}"]'.format(*names)
     games = table.headed(re.compile(r"game(?:[ _]?(?:#|no\.?|number|id))?"))
+    sides = table.headed(_SIDES) if len(moves) == 1 else []
+    results, last = table.headed(re.compile("result|score")), max(table.rows)
     game, inner = None, set(list(table.rows)[1:-1])
+    movers: dict[str, str] = {}
     for index, row in table.rows.items():
         cells = [row[n] for n in moves if not _GAP.fullmatch(row[n])]
         if len(cells) < len(moves) and index in inner and not games:
-            raise FastsearchError(f"line {index + 1}: a move is missing from this row")
+            raise FastsearchError(f"line {index}: a move is missing from this row")
         if len(moves) == 1 and len(CELL.findall(row[moves[0]].lower())) > 2:  # a game to a row
             tags = (f'[{table.heads[n]} "{row[n]}"]' for n in table.headed(_TAGS) if row[n])
             lines[index] = BREAK.join([f'[Row "{index}"] {" ".join(tags)}', *cells])
@@ -124,6 +151,14 @@ def _rewritten(table: _MoveTable, first: str) -> dict[int, str]:
         starts = games and game not in (None, row[games[0]]) and row[games[0]]
         game = (games and row[games[0]]) or game
         number = [row[n].rstrip(".):") + "." for n in numbers]
+        if starts:
+            movers.clear()
+        for who in [row[n].lower() for n in sides if row[n]][:1]:  # so that turns are checked
+            label = (
+                who if who in ("x", "o") else movers.setdefault(who, f"player {len(movers) + 1}")
+            )
+            number.append(f"{BREAK}{label}:")
+        cells += [row[n] for n in results if SCORE.fullmatch(row[n])][: index == last]
         lines[index] = f'[Row "{index}"]{BREAK}' * bool(starts) + " ".join(number + cells)
     return lines
 
@@ -146,6 +181,6 @@ def _in_order(table: _MoveTable, moves: list[int], first: str) -> list[int]:
             return order
     one, other = (quoted(table.heads[n]) for n in moves)
     raise FastsearchError(
-        f"line {table.at + 1}: the order is ambiguous, as nothing shows whether {one} or {other} "
+        f"line {table.at}: the order is ambiguous, as nothing shows whether {one} or {other} "
         f"moved first: add a line such as first: {one[1:-1]}"
     )

@@ -20,6 +20,7 @@ _TAG_FIELDS = {
     **{name: name for name in FIELD_NAMES},
     **{"white": "first", "x": "first", "black": "second", "o": "second", "fen": "start"},
 }
+_OF_A_GAME = {"version", "start", "fen", "first", "white", "event"}  # even of one without moves
 _HEADING = re.compile(r"\W*game #?(?:[0-9]{1,6}|one|two|three|four|five)\b")
 _HEADER_LINE = r'^[ \t]*(?:\[\w+ ".*|(?:first|second|ending) ?[:=].*)'  # a name may hold a #
 _COMMENT = r"(?<!game )#.*|//.*|\{[^}]*\}?"
@@ -27,11 +28,15 @@ _PGN_COMMENT = r"|;.*"  # without tags, a semicolon only parts moves
 _SENTENCE = re.compile(
     r"(?:(?:and|then) +)*(?:the )?([^\W\d]\w*(?: [12])?)(?: \([xo]\))? (?:play(?:s|ed)|move[sd]|"
     r"cho(?:se|oses)|pick(?:s|ed)|t(?:ook|akes)|(?:place[sd]|puts?)(?: an? \w+| [xo])?)"
-    r"(?: (?:to|at|on|in))?:? ([a-z]{1,2}[0-9]{1,2})\b[.,;! ]*",
+    r"(?: (?:to|at|on|in))?:? ([a-z]{1,2}[0-9]{1,2}\b|\([0-9], ?[0-9]\))[.,;! ]*",
     re.IGNORECASE,
 )
 # In a file of positions: a board, UGI's spelling, or what `rate --mistakes` writes.
-_BOARD_LINE = re.compile(r"^ *(?:position )?((?:fen )?(?:[-xo.1-8]+/){2,}[^#;\n]*).*", re.I | re.M)
+_BOARD_LINE = re.compile(
+    r"^ *+(?:position )?((?:fen )?(?=.*[xo])(?:[-xo.1-8]{1,8}/){2,7}[-xo.1-8]{1,8}"
+    r"(?: [xo]\b[^#;\n]*+)?) *+(?:$|[#;/].*)",
+    re.IGNORECASE | re.MULTILINE,
+)
 _BEFORE_POSITION = re.compile(
     r"^ *(?:position )?startpos(?: moves)?|^# [a-h][1-8] turns a .*", re.I | re.M
 )
@@ -73,8 +78,8 @@ def written_games(text: str) -> list[Scoresheet]:
                 for result in filter(_RESULT.fullmatch, line.words):
                     if draft.sheet.fields.get("result", "*") == "*" or SCORE.fullmatch(result):
                         draft.sheet.fields["result"] = result
-    sheets = [_finished(draft) for draft in drafts]
-    return [s for s in sheets if s.moves or s.version or s.fields.keys() & {"start", "first"}]
+    games = [(_finished(draft), draft.headers & _OF_A_GAME) for draft in drafts]
+    return [sheet for sheet, is_headed in games if sheet.moves or is_headed]
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:

@@ -46,9 +46,7 @@ def scoresheets(text: str, rules: Rules | None) -> list[Callable[[], Scoresheet]
         return [partial(read_scoresheet, text)]
     if len(text) > MAX_GAME_CHARACTERS:
         raise FastsearchError(f"too large: a game has at most {MAX_GAME_CHARACTERS:,} characters")
-    lines = (
-        unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).replace("\r\n", "\n").split("\n")
-    )
+    lines = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).splitlines()
     printout = Printout("\n".join(map(_unflattened, _unnumbered(lines))), rules)
     if not printout.has_stones or _HEADED.search(text):
         written = written_games(printout.without_boards)
@@ -71,9 +69,10 @@ def _unnumbered(lines: list[str]) -> list[str]:
             ):
                 break
             board[at] = cells
+        labels = iter("abcdefgh")
         is_numbered = any(cell.isdigit() for cells in list(board.values())[1:] for cell in cells)
         for at, cells in board.items() if len(board) > 2 and is_numbered else ():
-            lines[at] = " ".join("-" if cell.isdigit() else cell for cell in cells)
+            lines[at] = re.sub("[0-9]+", "-", " ".join([next(labels), *cells]))
     return lines
 
 

@@ -28,15 +28,15 @@ def moves_between(printout: Printout, game: list[Shown]) -> Scoresheet:
     sheets = [sheet for sheet in fitting if "start" not in sheet.fields] or fitting
     if len(sheets) == 1:
         return sheets[0]
-    if not sheets[0].moves:
-        sheets[0].notices.append("the board does not show whose turn it is; X is taken to move")
-        return sheets[0]
     if board.stones.bit_count() == 2 and (
         typed := printout.named(first.since, board.start, board.stones)
     ):
         sheet = sheets[board.o >> typed[0] & 1]
         sheet.notices.append(f"{typed[0]} is taken for the first move, as it is named first")
         return sheet
+    if first is game[-1] or not sheets[0].moves:
+        sheets[0].notices.append("the board does not show whose turn it is; X is taken to move")
+        return sheets[0]
     raise FastsearchError(
         f"line {printout.line(board.start)}: each board has as many X as O, and nothing shows "
         "who moved first"

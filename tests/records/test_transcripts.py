@@ -116,6 +116,7 @@ def test_what_might_be_misread_is_refused(text, message):
         (boards(G, 1, 2, 3)[:-36], "d4 c3", "line 19: skipped part of a board"),
         (boards(G, 3, 4), "d6", "line 1: nothing shows the order of these 3 stones"),
         (boards(G, 4), "", "X is taken to move"),
+        (boards(G, 2), "d4 c3", "X is taken to move"),
     ],
 )
 def test_what_is_left_out_or_assumed_is_said(text, moves, notice):
