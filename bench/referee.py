@@ -15,12 +15,13 @@ from pathlib import Path
 
 from fastsearch import Position
 from fastsearch.arena.checking import learn_dialogue
-from fastsearch.arena.entrant import BuiltIn, Conditions, Console, Entrant, Ugi
-from fastsearch.arena.event import RunOptions
+from fastsearch.arena.entrant import BuiltIn, Conditions, Console, Described, Entrant, Ugi
+from fastsearch.arena.event import Venue
+from fastsearch.arena.game import Game
 from fastsearch.arena.match import MatchResult, run_match
 from fastsearch.players.outside.command import Command
 from fastsearch.players.outside.dialogue import KEYS, Dialogue
-from fastsearch.records.resultsfile import PlayedGame
+from fastsearch.players.script import Script
 
 MOCKS = Path(__file__).parents[1] / "tests" / "arena" / "mocks"
 
@@ -42,8 +43,9 @@ DIALECTS = (
 )
 
 
-def kinds() -> Iterator[tuple[str, BuiltIn | Ugi | Console, int]]:
+def kinds() -> Iterator[tuple[str, Described, int]]:
     yield "built in", BuiltIn("random"), 1000
+    yield "bot in Python", Script(str(MOCKS / "bot.py"), "Bot"), 1000
     yield "UGI", Ugi(mock("ugi.py")), 1000
     yield "console, announced move", Console(mock("console.py", "standard")), 50
     yield (
@@ -54,10 +56,10 @@ def kinds() -> Iterator[tuple[str, BuiltIn | Ugi | Console, int]]:
     yield "console, learned", Console(mock("student.py", "board=grid"), unknown=KEYS), 50
 
 
-def print_cost(name: str, kind: BuiltIn | Ugi | Console, games: int, results: Path) -> None:
+def print_cost(name: str, kind: Described, games: int, results: Path) -> None:
     moves = 0
 
-    def count(game: PlayedGame, _: MatchResult) -> None:
+    def count(game: Game, _: MatchResult) -> None:
         nonlocal moves
         if game.forfeit:
             raise SystemExit(f"game {game.number}: {game.forfeit}")
@@ -65,9 +67,7 @@ def print_cost(name: str, kind: BuiltIn | Ugi | Console, games: int, results: Pa
 
     entrant = learn_dialogue(Entrant("player", kind), Position()).entrant
     cpu, wall = time.process_time(), time.perf_counter()
-    run_match(
-        entrant, entrant, games, Conditions(seed=1), RunOptions(results=results), on_game=count
-    )
+    run_match(entrant, entrant, games, Conditions(seed=1), Venue(results=results), on_game=count)
     cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
     print(f"{name}: referee {1000 * cpu / moves:.2f} ms a move, wall {1000 * wall / moves:.2f} ms")
 
@@ -76,7 +76,7 @@ def print_false_forfeits(games: int) -> None:
     """Correct programs, given as commands only, whose output comes in random pieces."""
     played = forfeits = 0
 
-    def count(game: PlayedGame, _: MatchResult) -> None:
+    def count(game: Game, _: MatchResult) -> None:
         nonlocal played, forfeits
         played, forfeits = played + 1, forfeits + bool(game.forfeit)
         if game.forfeit:
@@ -85,12 +85,12 @@ def print_false_forfeits(games: int) -> None:
     for style in DIALECTS:
         program = Entrant("mock", Console(mock("student.py", *style, "split=0.01"), unknown=KEYS))
         opponent, share = Entrant("random", BuiltIn("random")), games // len(DIALECTS)
-        run_match(program, opponent, share, Conditions(seed=1), RunOptions(), on_game=count)
+        run_match(program, opponent, share, Conditions(seed=1), Venue(), on_game=count)
     print(f"{forfeits} false forfeits in {played} games")
 
 
-def print_memory(games: int, venue: RunOptions) -> None:
-    def report(game: PlayedGame, _: MatchResult) -> None:
+def print_memory(games: int, venue: Venue) -> None:
+    def report(game: Game, _: MatchResult) -> None:
         if game.number in (games // 10, games // 2, games):
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
             megabytes = peak / 2 ** (20 if sys.platform == "darwin" else 10)
@@ -109,7 +109,7 @@ def main() -> None:
     if args.split:
         return print_false_forfeits(args.split)
     with tempfile.TemporaryDirectory() as folder:
-        print_memory(args.games, RunOptions(args.concurrency, results=Path(folder, "long")))
+        print_memory(args.games, Venue(args.concurrency, results=Path(folder, "long")))
         for name, kind, games in kinds():
             print_cost(name, kind, games, Path(folder, name))
 

@@ -3,6 +3,7 @@
 import logging
 import multiprocessing
 import os
+import pkgutil
 import queue
 import signal
 import sys
@@ -15,6 +16,7 @@ from importlib import import_module
 from multiprocessing.connection import Connection
 from typing import Any, Generic, TypeVar
 
+from .. import __version__
 from ..errors import FastsearchError, quoted
 from .cores import start_thread
 from .interrupts import ctrl_c_deferred, take
@@ -22,6 +24,7 @@ from .interrupts import ctrl_c_deferred, take
 T = TypeVar("T")
 MAX_WORKERS = 1024
 CONNECT_SECONDS = 10
+WORKERLESS_SECONDS = 20  # long enough for Dask to restart a worker that died
 _MOST_ON_WINDOWS = 61  # it cannot wait on more processes; further tasks wait their turn
 _between_tasks = threading.Lock()  # held in a worker, which may then be sending a result
 _abandoned = threading.Event()
@@ -139,17 +142,53 @@ def _cluster(address: str) -> Iterator[Executor]:
     except (OSError, ValueError) as error:
         raise FastsearchError(f"no Dask scheduler answers at {quoted(address)}: {error}") from None
     with distributed.utils.silence_logging_cmgr(logging.CRITICAL), client:
+        over, deserted = threading.Event(), threading.Event()
         try:
-            client.wait_for_workers(1, timeout=CONNECT_SECONDS)
-        except TimeoutError:
-            raise FastsearchError(f"the cluster at {quoted(address)} has no workers") from None
-        try:
+            _require_ready(client, address)
+            start_thread(partial(_watch_workers, client, over, deserted))
             yield _ClusterPool(client)
         except Exception as error:
             dropped = CancelledError, distributed.KilledWorker, distributed.comm.CommClosedError
             if client.status == "running" and not isinstance(error, dropped):
                 raise
-            raise FastsearchError(f"the cluster at {quoted(address)} failed: {error}") from None
+            cause = (
+                f"it has had no worker for {WORKERLESS_SECONDS} s" if deserted.is_set() else error
+            )
+            raise FastsearchError(f"the cluster at {quoted(address)} failed: {cause}") from None
+        finally:
+            over.set()
+
+
+def _require_ready(client: Any, address: str) -> None:
+    """The scheduler unpacks each task too, so it needs the package as the workers do."""
+    question = pkgutil.resolve_name, "fastsearch:__version__"
+    versions = {"scheduler": None}
+    with suppress(ImportError):
+        versions["scheduler"] = client.run_on_scheduler(*question)
+        try:
+            client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+        except TimeoutError:
+            raise FastsearchError(f"the cluster at {quoted(address)} has no workers") from None
+        workers = client.run(*question, on_error="return")
+        versions |= {f"worker {name} of the cluster": version for name, version in workers.items()}
+    for machine, version in versions.items():
+        if version != __version__:
+            raise FastsearchError(
+                f"the {machine} at {quoted(address)} lacks fastsearch {__version__}: "
+                "install it for the scheduler and every worker"
+            )
+
+
+def _watch_workers(client: Any, over: threading.Event, deserted: threading.Event) -> None:
+    """Cancel all tasks once the workers are gone. Dask would wait for new ones for ever."""
+    with suppress(Exception):  # the tasks tell of any other failure
+        while not over.wait(WORKERLESS_SECONDS / 10):
+            try:
+                client.wait_for_workers(1, timeout=WORKERLESS_SECONDS)
+            except TimeoutError:
+                deserted.set()
+                client.close()
+                return
 
 
 class _ClusterPool(Executor):

@@ -2,6 +2,8 @@
 
 import json
 import re
+import shlex
+import shutil
 import tomllib
 from dataclasses import replace
 
@@ -14,6 +16,7 @@ from fastsearch.arena.entrant import Conditions, Console, Entrant
 from fastsearch.arena.game import ScheduledGame
 from fastsearch.arena.referee import play_game
 from fastsearch.arena.tournamentfile import load_entrant
+from fastsearch.players.outside import learning, lessons
 from fastsearch.players.outside.command import Command
 from fastsearch.players.outside.dialogue import KEYS, Dialogue, Question
 from fastsearch.players.outside.terminal import Terminal
@@ -27,6 +30,11 @@ class Scattered:
 
     def choose(self, position, limits):
         return ["h2", "f1", "g6", "e8", "d1"][position.stones // 2]
+
+
+@pytest.fixture(autouse=True)
+def nothing_learned_yet(tmp_path, monkeypatch):
+    monkeypatch.setattr(lessons, "cache_folder", lambda: tmp_path / "cache")
 
 
 @pytest.fixture
@@ -202,3 +210,40 @@ def test_a_program_behind_a_launcher_that_always_reads(mock):
 def test_a_program_is_learned_outside_an_event_too(mock):
     with open_player(f"console:{mock('student', 'who=menu', 'time=none')}") as player:
         assert str(player.choose(Position.parse("a1"), Limits(time=30))) == "a2"
+
+
+def test_a_dialogue_is_remembered_until_the_program_changes(mock, tmp_path):
+    *python, source = shlex.split(mock("student"))
+    shutil.copy(source, "ada.py")
+    entrant = as_entrant("console:" + shlex.join([*python, "ada.py", "time=none", "log=log"]))
+
+    def learned():
+        (tmp_path / "log").write_text("")
+        dialogue = learn_dialogue(CONDITIONS.admit(entrant), Position()).entrant.kind.dialogue
+        return dialogue.prompt, bool((tmp_path / "log").read_text())
+
+    assert [learned(), learned()] == [("Your move:", True), ("Your move:", False)]
+    (tmp_path / "ada.py").write_text((tmp_path / "ada.py").read_text().replace("Your move", "Cell"))
+    assert learned() == ("Cell:", True)
+    for file in (tmp_path / "cache").rglob("*.json"):
+        file.write_text("{")
+    assert learned() == ("Cell:", True)
+
+
+def test_a_check_learns_again_when_what_it_remembers_fails(mock, tmp_path):
+    entrant = as_entrant(f"console:sh -c '{mock('student', 'time=none')} $(cat style)'")
+    for style in "typing=e5", "typing=E5":
+        (tmp_path / "style").write_text(style)
+        checked = check_entrant(CONDITIONS.admit(entrant), Position())
+        assert (checked.troubles, checked.entrant.kind.dialogue.typing) == ((), style[-2:])
+
+
+def test_a_range_of_times_in_the_question_is_not_taken_on_trust(student):
+    checked = learn_dialogue(student("time=hint"), Position())
+    assert (checked.entrant.kind.dialogue.questions[0].first, checked.notes) == ("{seconds}", ())
+
+
+def test_a_long_think_is_heard_out(student, monkeypatch):
+    monkeypatch.setattr(learning, "PATIENCE", 0.1)
+    entrant = replace(student("time=none", "who=never", "think=1.3"), grace=0)
+    assert learn_dialogue(entrant, Position()).notes[0].startswith("thought for")

@@ -3,6 +3,7 @@ import multiprocessing
 import os
 import signal
 import socket
+import subprocess
 import sys
 import time
 from types import SimpleNamespace
@@ -102,3 +103,37 @@ def test_a_cluster_that_goes_away_is_a_clear_error(cluster, monkeypatch):
         assert isinstance(pool.submit(int, "x").exception(timeout=60), ValueError)
         cluster.close()
         pool.submit(int, "1").result(timeout=60)
+
+
+def test_losing_the_last_worker_is_a_clear_error(cluster, monkeypatch):
+    monkeypatch.setattr(executor, "WORKERLESS_SECONDS", 0.5)
+    address = cluster.scheduler_address
+    with pytest.raises(FastsearchError, match="no worker for"), open_executor(1, address) as pool:
+        cluster.scale(0)
+        while True:
+            pool.submit(time.sleep, 0.01).result(timeout=60)
+
+
+def test_a_scheduler_without_the_package_is_a_clear_error(tmp_path, eventually):
+    (tmp_path / "fastsearch.py").write_text("raise ModuleNotFoundError('fastsearch')")
+    file = tmp_path / "scheduler.json"
+    command = [sys.executable, "-m", "distributed.cli.dask_scheduler", "--scheduler-file", file]
+    command += ["--host=127.0.0.1", "--port=0", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL) as scheduler:
+        try:
+            eventually(lambda: file.exists() and file.read_text().endswith("}"))
+            address = json.loads(file.read_text())["address"]
+            with pytest.raises(FastsearchError, match=r"scheduler at .* lacks fastsearch"):
+                open_executor(1, address).__enter__()
+        finally:
+            scheduler.kill()
+
+
+def test_bots_play_and_are_cut_short_on_a_worker_with_threads(run_cli, cluster, tmp_path):
+    for name, body in {"a": "return position.legal_moves()[0]", "b": "time.sleep(600)"}.items():
+        text = f"import time\nclass Bot:\n    def choose(self, position, limits): {body}"
+        (tmp_path / f"{name}.py").write_text(text)
+    bots = (f"{tmp_path / name}.py:Bot" for name in "ab")
+    options = "--scheduler", cluster.scheduler_address, "--concurrency=2", "--time=0.1", "--json"
+    players = json.loads(run_cli("match", *bots, *options).stdout)["players"]
+    assert [(each["points"], each["forfeits"]) for each in players] == [(2, 0), (0, 2)]

@@ -10,7 +10,7 @@ import time
 
 style = {
     "who": "yes",  # a key of WHO, or never and always for one that does not ask
-    "time": "any",  # any, whole, 5to30, ms or none
+    "time": "any",  # any, hint, whole, 5to30, ms or none
     "board": "dashes",  # a key of ROWS, or none
     "prompt": "Your move:",  # or list, for a move list
     "typing": "e5",  # E5, 1 1, 0,0 or apart
@@ -124,6 +124,8 @@ if style["time"] == "5to30":
     say("Seconds for a move:\n")
     while ask("") not in map(str, range(5, 31)):
         pass
+elif style["time"] == "hint":
+    float(ask("Seconds to think (10-30 is usual): "))
 elif style["time"] != "none":
     number = float if style["time"] == "any" else int
     number(ask("Time in ms: " if style["time"] == "ms" else "How many seconds may I think? "))
