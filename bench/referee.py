@@ -16,12 +16,12 @@ from pathlib import Path
 from fastsearch import Position
 from fastsearch.arena.checking import learn_dialogue
 from fastsearch.arena.entrant import BuiltIn, Conditions, Console, Described, Entrant, Ugi
-from fastsearch.arena.event import Venue
-from fastsearch.arena.game import Game
+from fastsearch.arena.event import RunOptions
 from fastsearch.arena.match import MatchResult, run_match
 from fastsearch.players.outside.command import Command
 from fastsearch.players.outside.dialogue import KEYS, Dialogue
 from fastsearch.players.script import Script
+from fastsearch.records.resultsfile import PlayedGame
 
 MOCKS = Path(__file__).parents[1] / "tests" / "arena" / "mocks"
 
@@ -59,7 +59,7 @@ def kinds() -> Iterator[tuple[str, Described, int]]:
 def print_cost(name: str, kind: Described, games: int, results: Path) -> None:
     moves = 0
 
-    def count(game: Game, _: MatchResult) -> None:
+    def count(game: PlayedGame, _: MatchResult) -> None:
         nonlocal moves
         if game.forfeit:
             raise SystemExit(f"game {game.number}: {game.forfeit}")
@@ -67,7 +67,9 @@ def print_cost(name: str, kind: Described, games: int, results: Path) -> None:
 
     entrant = learn_dialogue(Entrant("player", kind), Position()).entrant
     cpu, wall = time.process_time(), time.perf_counter()
-    run_match(entrant, entrant, games, Conditions(seed=1), Venue(results=results), on_game=count)
+    run_match(
+        entrant, entrant, games, Conditions(seed=1), RunOptions(results=results), on_game=count
+    )
     cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
     print(f"{name}: referee {1000 * cpu / moves:.2f} ms a move, wall {1000 * wall / moves:.2f} ms")
 
@@ -76,7 +78,7 @@ def print_false_forfeits(games: int) -> None:
     """Correct programs, given as commands only, whose output comes in random pieces."""
     played = forfeits = 0
 
-    def count(game: Game, _: MatchResult) -> None:
+    def count(game: PlayedGame, _: MatchResult) -> None:
         nonlocal played, forfeits
         played, forfeits = played + 1, forfeits + bool(game.forfeit)
         if game.forfeit:
@@ -85,19 +87,19 @@ def print_false_forfeits(games: int) -> None:
     for style in DIALECTS:
         program = Entrant("mock", Console(mock("student.py", *style, "split=0.01"), unknown=KEYS))
         opponent, share = Entrant("random", BuiltIn("random")), games // len(DIALECTS)
-        run_match(program, opponent, share, Conditions(seed=1), Venue(), on_game=count)
+        run_match(program, opponent, share, Conditions(seed=1), RunOptions(), on_game=count)
     print(f"{forfeits} false forfeits in {played} games")
 
 
-def print_memory(games: int, venue: Venue) -> None:
-    def report(game: Game, _: MatchResult) -> None:
+def print_memory(games: int, options: RunOptions) -> None:
+    def report(game: PlayedGame, _: MatchResult) -> None:
         if game.number in (games // 10, games // 2, games):
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
             megabytes = peak / 2 ** (20 if sys.platform == "darwin" else 10)
             print(f"peak memory after {game.number:>6} games: {megabytes:.1f} MB")
 
     entrant = Entrant("player", BuiltIn("random"))
-    run_match(entrant, entrant, games, Conditions(seed=1), venue, on_game=report)
+    run_match(entrant, entrant, games, Conditions(seed=1), options, on_game=report)
 
 
 def main() -> None:
@@ -109,7 +111,7 @@ def main() -> None:
     if args.split:
         return print_false_forfeits(args.split)
     with tempfile.TemporaryDirectory() as folder:
-        print_memory(args.games, Venue(args.concurrency, results=Path(folder, "long")))
+        print_memory(args.games, RunOptions(args.concurrency, results=Path(folder, "long")))
         for name, kind, games in kinds():
             print_cost(name, kind, games, Path(folder, name))
 
