@@ -166,7 +166,7 @@ def _entrant(entry: Keys, folder: str, missing_ok: bool) -> Entrant:
     if len(kinds := [kind for kind in _KINDS if kind in entry]) != 1:
         raise FastsearchError("give exactly one of player, ugi and command")
     _refuse(entry, entry.keys() - _COMMON - _KINDS[kinds[0]].keys(), kinds[0])
-    name = entry.get("name", entry.get("player", "")).strip()
+    name = str(entry.get("name", entry.get("player", ""))).strip()
     if not (0 < len(name) <= MAX_NAME and name.replace(_EMOJI_JOINER, "").isprintable()):
         raise FastsearchError(f"it needs a name of 1 to {MAX_NAME} printable characters")
     if own := entry.get("folder"):
@@ -201,7 +201,7 @@ def _kind(entry: Keys, folder: str, missing_ok: bool) -> Described:
         dialogue["questions"] = tuple(map(_question, entry["questions"]))
     # An entry that describes all of its dialogue is taken at its word.
     unknown = KEYS - dialogue.keys() if KEYS - dialogue.keys() - {"typing"} else frozenset()
-    return Console(command, Dialogue(**dialogue), unknown)
+    return Console(command, Dialogue(**dialogue), frozenset(unknown))
 
 
 def _refuse(entry: Keys, keys: Iterable[str], kind: str) -> None:

@@ -16,12 +16,12 @@ from ..position import Position, Side
 from ..rules import FOUR, Rules
 from ..system.containment import CONTAINED, Rights
 from ..values import Limits
-from .outside.bothost import NEEDS_ENGINE
+from .outside.bothost import ILLEGAL, NEEDS_ENGINE
 from .outside.command import Command
 from .outside.pipes import Pipes
 from .outside.process import TRANSCRIPT
 from .outside.program import GRACE, QUIT_SECONDS, START_SECONDS, Program
-from .outside.troubles import PAUSES, ForfeitError, LateError
+from .outside.troubles import PAUSES, ForfeitError, IllegalAnswerError, LateError
 from .registry import compile_players
 
 # It gets this very copy of the package, whether or not that is the one installed.
@@ -72,7 +72,9 @@ class ScriptPlayer(Program[Pipes]):
 
     def start(self, rules: Rules = FOUR) -> None:
         """Load the file and make the bot."""
-        self._rules, self._process = rules, self._process or Pipes(self._command)
+        if not self._process or self._process.exit_code is not None:
+            self._process = Pipes(self._command)
+        self._rules = rules
         self._exchange(None, time.monotonic() + self._startup, "sign of being ready")
 
     def close(self) -> None:
@@ -105,6 +107,8 @@ class ScriptPlayer(Program[Pipes]):
             match json.loads(line):
                 case [str(move), "", ""]:
                     return move
+                case [kind, str(reason), str(trace)] if kind == ILLEGAL:
+                    raise IllegalAnswerError(reason[:_MOST_REASON])
                 case [_, str(reason), str(trace)]:
                     pass
         pipes.close(_TRACE_SECONDS)  # so that all that it printed comes before the traceback

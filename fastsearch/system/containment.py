@@ -28,6 +28,13 @@ _NEEDED = re.compile(
     re.VERBOSE,
 )
 _PRIVATE_TEMP = "/dev/shm"
+# The system exempts root from the limit on processes. So root's programs run as `nobody`, with
+# only its right to use files.
+_FILE_RIGHTS = "-all,+dac_override,+fowner"
+_AS_NOBODY = [
+    *("setpriv", "--reuid=65534", "--no-new-privs", "--securebits=+no_setuid_fixup"),
+    *(f"--inh-caps={_FILE_RIGHTS}", f"--ambient-caps={_FILE_RIGHTS}", "--"),
+]
 _MAC_PROFILE = """(version 1) (allow default) (deny network*) (deny file-write*) (deny signal)
 (allow signal (target same-sandbox))
 (allow file-write* (subpath (param "OWN")) (subpath (param "TEMP")) (subpath "/dev"))"""
@@ -58,7 +65,8 @@ def contain(
         if _bubblewrap():
             environment["TMPDIR"] = _PRIVATE_TEMP
             environment["JAVA_TOOL_OPTIONS"] += f" -Djava.io.tmpdir={_PRIVATE_TEMP}"
-        words = [*_sandbox(os.path.realpath(folder)), *_limits(rights.memory_mb), *words]
+        sandbox = _sandbox(os.path.realpath(folder))
+        words = [*sandbox, *_unrooted(), *_limits(rights.memory_mb), *words]
     for variable in rights.variables:
         name, given, text = variable.partition("=")
         if given or name in os.environ:
@@ -72,7 +80,7 @@ def protections() -> str:
     found = {
         "a clean environment": True,
         f"a limit on memory ({MEMORY_MB} MB)": limited and sys.platform == "linux",
-        "a limit on processes": limited and os.getuid() != 0,  # the system exempts root
+        "a limit on processes": limited and bool(os.getuid() or _unrooted()),
         "a limit on output": True,
         f"a limit on file size ({FILE_MB} MB)": limited,
         "no network": walled,
@@ -94,13 +102,35 @@ def _sandbox(folder: str) -> list[str]:
 def _bubblewrap() -> list[str]:
     if not (program := shutil.which("bwrap")):
         return []
-    walls = [program, "--unshare-all", "--cap-drop", "ALL", "--ro-bind", "/", "/"]
-    walls += ["--proc", "/proc", "--dev", "/dev"]
+    walls = [program, "--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev"]
     if os.path.isdir("/run/user"):  # the desktop's sockets would start any program on request
         walls += ["--tmpfs", "/run/user", "--remount-ro", "/run/user"]
-    temp = ["--tmpfs", _PRIVATE_TEMP, "--remount-ro", "/dev"]
-    sized = ["--size", str(FILE_MB << 20)]  # which older versions lack
-    return next(filter(_works, ([*walls, *sized, *temp], [*walls, *temp])), [])
+    for size in ["--size", str(FILE_MB << 20)], []:  # which older versions lack
+        base = [
+            *walls,
+            *size,
+            "--tmpfs",
+            _PRIVATE_TEMP,
+            "--remount-ro",
+            "/dev",
+            "--cap-drop",
+            "ALL",
+        ]
+        # Root needs no user namespace, in which it could not become `nobody`.
+        as_root = base + [f"--unshare-{part}" for part in ("ipc", "pid", "net", "uts")]
+        for right in "SETUID", "SETPCAP", "DAC_OVERRIDE", "FOWNER":
+            as_root += ["--cap-add", f"CAP_{right}"]
+        if os.getuid() == 0 and _works([*as_root, *_AS_NOBODY]):
+            return as_root
+        if _works(as_user := [*base, "--unshare-all"]):
+            return as_user
+    return []
+
+
+@cache
+def _unrooted() -> list[str]:
+    root = sys.platform == "linux" and os.getuid() == 0
+    return _AS_NOBODY if root and _works([*_bubblewrap(), *_AS_NOBODY]) else []
 
 
 def _seatbelt(folder: str) -> list[str]:
@@ -111,6 +141,11 @@ def _seatbelt(folder: str) -> list[str]:
 @cache
 def _has_seatbelt() -> bool:
     return sys.platform == "darwin" and _works(_seatbelt("/"))
+
+
+@cache
+def _has_prlimit() -> bool:
+    return bool(shutil.which("prlimit"))
 
 
 def _works(sandbox: list[str]) -> bool:
@@ -129,7 +164,7 @@ def _limits(memory_mb: int) -> list[str]:
         most = len(psutil.pids()) + PROCESSES
         script = f'ulimit -c 0 -f {FILE_MB << 10}; ulimit -u {most} 2>/dev/null; exec "$@"'
         return ["/bin/bash", "-c", script, "bash"]
-    if sys.platform != "linux" or not (prlimit := shutil.which("prlimit")):
+    if sys.platform != "linux" or not _has_prlimit():
         return []
     import resource
 
@@ -146,4 +181,4 @@ def _limits(memory_mb: int) -> list[str]:
         for name, (limit, most) in wanted.items()
         if not 0 <= resource.getrlimit(limit)[1] <= most
     )
-    return [prlimit, *lowered, "--"]
+    return ["prlimit", *lowered, "--"]

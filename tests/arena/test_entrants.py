@@ -14,7 +14,7 @@ from types import SimpleNamespace
 import pytest
 
 from fastsearch import FastsearchError, Limits, Position, play_match
-from fastsearch.arena import as_entrant
+from fastsearch.arena import as_entrant, open_player
 from fastsearch.arena.checking import check_entrant
 from fastsearch.arena.entrant import Entrant
 from fastsearch.arena.game import ScheduledGame
@@ -22,7 +22,7 @@ from fastsearch.arena.idle import IDLE_PROGRAMS
 from fastsearch.arena.referee import play_game
 from fastsearch.arena.tournamentfile import load_entrant
 from fastsearch.players import script
-from fastsearch.players.outside.troubles import ShortageError
+from fastsearch.players.outside.troubles import ForfeitError, IllegalAnswerError, ShortageError
 from fastsearch.system import containment, meter
 from fastsearch_cli.main import run
 
@@ -125,6 +125,14 @@ def test_the_referee_compiles_for_a_bot_that_imports_the_engine(monkeypatch):
     assert (game.moves, asked) == ("a1", [Position().rules])
 
 
+def test_a_bot_answers_again_after_a_failure():
+    with open_player(bot("return [lambda: 'z9', exit, lambda: 'h8'][position.stones]()")) as player:
+        for moves, error in ("-", IllegalAnswerError), ("a1", ForfeitError):
+            with pytest.raises(error):
+                player.choose(Position.parse(moves), Limits(time=30))
+        assert str(player.choose(Position.parse("a1 a2"), Limits(time=30))) == "h8"
+
+
 def test_a_closed_pipe_on_windows_is_the_bots_crash():
     def invalid(data):
         raise OSError(errno.EINVAL, "Invalid argument")
@@ -185,10 +193,14 @@ def test_memory_and_files_are_limited(body, error):
 
 
 @linux
-def test_the_number_of_processes_is_limited():
-    bot("print(resource.getrlimit(resource.RLIMIT_NPROC)[1])", "import resource")
+def test_the_number_of_processes_is_limited(monkeypatch):
+    if "a limit on processes" in containment.protections().partition("Not in force")[2]:
+        pytest.skip("the system cannot limit them")
+    monkeypatch.setattr(containment, "PROCESSES", 20)
     running = int(Path("/proc/loadavg").read_text().split()[3].partition("/")[2])
-    assert 0 < int(first_move(ann()).transcript) < 2 * running + containment.PROCESSES
+    threads = f"for _ in range({running + 200}): _thread.start_new_thread(time.sleep, (99,))"
+    bot(threads, "import _thread; _thread.stack_size(1 << 18)")
+    assert "can't start new thread" in first_move(ann()).forfeit
 
 
 def test_the_protections_that_are_lacking_are_named(monkeypatch):

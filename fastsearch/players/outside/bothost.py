@@ -15,9 +15,10 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import IO, Any
 
-from .troubles import ForfeitError, after_answer, crash
+from .troubles import ForfeitError, IllegalAnswerError, after_answer, crash
 
 NEEDS_ENGINE = "engine\n"
+ILLEGAL = "illegal"  # in place of the move
 
 
 class _EngineWatch:
@@ -52,6 +53,8 @@ def serve(path: str, name: str) -> None:
                 bot = found() if isinstance(found, type) else found
             else:
                 answer[0] = _move(bot, *request)
+        except IllegalAnswerError as error:
+            answer[:2] = ILLEGAL, str(error)
         except ForfeitError as error:
             answer[1] = str(error)
         except BaseException as error:

@@ -77,6 +77,7 @@ class Process(ABC):
         received, meter = 0, Meter(self._usage)
         self.meter, started = meter, time.monotonic()
         now, glance = started, min(_GLANCE, max((deadline - started) / 8, 0.002))
+        quick = started + max(glance, (deadline - started) / 50)
         while (found := find(self.unread)) is None:
             if self.exit_code is not None:
                 raise self._crash(self.exit_code)
@@ -89,7 +90,7 @@ class Process(ABC):
                 PAUSES.note()
                 deadline += now - before
             # Looking takes milliseconds, so a quick answer goes without.
-            if now > (started + glance if meter.began is None else deadline):
+            if now > (quick if meter.began is None else deadline):
                 meter.look()
         value, end = found
         self.unread = self.unread[end:]

@@ -4,7 +4,6 @@ import time
 from abc import ABC, abstractmethod
 from typing import Generic, TypeVar
 
-from ...errors import FastsearchError
 from ...move import Move
 from ...position import Position, Side
 from ...rules import Rules
@@ -12,7 +11,7 @@ from ...system.meter import Meter
 from ...values import Limits
 from .command import Command
 from .process import Process
-from .troubles import ForfeitError
+from .troubles import after_answer
 
 P = TypeVar("P", bound=Process)
 QUIT_SECONDS = 0.5  # for a program to end by itself
@@ -68,10 +67,7 @@ class Program(ABC, Generic[P]):
             self.prepare(position, limits)
         self._prepared = None
         answer = self._ask(position, limits, time.monotonic() + allowance(limits, self._grace))
-        try:
-            self._seen = position.play(answer)
-        except FastsearchError as error:
-            raise ForfeitError(f"illegal move: {error}") from None
+        self._seen = after_answer(position, answer)
         return self._seen.history[-1]
 
     @property

@@ -28,6 +28,10 @@ class ForfeitError(FastsearchError):
     """A player crashed, was too slow or answered with nonsense."""
 
 
+class IllegalAnswerError(ForfeitError):
+    """What it gave for a move is none, or is not legal."""
+
+
 class LateError(ForfeitError):
     """The time ran out. `processor` is the seconds for which it really ran, if that is known."""
 
@@ -66,9 +70,9 @@ def after_answer(position: Position, move: Move | str) -> Position:
     try:
         return position.play(move if isinstance(move, str) else operator.index(move))
     except FastsearchError as error:
-        raise ForfeitError(f"illegal move: {error}") from None
+        raise IllegalAnswerError(f"illegal move: {error}") from None
     except TypeError:
-        raise ForfeitError(f"illegal move: {quoted(repr(move))} is not a move") from None
+        raise IllegalAnswerError(f"illegal move: {quoted(repr(move))} is not a move") from None
 
 
 def crash(error: BaseException) -> CrashError:
