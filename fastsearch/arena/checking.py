@@ -1,12 +1,14 @@
 """Trying an entrant before its first game: learning its dialogue, and a few moves on each side."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from ..players.outside.dialogue import STANDARD_TYPING
 from ..players.outside.learning import PATIENCE, learn
 from ..players.outside.lessons import Lesson
 from ..players.outside.program import GRACE
+from ..players.outside.troubles import ForfeitError
 from ..players.script import Script
 from ..position import Position, Side
 from ..rules import FOUR
@@ -66,7 +68,8 @@ def learn_dialogue(entrant: Entrant, opening: Position, afresh: bool = False) ->
     """
     kind, limits, notes = entrant.kind, entrant.move_limits, []
     if isinstance(kind, Ugi) and (kind.options or opening.rules != FOUR):
-        preflight(entrant, opening.rules, may_forfeit=True)
+        with suppress(ForfeitError):  # which its games will show
+            preflight(entrant, opening.rules)
     if isinstance(kind, Ugi) and len(given := [n for n, v in vars(limits).items() if v]) > 1:
         notes += [
             f"is sent {' and '.join(given)} in one go, but UGI promises only one kind of limit "

@@ -97,12 +97,16 @@ class Entrant:
                 return ScriptPlayer(kind, grace, self.startup)
         return kind
 
-    def fingerprint(self) -> str:
-        """Changes with its entry and its code, and not with its name or when its folder moves."""
+    def fingerprint(self, models: bool = True) -> str:
+        """Changes with its entry and its code, and not with its name or when its folder moves.
+
+        Leave out its `models` and settings files while it plays: it may save them itself.
+        """
         kind, facts = self.kind, [*self.settings().values()]
         if isinstance(kind, Ugi | Console | Script):
             facts += [self.written.get(key) for key in ("folder", "player")]
-            facts += [self.startup, kind.command.rights, program_digest(kind.command)]
+            facts += [self.startup, replace(kind.command.rights, read_only=())]
+            facts += [program_digest(kind.command, models)]
             facts += sorted(kind.unknown) if isinstance(kind, Console) else []
         elif isinstance(kind, BuiltIn):
             facts.append(kind.book)
@@ -129,13 +133,6 @@ class Entrant:
                     del keys["typing"]
                 player = {"command": {"words": command.words, "folder": ""}, "dialogue": keys}
         return {"player": player, "limits": self.limits, "grace": self.grace}
-
-    def files(self) -> list[str]:
-        """The paths that it may be made of."""
-        if isinstance(self.kind, Ugi | Console):
-            command = self.kind.command
-            return [os.path.join(command.folder, word) for word in command.words]
-        return [self.kind.path] if isinstance(self.kind, Script) else []
 
 
 @dataclass(frozen=True)

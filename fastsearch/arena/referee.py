@@ -1,7 +1,6 @@
 """One game, with every move checked."""
 
 import time
-from contextlib import suppress
 from typing import NamedTuple
 
 from ..errors import FastsearchError, blame
@@ -91,14 +90,11 @@ class Seat:
         return reason, self.program.transcript if self.program else ""
 
 
-def preflight(entrant: Entrant, rules: Rules, may_forfeit: bool = False) -> None:
-    """Start the player, so that wrong settings are refused before any game.
-
-    So is one that cannot start, unless it `may_forfeit` its games instead.
-    """
+def preflight(entrant: Entrant, rules: Rules) -> None:
+    """Start the player, so that wrong settings, or a bot that is none, are refused at once."""
     seat, started = Seat(entrant, rules, 0), False
     try:
-        with blame(entrant.name), suppress(*[ForfeitError] * may_forfeit):
+        with blame(entrant.name):
             if seat.program:
                 seat.program.start(rules)
             started = True

@@ -7,6 +7,7 @@ import tomllib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
@@ -75,27 +76,27 @@ def load_tournament(
 
     With `missing_ok`, an entrant whose program is not there is left for a check to find.
     """
-    with _open(path) as (table, folder):
+    with _open(path) as table:
         conditions = _conditions(table)
         if openings := table.get("openings"):
-            file = os.path.join(folder, os.path.expanduser(openings))
+            file = str(_file(path).parent / os.path.expanduser(openings))
             openings = LEVEL if openings == LEVEL and not os.path.exists(file) else file
             starts = load_openings(openings, conditions.rules, notify)
             conditions = replace(conditions, openings=starts)
         style = "-".join(table.get("format", ROUND_ROBIN).lower().replace("_", " ").split())
-        entrants = _entrants(table, folder, missing_ok)
+        entrants = _entrants(table, path, missing_ok)
         return Tournament(entrants, conditions, style, table.get("games", 2), table.get("slow"))
 
 
 def load_conditions(path: str | os.PathLike[str]) -> Conditions:
     """The event's, but for its openings."""
-    with _open(path) as (table, _):
+    with _open(path) as table:
         return _conditions(table)
 
 
 def load_entrants(path: str | os.PathLike[str], missing_ok: bool = False) -> tuple[Entrant, ...]:
-    with _open(path) as (table, folder):
-        return _entrants(table, folder, missing_ok)
+    with _open(path) as table:
+        return _entrants(table, path, missing_ok)
 
 
 def load_entrant(path: str | os.PathLike[str], name: str) -> Entrant:
@@ -107,7 +108,7 @@ def load_entrant(path: str | os.PathLike[str], name: str) -> Entrant:
 
 
 @contextmanager
-def _open(path: str | os.PathLike[str]) -> Iterator[tuple[Keys, str]]:
+def _open(path: str | os.PathLike[str]) -> Iterator[Keys]:
     text = read_text(path).replace("\xa0", " ")  # as pasted from a web page
     with blame(os.fspath(path)):
         if deep := _DEEP_KEY.search(text):
@@ -123,7 +124,11 @@ def _open(path: str | os.PathLike[str]) -> Iterator[tuple[Keys, str]]:
                 f"version {version!r} is unknown: this fastsearch reads {VERSION}"
             )
         _check(table, _EVENT)
-        yield table, os.path.dirname(os.path.expanduser(path))
+        yield table
+
+
+def _file(path: str | os.PathLike[str]) -> Path:
+    return Path(os.path.abspath(os.path.expanduser(path)))
 
 
 def _check(table: object, keys: Keys) -> None:
@@ -152,16 +157,16 @@ def _limits(table: Keys) -> Limits | None:
     return move_limits(table.get("time"), table.get("depth"), table.get("nodes"))
 
 
-def _entrants(table: Keys, folder: str, missing_ok: bool) -> tuple[Entrant, ...]:
+def _entrants(table: Keys, path: str | os.PathLike[str], missing_ok: bool) -> tuple[Entrant, ...]:
     entrants = []
     for number, entry in enumerate(table.get("entrant", []), 1):
         name = entry.get("name") if isinstance(entry, dict) else None
         with blame(f"entrant {number}" + (f" ({quoted(str(name))})" if name else "")):
-            entrants.append(_entrant(entry, folder, missing_ok))
+            entrants.append(_entrant(entry, _file(path), missing_ok))
     return tuple(entrants)
 
 
-def _entrant(entry: Keys, folder: str, missing_ok: bool) -> Entrant:
+def _entrant(entry: Keys, file: Path, missing_ok: bool) -> Entrant:
     _check(entry, _COMMON | {key: each for keys in _KINDS.values() for key, each in keys.items()})
     if len(kinds := [kind for kind in _KINDS if kind in entry]) != 1:
         raise FastsearchError("give exactly one of player, ugi and command")
@@ -169,17 +174,21 @@ def _entrant(entry: Keys, folder: str, missing_ok: bool) -> Entrant:
     name = str(entry.get("name", entry.get("player", ""))).strip()
     if not (0 < len(name) <= MAX_NAME and name.replace(_EMOJI_JOINER, "").isprintable()):
         raise FastsearchError(f"it needs a name of 1 to {MAX_NAME} printable characters")
-    if own := entry.get("folder"):
-        folder = os.path.abspath(os.path.join(folder, os.path.expanduser(own)))
-        if not (missing_ok or os.path.isdir(folder)):
-            raise FastsearchError(f"the folder {quoted(own, 200)} is not found")
-    kind, startup = _kind(entry, folder, missing_ok), entry.get("startup", START_SECONDS)
+    own = entry.get("folder", ".")
+    folder = os.path.abspath(file.parent / os.path.expanduser(own))
+    if not (missing_ok or os.path.isdir(folder)):
+        raise FastsearchError(f"the folder {quoted(own, 200)} is not found")
+    rights = Rights(
+        entry.get("contain", True),
+        entry.get("memory", MEMORY_MB),
+        tuple(entry.get("env", ())),
+        read_only=(str(file), str(file.with_suffix(".results.jsonl"))),
+    )
+    kind, startup = _kind(entry, folder, rights, missing_ok), entry.get("startup", START_SECONDS)
     return Entrant(name, kind, _limits(entry), entry.get("grace"), startup, entry)
 
 
-def _kind(entry: Keys, folder: str, missing_ok: bool) -> Described:
-    variables = tuple(entry.get("env", ()))
-    rights = Rights(entry.get("contain", True), entry.get("memory", MEMORY_MB), variables)
+def _kind(entry: Keys, folder: str, rights: Rights, missing_ok: bool) -> Described:
     if "player" in entry:
         if script := Script.parse(entry["player"], folder, missing_ok):
             _refuse(entry, _BUILT_IN, "a bot in Python")

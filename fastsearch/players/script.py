@@ -20,7 +20,7 @@ from .outside.bothost import ILLEGAL, NEEDS_ENGINE
 from .outside.command import Command
 from .outside.pipes import Pipes
 from .outside.process import TRANSCRIPT
-from .outside.program import GRACE, QUIT_SECONDS, START_SECONDS, Program
+from .outside.program import GRACE, START_SECONDS, Program
 from .outside.troubles import PAUSES, ForfeitError, IllegalAnswerError, LateError
 from .registry import compile_players
 
@@ -76,11 +76,6 @@ class ScriptPlayer(Program[Pipes]):
             self._process = Pipes(self._command)
         self._rules = rules
         self._exchange(None, time.monotonic() + self._startup, "sign of being ready")
-
-    def close(self) -> None:
-        if self._process:
-            self._process.close(QUIT_SECONDS)
-        super().close()
 
     def _begin(self, position: Position, side: Side, limits: Limits, deadline: float) -> None:
         if self._process:

@@ -8,7 +8,7 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -42,11 +42,15 @@ _MAC_PROFILE = """(version 1) (allow default) (deny network*) (deny file-write*)
 
 @dataclass(frozen=True)
 class Rights:
-    """What a program may use. Each of `variables` is `NAME`, to pass it on, or `NAME=value`."""
+    """What a program may use. Each of `variables` is `NAME`, to pass it on, or `NAME=value`.
+
+    The files `read_only` stay so even if they are in its folder.
+    """
 
     contained: bool = True
     memory_mb: int = MEMORY_MB
     variables: tuple[str, ...] = ()
+    read_only: tuple[str, ...] = field(default=(), repr=False)
 
 
 CONTAINED = Rights()
@@ -65,7 +69,7 @@ def contain(
         if _bubblewrap():
             environment["TMPDIR"] = _PRIVATE_TEMP
             environment["JAVA_TOOL_OPTIONS"] += f" -Djava.io.tmpdir={_PRIVATE_TEMP}"
-        sandbox = _sandbox(os.path.realpath(folder))
+        sandbox = _sandbox(os.path.realpath(folder), [*map(os.path.realpath, rights.read_only)])
         words = [*sandbox, *_unrooted(), *_limits(rights.memory_mb), *words]
     for variable in rights.variables:
         name, given, text = variable.partition("=")
@@ -92,10 +96,11 @@ def protections() -> str:
     return text + (" (these need bubblewrap)" if sys.platform == "linux" and not walled else "")
 
 
-def _sandbox(folder: str) -> list[str]:
+def _sandbox(folder: str, read_only: Sequence[str] = ()) -> list[str]:
     if bubblewrap := _bubblewrap():
-        return [*bubblewrap, "--bind", folder, folder, "--chdir", folder, "--"]
-    return _seatbelt(folder) if _has_seatbelt() else []
+        kept = (word for file in read_only for word in ("--ro-bind-try", file, file))
+        return [*bubblewrap, "--bind", folder, folder, *kept, "--chdir", folder, "--"]
+    return _seatbelt(folder, read_only) if _has_seatbelt() else []
 
 
 @cache
@@ -133,9 +138,12 @@ def _unrooted() -> list[str]:
     return _AS_NOBODY if root and _works([*_bubblewrap(), *_AS_NOBODY]) else []
 
 
-def _seatbelt(folder: str) -> list[str]:
-    temp = os.path.realpath(tempfile.gettempdir())
-    return ["sandbox-exec", "-p", _MAC_PROFILE, "-D", f"OWN={folder}", "-D", f"TEMP={temp}"]
+def _seatbelt(folder: str, read_only: Sequence[str] = ()) -> list[str]:
+    files = {f"KEPT{at}": file for at, file in enumerate(read_only)}
+    kept = "".join(f'(deny file-write* (literal (param "{name}")))' for name in files)
+    paths = {"OWN": folder, "TEMP": os.path.realpath(tempfile.gettempdir()), **files}
+    parameters = (word for name, path in paths.items() for word in ("-D", f"{name}={path}"))
+    return ["sandbox-exec", "-p", _MAC_PROFILE + kept, *parameters]
 
 
 @cache

@@ -6,11 +6,15 @@ from pathlib import Path
 import psutil
 import pytest
 
+from fastsearch.arena.idle import IDLE_PROGRAMS
+
 
 @pytest.fixture(autouse=True)
 def in_a_folder(tmp_path, monkeypatch):
     """A contained program can write only in the folder that it runs in."""
     monkeypatch.chdir(tmp_path)
+    yield
+    IDLE_PROGRAMS.close()
 
 
 @pytest.fixture(scope="session")

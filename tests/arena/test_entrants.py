@@ -18,7 +18,6 @@ from fastsearch.arena import as_entrant, open_player
 from fastsearch.arena.checking import check_entrant
 from fastsearch.arena.entrant import Entrant
 from fastsearch.arena.game import ScheduledGame
-from fastsearch.arena.idle import IDLE_PROGRAMS
 from fastsearch.arena.referee import play_game
 from fastsearch.arena.tournamentfile import load_entrant
 from fastsearch.players import script
@@ -29,12 +28,6 @@ from fastsearch_cli.main import run
 FIRST_CELL = "return position.legal_moves()[0]"
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 sandbox = pytest.mark.skipif(not containment._sandbox("/"), reason="needs a sandbox")
-
-
-@pytest.fixture(autouse=True)
-def no_idle_programs():
-    yield
-    IDLE_PROGRAMS.close()
 
 
 def write(path, text=""):
@@ -183,6 +176,22 @@ def test_a_program_writes_only_in_its_folder_and_has_no_network(contain):
     assert Path("ann/mine").exists()
 
 
+@sandbox
+@pytest.mark.parametrize("file", ["cup.toml", "cup.results.jsonl"])
+def test_the_events_own_files_are_kept_from_a_bot_beside_them(file):
+    write("cup.results.jsonl", "kept")
+    bot(f"open({file!r}, 'w')", path="bot.py")
+    assert "Error" in first_move(ann('player = "bot.py:Bot"')).forfeit
+    assert Path(file).read_text()
+
+
+def test_a_model_counts_between_runs_only():
+    bot("load('weights.npy')")
+    before = ann().fingerprint(), ann().fingerprint(models=False)
+    write("ann/weights.npy")
+    assert (ann().fingerprint() != before[0], ann().fingerprint(models=False)) == (True, before[1])
+
+
 @linux
 @pytest.mark.parametrize(
     ("body", "error"),
@@ -204,7 +213,7 @@ def test_the_number_of_processes_is_limited(monkeypatch):
 
 
 def test_the_protections_that_are_lacking_are_named(monkeypatch):
-    monkeypatch.setattr(containment, "_sandbox", lambda folder: [])
+    monkeypatch.setattr(containment, "_sandbox", lambda *paths: [])
     in_force, lacking = containment.protections().split("Not in force")
     assert "clean environment" in in_force
     assert "no network" in lacking

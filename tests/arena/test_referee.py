@@ -37,12 +37,6 @@ def console(mock):
     )
 
 
-@pytest.fixture(autouse=True)
-def no_idle_programs():
-    yield
-    idle.IDLE_PROGRAMS.close()
-
-
 def play(first, second, grace=30, startup=60, opening="-"):
     conditions = Conditions(limits=Limits(time=0.05), grace=grace)
     first, second = (

@@ -50,6 +50,9 @@ class ConsolePlayer(Program[Terminal]):
             self._unknown = frozenset()
         super().new_game(position, side, limits)
 
+    def close(self, patience: float = 0.0) -> None:
+        super().close(patience)  # it cannot be asked to quit
+
     def _begin(self, position: Position, side: Side, limits: Limits, deadline: float) -> None:
         self.close()
         terminal = self._process = Terminal(self._command)

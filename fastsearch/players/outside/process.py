@@ -29,6 +29,7 @@ _ENVIRONMENT = {"TERM": "dumb", "NO_COLOR": "1", "FASTSEARCH_GAMES": "off"}
 _STARVED = [os.strerror(code) for code in (errno.EAGAIN, errno.ENOMEM, errno.EMFILE)]
 _CANNOT_START = (126, 127)  # as any launcher tells it
 _SHELL_SIGNAL = 128  # a shell or a sandbox adds this to the signal that ended its program
+_SIGNALLED = range(_SHELL_SIGNAL + 1, _SHELL_SIGNAL + 32)
 
 
 class Process(ABC):
@@ -105,7 +106,9 @@ class Process(ABC):
         finally:
             if self.exit_code is None:
                 watchdog.kill(self._process.pid)
-                self.exit_code = self._process.wait()
+                self._process.kill()
+                code = self._process.wait()
+                self.exit_code = _SHELL_SIGNAL - code if code in _SIGNALLED else code
                 self._disconnect()
 
     def _listen(self, seconds: float) -> int:
@@ -129,8 +132,7 @@ class Process(ABC):
         if code in _CANNOT_START:
             ending = f"cannot start {self._program}, or what it runs: exit code {code}"
         with suppress(ValueError):
-            name = signal.Signals(-code if code < 0 else code - _SHELL_SIGNAL).name
-            ending = f"it was ended by {name}"
+            ending = f"it was ended by {signal.Signals(-code).name}"
         starved = ending.endswith("SIGKILL") or any(text in self.transcript for text in _STARVED)
         return (KilledError if starved else ForfeitError)(f"crash: {ending}")
 

@@ -80,9 +80,9 @@ class Program(ABC, Generic[P]):
         """What its last answer used, if that was slow."""
         return self._running.meter
 
-    def close(self) -> None:
+    def close(self, patience: float = QUIT_SECONDS) -> None:
         if self._process:
-            self._process.close()
+            self._process.close(patience)
         self._process = self._seen = self._prepared = None
 
     @property

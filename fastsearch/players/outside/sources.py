@@ -14,17 +14,20 @@ from pathlib import Path
 
 from .command import Command
 
-_SOURCES = ".py .sh .js .mjs .ts .rb .pl .lua .jl .java .kt .cs .c .cc .cpp .h .hpp .go .rs .class"
-_BINARIES = ".jar .zip .pyz .exe .out .so .pyd .dll .dylib .wasm"
-_TABLES = ".npy .npz .onnx .pt .pth .bin .nnue .ini .cfg .conf .yaml .yml .properties"
+_SOURCES = {".py", ".sh", ".js", ".mjs", ".ts", ".rb", ".pl", ".lua", ".jl", ".java", ".class"}
+_SOURCES |= {".kt", ".cs", ".c", ".cc", ".cpp", ".h", ".hpp", ".go", ".rs"}
+_MODELS = {".npy", ".npz", ".onnx", ".pt", ".pth", ".bin", ".nnue", ".ini", ".cfg", ".yaml", ".yml"}
+_CODE = _SOURCES | _MODELS | {".jar", ".zip", ".pyz", ".exe", ".so", ".pyd", ".dll", ".dylib"}
 _MOST_FILES = 5000
 _MOST_TEXT = 1_000_000  # bytes of one file that are searched for names
 
 
-def program_digest(command: Command) -> str:
+def program_digest(command: Command, models: bool = True) -> str:
     """It depends on the files' names and contents, and not on where they are."""
     parts = []
     for path in program_files(command):
+        if path.suffix in _MODELS and not models:
+            continue
         with suppress(OSError), path.open("rb") as file:
             parts.append((path.name, hashlib.file_digest(file, "sha256").hexdigest()))
     return hashlib.sha256(ascii(sorted(parts)).encode()).hexdigest()
@@ -32,9 +35,9 @@ def program_digest(command: Command) -> str:
 
 def program_files(command: Command) -> set[Path]:
     folder, first = Path(command.folder), command.words[0]
-    program = Path(shutil.which(folder / first if os.sep in first else first) or folder / first)
+    program = folder / first if os.sep in first else Path(shutil.which(first) or folder / first)
     found = {*_all_code(folder)} if command.alone else set()
-    if program.is_relative_to(folder) or program.suffix in _SOURCES.split():
+    if program.is_relative_to(folder) or program.suffix in _SOURCES:
         found.add(program)
     names, folders = set[str](), {folder}
     for word in (part for each in command.words[1:] for part in {each, *each.split(os.pathsep)}):
@@ -48,7 +51,7 @@ def program_files(command: Command) -> set[Path]:
             found.update(filter(_is_code, _entries(path)))
     _follow(found, names, folders)
     # An interpreter is no part of the program that it runs: the system may update it.
-    if all(path.suffix in _TABLES.split() for path in found):
+    if all(path.suffix in _MODELS for path in found):
         found.add(program)
     return {path for path in found if os.path.isfile(path)}
 
@@ -60,7 +63,7 @@ def _follow(found: set[Path], names: set[str], folders: set[Path]) -> None:
         for path in found - read:
             with suppress(OSError), path.open("rb") as file:
                 text = file.read(_MOST_TEXT)
-                if path.suffix in _SOURCES.split() or text.startswith(b"#!"):
+                if path.suffix in _SOURCES or text.startswith(b"#!"):
                     names |= _names(text.decode(errors="replace"))
                     folders.add(path.parent)
         read, searched = set(found), len(folders)
@@ -95,8 +98,8 @@ def _names(text: str) -> set[str]:
 
 
 def _is_code(path: Path) -> bool:
-    known = path.suffix.lower() in f"{_SOURCES} {_BINARIES} {_TABLES}".split()
-    runs = os.name == "posix" and not path.suffix and os.access(path, os.X_OK)
+    known = path.suffix.lower() in _CODE
+    runs = os.name == "posix" and path.suffix in ("", ".out") and os.access(path, os.X_OK)
     return (known or runs) and os.path.isfile(path)
 
 

@@ -65,12 +65,11 @@ class UgiPlayer(Program[Terminal]):
         go = "".join(f" {name} {limit}" for name, limit in given.items() if limit is not None)
         return self._exchange(f"go{go}", "bestmove", deadline)[1]
 
-    def close(self) -> None:
+    def close(self, patience: float = QUIT_SECONDS) -> None:
         if self._process:
             with suppress(ForfeitError):
                 self._process.send("quit")
-            self._process.close(QUIT_SECONDS)
-        super().close()
+        super().close(patience)
 
     def _exchange(self, line: str, reply: str, deadline: float) -> re.Match[str]:
         """Send `line`, and wait for a line that starts with `reply`. Group 1 is its next word."""
