@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..errors import FastsearchError, blame
 from ..players.base import Player
+from ..players.outside.troubles import IllegalAnswerError, after_answer
 from ..values import Limits
 from .dataset import Dataset
 from .planes import Array, from_planes
@@ -135,10 +136,9 @@ def _played_cells(
         progress(done)
         [position] = from_planes(planes[None], data.rules)
         with blame(f"in the position {position}"):
-            answer = player.choose(position, limits)
-        try:
-            move = position.play(answer).history[-1]
-        except FastsearchError:
-            yield -1
-        else:
-            yield move.row * data.rules.columns + move.column
+            try:
+                move = after_answer(position, player.choose(position, limits)).history[-1]
+                cell = move.row * data.rules.columns + move.column
+            except IllegalAnswerError:
+                cell = -1
+        yield cell

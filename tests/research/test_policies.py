@@ -85,6 +85,13 @@ def test_the_command_takes_a_bot_or_predictions(run_cli, file, tmp_path):
     assert run_cli("accuracy", "scores.npy", file, cwd=tmp_path).stdout == f"{expected}\n"
 
 
+def test_a_bots_illegal_moves_are_counted(file, tmp_path):
+    (tmp_path / "bot.py").write_text("class Bot:\n    def choose(self, *_):\n        return 'a1'\n")
+    data = load_dataset(file)
+    result = policy_accuracy(f"{tmp_path / 'bot.py'}:Bot", data, Limits(time=60))
+    assert 0 < result.illegal == data.planes[:, :, 0, 0].sum()
+
+
 def test_the_perfect_player_keeps_the_value_and_tries_every_way_to(file):
     player, limits = PerfectPlayer(Engine(RULES, hash_mb=1), seed=1), Limits(nodes=10**7)
     assert policy_accuracy(player, load_dataset(file), limits).share == 1
