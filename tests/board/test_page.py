@@ -15,21 +15,24 @@ SMALL = "rules=3x3:3d"
 
 
 @pytest.fixture(scope="module")
-def browser():
+def tab(address):
+    """One for all tests, since a new one costs a second."""
     if not (path := shutil.which("chromium") or shutil.which("google-chrome")):
         pytest.skip("needs Chromium on the PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        flags = ["--disable-gpu", "--disable-software-rasterizer"]
+        browser = playwright.chromium.launch(executable_path=path, args=flags)
+        context = browser.new_context(base_url=address, reduced_motion="reduce")
+        context.set_default_timeout(60_000)
+        yield context.new_page()
 
 
 @pytest.fixture
-def page(browser, address):
-    with browser.new_context(base_url=address, reduced_motion="reduce") as context:
-        context.set_default_timeout(60_000)
-        errors = []
-        context.on("weberror", lambda error: errors.append(error.error))
-        yield context.new_page()
-        assert not errors
+def page(tab):
+    tab.set_viewport_size({"width": 900, "height": 800})
+    yield tab
+    assert not tab.page_errors()
+    tab.evaluate("sessionStorage.clear(); history.replaceState(null, '', '/?done')")
 
 
 def cell(page, name):
@@ -74,16 +77,18 @@ def test_values_variations_and_the_address(page):
 
 
 def test_a_click_is_answered_during_a_search_and_tabs_stay_apart(page):
-    page.goto("#moves=a2+h5")
-    expect(page.locator("#drawing .unknown").first).to_contain_text(re.compile("[\u2248?]"))
     other = page.context.new_page()
     other.goto(f"#moves=b2&{SMALL}")
-    says(other, "a2", "loses in 3")
+    page.goto("#moves=a2+h5")
+    expect(page.locator("#drawing .unknown").first).to_contain_text(re.compile("[\u2248?]"))
+    cell(other, "a2").click()
+    says(other, "a1", "wins in 3")
     expect(page.locator("#progress")).to_have_class("busy")
     for name in ("e5", "a8", "e4", "h8", "e3"):
         cell(page, name).click()
     expect(page.locator("#headline")).to_have_text("O loses in 1")
-    says(other, "b2", "X, last move")
+    says(other, "a2", "O, last move")
+    other.close()
 
 
 def test_why_steps_through_the_attack_and_draws_a_pairing(page):
@@ -134,9 +139,9 @@ def test_a_game_with_a_hint_and_a_take_back_is_kept(page, games_folder):
 
 def test_a_pasted_game_is_reviewed_saved_and_retried_and_names_stay_text(page):
     name = "<img src=x onerror=alert(1)>"
-    page.goto("")
-    paste(page, "e5 e5")
-    expect(page.locator("#open-error")).to_contain_text("e5 is already taken")
+    page.goto(f"#moves=&{SMALL}")
+    paste(page, "b2 b2")
+    expect(page.locator("#open-error")).to_contain_text("b2 is already taken")
     page.keyboard.press("Escape")
     paste(page, f"rules: 3x3:3d\nfirst: {name}\nsecond: Bo\n\nb2 a2 a1 c3 b1 b3 c1")
     expect(page.locator("#outcome")).to_contain_text(f"{name} (X) had a win in 3")
