@@ -112,7 +112,8 @@ def _trial(checked: Checked, opening: Position) -> Checked:
     patient = replace(entrant, grace=max(entrant.move_grace, PATIENCE, 2 * thought))
     troubles: list[Trouble] = []
     late: dict[Side, float] = {}
-    for side, players in zip(Side, ((patient, _PARTNER), (_PARTNER, patient)), strict=True):
+    for side in Side:
+        players = (patient, _PARTNER) if side is Side.FIRST else (_PARTNER, patient)
         game = play_game(ScheduledGame(0, *players, opening, 1), opening.stones + _TRIAL_STONES)
         if not game.forfeit:
             if (seconds := game.slowest[side is Side.SECOND]) > entrant.allowance:
@@ -121,6 +122,8 @@ def _trial(checked: Checked, opening: Position) -> Checked:
             troubles[0] = replace(troubles[0], sides=tuple(Side))
         else:
             troubles.append(Trouble((side,), game.forfeit, game.transcript or ""))
+            if game.slowest[side is Side.SECOND] > patient.allowance:
+                patient = entrant  # it hangs, so another long wait would tell nothing
     if slowest := max(late.values(), default=None):
         reason = f"too slow: a move took {slowest:.1f} s of {entrant.allowance:g} s"
         troubles.append(Trouble(tuple(late), reason))

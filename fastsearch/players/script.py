@@ -30,6 +30,7 @@ _HOST = (
     "; del sys.path[0]; host.serve(*sys.argv[2:])"
 )
 _TRACE_SECONDS = 0.1  # for a late bot's process to tell where it is
+_HOST_FRAMES, _MOST_FRAMES = 3, 20
 _MOST_REASON = 400  # characters
 
 
@@ -96,6 +97,8 @@ class ScriptPlayer(Program[Pipes]):
                 line = pipes.read(_line, time.monotonic() + left, what)
         except LateError as error:
             pipes.close(_TRACE_SECONDS)
+            if frames := re.findall(r"  File .*\n", pipes.unread)[:-_HOST_FRAMES][:_MOST_FRAMES]:
+                pipes.note("".join(["It was here (most recent call last):\n", *reversed(frames)]))
             raise LateError(error.reason.replace("silence", "too slow"), error.processor) from None
         reason, trace = "crash: it wrote into the referee's pipe", ""
         with suppress(json.JSONDecodeError, RecursionError):
@@ -118,5 +121,5 @@ def _compile_engine(rules: Rules) -> None:
 
 
 def _line(text: str) -> tuple[str, int] | None:
-    end = text.find("\n") + 1
-    return (text[:end], end) if end else None
+    match = re.search(r"^\[.*\n", text, re.MULTILINE)
+    return (match[0], match.end()) if match else None

@@ -2,7 +2,7 @@
 
 A request is a pickle: None for a new game, or a position, its limits and the seconds allowed. The
 answer is a line of JSON: the move, the reason for a forfeit, and a traceback. A bot could forge it,
-so it is no pickle.
+so it is no pickle. A late move's stack comes on the same pipe.
 """
 
 import faulthandler
@@ -17,7 +17,7 @@ from typing import IO, Any
 
 from .troubles import ForfeitError, IllegalAnswerError, after_answer, crash
 
-NEEDS_ENGINE = "engine\n"
+NEEDS_ENGINE = "[]\n"
 ILLEGAL = "illegal"  # in place of the move
 
 
@@ -52,7 +52,7 @@ def serve(path: str, name: str) -> None:
                 found = _load(Path(path), name) if found is None else found
                 bot = found() if isinstance(found, type) else found
             else:
-                answer[0] = _move(bot, *request)
+                answer[0] = _move(bot, answers, *request)
         except IllegalAnswerError as error:
             answer[:2] = ILLEGAL, str(error)
         except ForfeitError as error:
@@ -62,9 +62,9 @@ def serve(path: str, name: str) -> None:
         answers.write(json.dumps(answer) + "\n")
 
 
-def _move(bot: Any, position: Any, limits: Any, seconds: float) -> str:
+def _move(bot: Any, answers: IO[str], position: Any, limits: Any, seconds: float) -> str:
     # This shows where it is, should it be late.
-    faulthandler.dump_traceback_later(min(max(seconds, 0.001), 1e6), file=2)
+    faulthandler.dump_traceback_later(min(max(seconds, 0.001), 1e6), file=answers)
     try:
         return str(after_answer(position, bot.choose(position, limits)).history[-1])
     finally:
