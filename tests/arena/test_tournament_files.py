@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 
@@ -94,3 +95,12 @@ def test_a_console_entry_is_read(tmp_path):
 def test_a_mistake_is_named(tmp_path, text, cause):
     with pytest.raises(FastsearchError, match=f"cup.toml: .*{cause}"):
         load(tmp_path, text)
+
+
+@pytest.mark.posix
+def test_entries_that_the_last_release_printed_are_read():
+    file = Path(__file__).parents[1] / "released" / "v2" / "checked.toml"
+    zoe, program, dice = load_tournament(file, missing_ok=True).entrants
+    assert (zoe.name, zoe.kind.dialogue.typing, zoe.kind.unknown) == ("Zo\xeb", "E5", set())
+    assert program.kind.options == (("Own Book", "true"), ("Hash", "8"))
+    assert (program.limits, dice.grace) == (Limits(depth=2), 3)
