@@ -3,7 +3,7 @@
 import math
 import os
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -143,7 +143,7 @@ def _match(result: MatchResult) -> dict[str, Any]:
         "headline": "\u2013".join(f"{score.total.points:.10g}" for score in result.scores),
         "notes": result.conclusion,
         "rounds": [{"groups": [("", result.standings)], "runners_up": [], "fates": {}}],
-        "clocks": sorted({score.clock for score in result.scores}),
+        "clocks": Counter(score.clock for score in result.scores),
         "total": None,
         "bracket": False,
         "withdrawn": [],
@@ -166,7 +166,7 @@ def _tournament(result: TournamentResult) -> dict[str, Any]:
         "headline": f"Champion: {result.champion}" if result.champion else "",
         "notes": [f"Seed {result.seed}"],
         "rounds": rounds,
-        "clocks": sorted({score.clock for score in scores}),
+        "clocks": Counter(score.clock for score in scores),
         "total": result.games,
         "bracket": result.format == CLASSROOM,
         "withdrawn": result.withdrawn,

@@ -4,13 +4,14 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from ..position import Position, Side
 from ..records.resultsfile import PlayedGame
 from .entrant import BuiltIn, Conditions, Console, Entrant
 from .event import Event, Listener, RunOptions, check_games, open_event
 from .game import ScheduledGame
-from .openings import usual_openings
+from .openings import random_openings, usual_openings
 from .rating import Sprt, elo
 from .repeats import MANY_OPENINGS, MatchSample, Repeats
 from .score import Score, clock_of
@@ -202,13 +203,18 @@ class _Schedule:
 
     def games(self, count: int) -> Iterator[ScheduledGame | None]:
         result, names = self._result, list(self._event.entrants)
+        rules, fresh = self.openings[0].rules, None
         for index in range(count):
             pair, turn = divmod(index, len(self._sides))
-            unvaried = self._vary and self.openings is self._event.openings
-            if unvaried and not turn and pair > 1 and pair.bit_count() == 1:  # 2, 4, 8 ...
+            if (
+                self._vary and not fresh and not turn and pair > 1 and pair.bit_count() == 1
+            ):  # 2, 4, 8 ...
                 yield from self._wait_for(index)
                 if result.repeats.count > _TOLERATED_REPEATS * index:
-                    self.openings = self._event.shuffled(usual_openings(self.openings[0].rules))
+                    self.openings = self._event.shuffled(usual_openings(rules))
+                    fresh = random_openings(rules, self._event.dice("more openings"))
+            if fresh and pair >= len(self.openings):
+                self.openings += islice(fresh, 1)
             lap, place = divmod(pair, len(self.openings))
             first, second = names if self._sides[turn] is Side.FIRST else names[::-1]
             game = self._event.schedule(index + 1, first, second, self.openings[place])

@@ -2,7 +2,8 @@
 
 import os
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 
 from ..errors import FastsearchError, blame
@@ -12,23 +13,29 @@ from ..rules import FOUR, Rules
 from ..system.textfile import read_text
 
 LEVEL = "level"  # names the shipped openings, which `python -m bench.openings` prints
+_USUAL_COUNT = 500
 _MOST_NOTICES = 5
 
 
 def usual_openings(rules: Rules) -> tuple[Position, ...]:
-    """The level openings, or for other rules up to as many random ones of two to four stones."""
+    """The level openings, or for other rules up to as many random ones."""
     if rules == FOUR:
         return load_openings(Path(__file__).with_name("level.txt"), FOUR)
-    dice, found = random.Random(0), dict[tuple[int, int], Position]()
-    for _ in range(2000):
+    return tuple(islice(random_openings(rules, random.Random(0)), _USUAL_COUNT))
+
+
+def random_openings(rules: Rules, dice: random.Random) -> Iterator[Position]:
+    """Different openings of two to four stones, until hardly any are left."""
+    seen, misses = set[tuple[int, int]](), 0
+    while misses < 100:
         position = Position(rules)
         for _ in range(dice.randint(2, 4)):
             position = position.play(dice.choice(position.legal_moves()))
-        images = map(position.transformed, rules.symmetries)
-        found.setdefault(min((image.x, image.o) for image in images), position)
-        if len(found) == 500:
-            break
-    return tuple(found.values())
+        key = min((image.x, image.o) for image in map(position.transformed, rules.symmetries))
+        misses = misses + 1 if key in seen else 0
+        if not misses:
+            seen.add(key)
+            yield position
 
 
 def load_openings(

@@ -4,8 +4,10 @@ import tracemalloc
 import pytest
 
 from fastsearch import THREE, FastsearchError, play_match
+from fastsearch.arena import event
 from fastsearch.arena.results import open_results
 from fastsearch.records.gamefile import load_game
+from fastsearch_cli.main import run
 
 
 @pytest.fixture
@@ -97,3 +99,75 @@ def test_memory_does_not_grow_with_the_games(tmp_path):
         return most
 
     assert peak(1000) < peak(100) + 100_000
+
+
+def meddling(monkeypatch, meddle):
+    """Call `meddle` while game 3 is played."""
+    play_game = event.play_game
+    monkeypatch.setattr(event, "play_game", lambda g: (g.number == 3 and meddle(), play_game(g))[1])
+
+
+@pytest.mark.posix
+@pytest.mark.parametrize("lines", [None, 2, 3])
+def test_a_file_that_is_removed_or_swapped_for_a_copy_loses_nothing(path, monkeypatch, lines):
+    def swap():
+        copy = path.read_text().splitlines(keepends=True)[:lines]
+        path.unlink()
+        if lines:
+            path.write_text("".join(copy))
+
+    meddling(monkeypatch, swap)
+    play(path, 6)
+    assert [number for number, _ in games_in(path)] == [1, 2, 3, 4, 5, 6]
+
+
+@pytest.mark.posix
+def test_another_file_in_its_place_is_spared_and_so_are_the_games(path, monkeypatch):
+    meddling(monkeypatch, lambda: (path.unlink(), path.write_text("notes")))
+    with pytest.raises(FastsearchError, match="was replaced during the run"):
+        play(path)
+    (rescue,) = path.parent.glob("results-*.jsonl")
+    assert (path.read_text(), len(games_in(rescue))) == ("notes", 3)
+
+
+def test_a_file_that_is_overwritten_stops_the_run(path, monkeypatch):
+    meddling(monkeypatch, lambda: path.write_text("notes"))
+    with pytest.raises(FastsearchError, match="another program wrote to"):
+        play(path)
+    assert path.read_text() == "notes"
+
+
+@pytest.mark.posix
+def test_a_failed_write_names_the_file_and_the_match_resumes(path, run_cli):
+    import resource
+
+    match = "match", "random", "random", "--games=40", "--results", path
+    full = run_cli(
+        *match, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
+    )
+    assert (full.returncode, full.stderr.count("\n")) == (2, 1)
+    assert f"cannot write {path}: File too large" in full.stderr and "same command" in full.stderr
+    assert run_cli(*match).returncode == 0
+    assert len(games_in(path)) == 40
+
+
+@pytest.mark.parametrize("flag", ["--html", "--csv"])
+@pytest.mark.parametrize(
+    "content", [None, "<!DOCTYPE html><p>Mine", "round,group,rank,name,grade\n"]
+)
+def test_an_output_replaces_only_its_own_kind(path, flag, content):
+    play(path)
+    path.write_text(content := content or path.read_text())
+    assert run(["match", "random", "random", flag, str(path)]) == 2
+    assert path.read_text() == content
+    assert [run(["match", "random", "random", flag, "own"]) for _ in range(2)] == [0, 0]
+
+
+def test_a_file_of_any_size_can_be_reviewed(path):
+    play(path, openings=["b2 c3"])
+    header, line, *_ = path.read_text().splitlines()
+    game = json.loads(line) | {"transcript": "\ud800" * 700}
+    path.write_text("\n".join([header, *(json.dumps(game | {"number": n}) for n in range(10_000))]))
+    assert path.stat().st_size > 41_000_000
+    record = load_game(f"{path}:9999")
+    assert (str(record.position), record.given) == (game["moves"], 2)
