@@ -63,7 +63,7 @@ class ResultsPage:
         self._folder = (results or Path("-")).expanduser().absolute().parent
         self._result: EventResult | None = None
         self._games: defaultdict[tuple[int, str], list[_ListedGame]] = defaultdict(list)
-        self._count, self._due = 0, 0.0
+        self._count, self._due, self._started = 0, 0.0, False
 
     @property
     def address(self) -> str | None:
@@ -79,7 +79,7 @@ class ResultsPage:
         pass
 
     def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
-        if error and self._result:
+        if error and self._result and self._started:  # or the page is true as it is
             with suppress(OSError, FastsearchError):
                 self._write(self._result, "stopped")
 
@@ -92,8 +92,9 @@ class ResultsPage:
 
     def update(self, result: EventResult) -> None:
         self._follow(result)
+        self._started = True
         if self._path and time.monotonic() >= self._due and self.address:  # not into a pipe
-            _template()
+            _template()  # which is slow only once
             started = time.process_time()
             with suppress(OSError, FastsearchError):  # the games go on, and `finish` will tell
                 self._write(result, "running")

@@ -79,6 +79,7 @@ class Event:
                 open_executor(options.concurrency, options.scheduler)
             )
         self.entries = _as_stored({each.name: _entry(each) for each in entrants})
+        self._code = {each.name: each.fingerprint(models=False) for each in entrants}
         self._fingerprinted = dict.fromkeys(self.entrants, time.monotonic())
         fixed = _as_stored({**plan, **_settings(conditions)})
         self.settings: dict[str, Any] = {
@@ -163,7 +164,7 @@ class Event:
         """Stop before the games of two versions of a program become one score."""
         for name in names:
             if time.monotonic() - self._fingerprinted[name] >= older_than:
-                if self.entrants[name].fingerprint() != self.entries[name]["fingerprint"]:
+                if self.entrants[name].fingerprint(models=False) != self._code[name]:
                     raise FastsearchError(
                         f"the program of {name} changed during the run, so its games may be of "
                         "two versions: run the command again"
@@ -230,6 +231,7 @@ class Event:
                 continue
             if unready := [name for name in names if name not in self._ready]:
                 yield from collect(0)  # a check must not take the processor from a game
+                on_wait()
                 self.listener.on_checked(list(self.check(unready, learn_dialogue)))
             first, second = (
                 replace(each, grace=self.graces.get(each.name, each.grace))

@@ -1,13 +1,14 @@
 """One rating for a player, from games against a ladder of built-in players of known strength."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import accumulate, product
+from itertools import accumulate, count, product
 
 from ..records.resultsfile import PlayedGame
 from .entrant import Conditions, Console, Entrant
-from .event import Listener, RunOptions, check_games, open_event
+from .event import Event, Listener, RunOptions, check_games, open_event
+from .game import ScheduledGame
 from .ladder import RUNGS, rung
 from .openings import usual_openings
 from .rating import expected_score
@@ -52,18 +53,7 @@ def rate_player(
     player, played = conditions.admit(player), []
     entrants = [player, *map(rung, RUNGS)]
     with open_event(entrants, conditions, {"event": "rate"}, options, listener) as event:
-        count = len(event.openings)
-        scheduled = (
-            # Each rung starts at another place among the openings, and can meet them all.
-            event.schedule(
-                number, *names, event.openings[(pair + at * count // len(RUNGS)) % count]
-            )
-            for number, (pair, at, side) in enumerate(
-                product(range(games // 2), range(len(RUNGS)), (1, -1)), 1
-            )
-            for names in [(player.name, RUNGS[at])[::side]]
-        )
-        for game in event.play(scheduled, lambda: None):
+        for game in event.play(_schedule(event, player.name, games), lambda: None):
             played.append(game)
             on_game(game)
     played.sort(key=lambda game: game.number)
@@ -74,6 +64,15 @@ def rate_player(
     return Rating(
         elo, low, high, score, _tallies(played, player.name), different, event.seed, ladder
     )
+
+
+def _schedule(event: Event, name: str, games: int) -> Iterator[ScheduledGame]:
+    """Each rung starts at another place among the openings, and can meet them all."""
+    numbers, openings = count(1), event.openings
+    for pair, (at, other) in product(range(games // 2), enumerate(RUNGS)):
+        opening = openings[(pair + at * len(openings) // len(RUNGS)) % len(openings)]
+        yield event.schedule(next(numbers), name, other, opening)
+        yield event.schedule(next(numbers), other, name, opening)
 
 
 def _tallies(games: Iterable[PlayedGame], name: str) -> dict[str, Tally]:

@@ -95,6 +95,10 @@ def update_roster(
                 f"game {ruling.number} is about to be withdrawn: run without --overrule first"
             )
 
+    if ruling and event.results and ruling.number in event.stored and ruling.number not in numbers:
+        game = event.results.game(ruling.number)
+        ruling.apply(game.first, game.second, game)  # so that a bad one changes nothing
+
     news = [f"{name} has joined" for name in new] + [f"{name} has withdrawn" for name in leaving]
     causes = [
         *news,
