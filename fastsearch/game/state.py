@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ..errors import FastsearchError, GameOverError
 from ..move import Move
 from ..position import Position, Side
-from ..records.gamefile import HUMAN, Record
+from ..records.record import HUMAN, Record
 from .correction import corrected
 from .turn import Turn
 

@@ -3,54 +3,26 @@
 import os
 import re
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from functools import reduce
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..errors import FastsearchError, blame, quoted
 from ..position import Position, Side, as_position
 from ..rules import Rules
 from ..system.outputs import OutputKind
 from ..system.textfile import read_text, write_atomically
-from .written import COMPUTER as COMPUTER
-from .written import HUMAN as HUMAN
-from .written import Scoresheet
+from .record import COMPUTER as COMPUTER
+from .record import HUMAN as HUMAN
+from .record import Record as Record
+
+if TYPE_CHECKING:
+    from .written import Scoresheet
 
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 20_000_000  # room for results through a pipe; as a file, they have no limit
 _SCORES = {Side.FIRST: "1-0", Side.SECOND: "0-1", None: "1/2-1/2"}
 _NUMBERED_GAME = re.compile(r"(.+):([0-9]{1,9})")
-
-
-@dataclass(frozen=True)
-class Record:
-    """A game: its latest position, whose `history` holds the moves, and who played x and o.
-
-    `ending` says what decided it where the moves did not, such as a forfeit. `notices` tell the
-    user what reading the file left out or assumed. The first `given` moves of the history were an
-    imposed opening, which no player chose. `seconds` is the computer's time in a kept game.
-    """
-
-    position: Position
-    first: str = ""
-    second: str = ""
-    ending: str = ""
-    shown_as_x: Side | None = field(default=None, compare=False)
-    notices: tuple[str, ...] = field(default=(), compare=False)
-    given: int = field(default=0, compare=False)
-    seconds: float | None = field(default=None, compare=False)
-
-    @property
-    def x_side(self) -> Side:
-        """Whose stones the players saw as X. A person who plays the computer is always O."""
-        is_person = self.first.lower() == HUMAN and self.second.lower() != HUMAN
-        return self.shown_as_x or (Side.SECOND if is_person else Side.FIRST)
-
-    @property
-    def start(self) -> Position:
-        """The position before the first move that a player chose."""
-        chosen = self.position.history[self.given :]
-        return reduce(lambda position, _: position.undo(), chosen, self.position)
 
 
 def rounds(position: Position) -> list[str]:
@@ -159,7 +131,7 @@ def parse_records(text: str, rules: Rules | None = None) -> list[Record | Fastse
     return found
 
 
-def _record(sheet: Scoresheet, rules: Rules | None) -> Record:
+def _record(sheet: "Scoresheet", rules: Rules | None) -> Record:
     if sheet.version not in (None, str(FORMAT_VERSION)):
         raise FastsearchError(
             f"the game has format {quoted(sheet.version)}, and this fastsearch reads "

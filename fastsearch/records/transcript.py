@@ -8,9 +8,10 @@ from ..move import Move
 from ..position import Side
 from .movetext import written_games
 from .printout import Printout, Shown
+from .record import COMPUTER, HUMAN
 from .succession import moves_between
 from .textline import CELL
-from .written import COMPUTER, HUMAN, Scoresheet, WrittenMove
+from .written import Scoresheet, WrittenMove
 
 _WRITTEN = r"([a-z]{1,2}[0-9]\w*)"
 _ROUND = re.compile(rf"(?<!\S)([0-9]{{1,2}})[.)][ \t]*{_WRITTEN}(?:[ \t,]+{_WRITTEN})?")

@@ -11,7 +11,6 @@ from ..rules import FOUR, Rules
 FIELD_NAMES: tuple[str, ...] = ("rules", "first", "second", "start", "ending", "result")
 FIELD_NAMES += ("given moves", "shown as x", "seconds a move")  # only this program writes these
 REPLY = "..."
-HUMAN, COMPUTER = "human", "computer"
 
 
 @dataclass(frozen=True)
