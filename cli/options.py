@@ -89,7 +89,6 @@ def start_engine(
     hash_mb: int = DEFAULT_HASH_MB,
     book: bool = False,
     seed: int | None = None,
-    move_overhead: float = 0.0,
 ) -> "Engine":
     """An engine that is ready to search; on every core unless `threads` says otherwise."""
     from fastsearch.engine import Engine, machine_threads
@@ -100,5 +99,4 @@ def start_engine(
         hash_mb=hash_mb,
         book=book,
         seed=seed,
-        move_overhead=move_overhead,
     )

@@ -43,13 +43,13 @@ def analyze(engine: Engine, game: GameInProgress, seconds: float) -> None:
 def why(engine: Engine, game: GameInProgress, cell: str) -> str:
     move = Move.parse(cell, game.position.rules) if cell else None
     with progress_bar("Explaining"):
-        found = explain_game(engine, game.position, _MOST_SECONDS, move)
+        found = explain_game(engine, game.record, _MOST_SECONDS, move)
     print(end="" if is_interactive() else "\n")
     return tell_explanation(found, game.x_side)
 
 
 def review(engine: Engine, game: GameInProgress, seconds: float) -> str:
-    if not (moves := len(game.position.history)):
+    if not (moves := len(game.position.history) - game.record.given):
         raise FastsearchError("There is no move to review yet")
     with progress_bar("Reviewing", "moves", moves) as advance:
         found = review_record(engine, game.record, min(seconds, _MOST_REVIEW_SECONDS), advance)

@@ -5,18 +5,20 @@ A table is rewritten as tags and plain moves, on the same lines. `BREAK` parts w
 
 import csv
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from ..errors import FastsearchError, quoted
-from .textline import BREAK, CELL, SCORE, SLIP
+from .textline import BREAK, CELL, SLIP
 
 _ROLE = r"(?:the )?(?:player|computer|human|opponent|you|me|ai|cpu|engine|bot)"
-_FIRST = re.compile(r"(?:x|white|first|1st|(?:p|player|move) ?1|move)\b.*")
-_SECOND = re.compile(r"(?:o|black|second|2nd|(?:p|player|move) ?2|reply|answer|response)\b.*")
+_FIRST = r"(?:x|white|first|1st|(?:p|player|move) ?1|move)\b.*"
+_SECOND = r"(?:o|black|second|2nd|(?:p|player|move) ?2|reply|answer|response)\b.*"
 _NUMBERS = re.compile(r"#|n[or]?\.?|(?:round|turn|ply|move|step)?[ _]?(?:#|no\.?|num(?:ber)?)?")
 _MOVES = re.compile(r".*(?:move|cell|square|play|position|choice|stone).*")
 _ADVICE = re.compile(r".*(?:best|better|suggest|hint|alternat|note|comment|remark|threat).*")
-_TAGS = re.compile(r"first|second|white|black|x|o|rules|result")
+_TAGS = re.compile(r"first|second|white|black|rules|result")
+_GAMES = re.compile(r"game(?:[ _]?(?:#|no\.?|number|id))?")
 _SIDES = re.compile(r"player|side|who|by|name|colou?r|mover")
 _RULE = re.compile(r"[-=+|:;,\s]*")
 _GAP = re.compile(r"\W*")
@@ -67,7 +69,7 @@ def without_tables(text: str) -> str:
         if not table.is_of_moves:
             table = _table_below(lines, at, None)
         if table.is_of_moves:
-            for index, line in _rewritten(table, first).items():
+            for index, line in _rewritten(table, first):
                 lines[index] = line
         at = max(table.rows, default=at + 1)
     return "\n".join(lines[1:])
@@ -120,47 +122,50 @@ def _spaced(line: str, above: str) -> list[str]:
     return [(row[1] or "").strip(), *[""] * is_second, row[2], *[row[3] or ""] * (not is_second)]
 
 
-def _rewritten(table: _MoveTable, first: str) -> dict[int, str]:
-    moves = table.moves
-    numbers = [
-        n for n in table.headed(_NUMBERS) if all(e.rstrip(".):").isdigit() for e in table.column(n))
-    ][:1]
-    lines = {table.at: ""} if any(table.heads) else {}
-    if late_start := _has_late_start(table, moves):
-        numbers = []
-    if len(moves) == 2:
-        moves = _in_order(table, moves, first)
-        names = [table.heads[n].replace('"', "") for n in moves[:: -1 if late_start else 1]]
-        if lines and not (
-            first or any(side.fullmatch(names[0].lower()) for side in (_FIRST, _SECOND))
-        ):
-            lines[table.at] = '[first "{}"] [second "{}"]'.format(*names)
-    games = table.headed(re.compile(r"game(?:[ _]?(?:#|no\.?|number|id))?"))
-    sides = table.headed(_SIDES) if len(moves) == 1 else []
-    results, last = table.headed(re.compile("result|score")), max(table.rows)
-    game, inner = None, set(list(table.rows)[1:-1])
-    movers: dict[str, str] = {}
+def _rewritten(table: _MoveTable, first: str) -> Iterator[tuple[int, str]]:
+    """Each row with its line. A made-up tag starts each game but the first."""
+    moves, numbers, game = table.moves, table.headed(_GAMES), ""
+    games: dict[object, dict[int, list[str]]] = {}
     for index, row in table.rows.items():
-        cells = [row[n] for n in moves if not _GAP.fullmatch(row[n])]
-        if len(cells) < len(moves) and index in inner and not games:
+        is_whole = len(moves) == 1 and len(CELL.findall(row[moves[0]].lower())) > 2
+        game = "".join(row[n] for n in numbers) or game
+        games.setdefault(index if is_whole else game, {})[index] = row
+    if any(table.heads):
+        yield table.at, ""
+    for count, rows in enumerate(games.values()):
+        part = replace(table, rows=rows)
+        order = _in_order(part, moves, first) if len(moves) == 2 else moves
+        tags = {"Row": str(count)} if count else {}
+        tags |= {table.heads[n]: rows[max(rows)][n] for n in table.headed(_TAGS) if n not in moves}
+        names = [table.heads[n] for n in order[:: -1 if _has_late_start(part, moves) else 1]]
+        if len(moves) == 2 and not (first or re.fullmatch(f"|{_FIRST}|{_SECOND}", names[0], re.I)):
+            tags |= {"first": names[0], "second": names[1]}
+        header = " ".join(f'[{name} "{_unquoted(text)}"]' for name, text in tags.items() if text)
+        for index, line in _lines_of_moves(part, order):
+            yield index, f"{header}{BREAK}{line}" if header else line
+            header = ""
+
+
+def _unquoted(text: str) -> str:
+    return re.sub(r'["\\\u201d]', "", text)
+
+
+def _lines_of_moves(game: _MoveTable, order: list[int]) -> Iterator[tuple[int, str]]:
+    """With the numbers and the players, so that replaying the game checks them."""
+    numbers = [
+        n for n in game.headed(_NUMBERS) if all(e.rstrip(".):").isdigit() for e in game.column(n))
+    ]
+    numbers = numbers[: len(game.rows) > 1 and not _has_late_start(game, order)]
+    sides, inner = game.headed(_SIDES)[: len(order) == 1], set(list(game.rows)[1:-1])
+    labels = {"x": "x", "o": "o"}
+    for index, row in game.rows.items():
+        cells = [row[n] for n in order if not _GAP.fullmatch(row[n])]
+        if len(cells) < len(order) and index in inner:
             raise FastsearchError(f"line {index}: a move is missing from this row")
-        if len(moves) == 1 and len(CELL.findall(row[moves[0]].lower())) > 2:  # a game to a row
-            tags = (f'[{table.heads[n]} "{row[n]}"]' for n in table.headed(_TAGS) if row[n])
-            lines[index] = BREAK.join([f'[Row "{index}"] {" ".join(tags)}', *cells])
-            continue
-        starts = games and game not in (None, row[games[0]]) and row[games[0]]
-        game = (games and row[games[0]]) or game
-        number = [row[n].rstrip(".):") + "." for n in numbers]
-        if starts:
-            movers.clear()
-        for who in [row[n].lower() for n in sides if row[n]][:1]:  # so that turns are checked
-            label = (
-                who if who in ("x", "o") else movers.setdefault(who, f"player {len(movers) + 1}")
-            )
-            number.append(f"{BREAK}{label}:")
-        cells += [row[n] for n in results if SCORE.fullmatch(row[n])][: index == last]
-        lines[index] = f'[Row "{index}"]{BREAK}' * bool(starts) + " ".join(number + cells)
-    return lines
+        words = [row[n].rstrip(".):") + "." for n in numbers]
+        for who in (row[n].lower() for n in sides if row[n] and len(game.rows) > 1):
+            words.append(f"{BREAK}{labels.setdefault(who, f'player {len(labels) - 1}')}:")
+        yield index, " ".join(words + cells)
 
 
 def _has_late_start(table: _MoveTable, moves: list[int]) -> bool:
@@ -177,7 +182,7 @@ def _in_order(table: _MoveTable, moves: list[int], first: str) -> list[int]:
         return moves[::-1]
     for order in moves, moves[::-1]:
         one, other = (table.heads[n].lower() for n in order)
-        if one == first or (_FIRST.fullmatch(one) and _SECOND.fullmatch(other)):
+        if one == first or (re.fullmatch(_FIRST, one) and re.fullmatch(_SECOND, other)):
             return order
     one, other = (quoted(table.heads[n]) for n in moves)
     raise FastsearchError(

@@ -72,6 +72,12 @@ def test_layouts_of_one_game(text):
     assert str(parse_record(text).position) == G
 
 
+def test_each_game_of_a_table_has_its_own_order_and_result():
+    text = "Game,Ann,Bo,Result\n1,d4,c3,\n1,d5,,0-1\n2,c3,d4,\n2,,d5,"
+    games = [(str(game.position), game.first, game.ending[-3:]) for game in parse_records(text)]
+    assert games == [("d4 c3 d5", "Ann", "0-1"), ("d4 c3 d5", "Bo", "")]
+
+
 def test_a_table_without_a_gap_needs_its_order():
     text = table("Round,Player,Computer", "{n},{b},{a}", SIX)
     with pytest.raises(FastsearchError, match=r"line 1: the order is ambiguous.*first: Player"):
