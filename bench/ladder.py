@@ -11,6 +11,7 @@ from pathlib import Path
 from fastsearch import FOUR
 from fastsearch.arena import ladder
 from fastsearch.arena.event import RunOptions
+from fastsearch.compiler.cache import cache_folder
 from fastsearch.records.resultsfile import PlayedGame
 
 
@@ -20,10 +21,9 @@ def main() -> None:
     parser.add_argument("--concurrency", type=int, default=1)
     parser.add_argument("--out", type=Path, default=Path(ladder.__file__).with_name("ladder.txt"))
     args = parser.parse_args()
-    results, total = (
-        Path(f"ladder-{args.games}.jsonl"),
-        args.games * math.comb(len(ladder.RUNGS), 2),
-    )
+    cache_folder().mkdir(parents=True, exist_ok=True)
+    results = cache_folder() / f"bench-ladder-{args.games}.jsonl"
+    total = args.games * math.comb(len(ladder.RUNGS), 2)
 
     def show(game: PlayedGame) -> None:
         if game.number % 100 == 0:
