@@ -135,5 +135,5 @@ if (document.body.dataset.state === "running") {
     const index = namesakes(name).indexOf(document.activeElement);
     history.replaceState({ name, index, scrolls: all(".scroll").map((table) => table.scrollLeft) }, "");
     location.reload();
-  }, 3000);
+  }, 3000 + 2 * all("[data-game]").length); // a long page takes time to load
 }

@@ -1,14 +1,15 @@
 """Who is in a tournament, and on what terms, as its file changes from run to run."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 from ..errors import FastsearchError
 from ..records.resultsfile import ENTERED
 from .checking import check_entrant
 from .draw import round_ends, round_of
-from .event import WAY_OUT, Event
+from .event import Event
 from .rulings import Ruling, to_replay
+from .saved import WAY_OUT, SavedEvent
 from .score import clock_of
 
 ALLOW, FORFEIT = "allow", "forfeit"  # the choice for programs that think longer than the limit
@@ -52,52 +53,26 @@ def update_roster(
 
     Nothing is written until all has been checked and confirmed.
     """
-    old, present = _stored_roster(event), event.entrants
+    saved, present = event.saved, event.entrants
+    old = _stored_roster(saved)
     known = [*old.entrants, *old.joined]
     new = [name for name in present if name not in known or name in old.withdrawn]
-    leaving = [name for name in known if name not in present and name not in old.withdrawn]
+    absent = [name for name in known if name not in present]
+    leaving = [name for name in absent if name not in old.withdrawn]
     if len(leaving) > len(present) - len(new):
         raise FastsearchError(f"the results file is mostly of other entrants: {WAY_OUT}")
-    changed = [name for name in event.changed() if name in known]
-    replayed, numbers = to_replay(requests.replay, present, event.stored)
+    changed = [name for name in saved.changed() if name in known]
+    replayed, numbers = to_replay(requests.replay, present, saved.stored)
 
-    slow = slow or old.slow
-    needs = old.checked or dict.fromkeys(known if event.stored else ())  # as in versions 1 and 2
-    unchecked = {*new, *changed, *replayed}
-    if slow == ALLOW != old.slow:
-        unchecked |= {name for name, grace in needs.items() if not grace}
-    needs = {name: grace for name, grace in needs.items() if name not in unchecked}
-    if findings := list(event.check([n for n in present if n not in needs], check_entrant)):
-        slow = event.listener.confirm(findings, slow)
-        needs |= {checked.entrant.name: checked.grace for checked in findings}
     joined = [*old.joined, *(name for name in new if name not in known)]
-    absent = [name for name in known if name not in present]
-    roster = Roster(
-        old.entrants, joined, absent, needs, slow, requests.page or old.page, old.clocks
-    )
+    roster = replace(old, joined=joined, withdrawn=absent, page=requests.page or old.page)
+    _check_entrants(event, roster, {*new, *changed, *replayed}, slow)
     event.graces = roster.graces
     retimed = [n for n in present if n in known and old.graces.get(n) != event.graces.get(n)]
-
     ends = round_ends(len(old.entrants), games, in_groups)
-    under_way = max((round_of(number, ends) for number in event.stored), default=1)
-    again = {*changed, *replayed, *retimed}
-    for game in event.results.games() if event.results and (again or leaving) else ():
-        players = {game.first, game.second}
-        if (players & again and game.ruling != ENTERED) or (  # that owes nothing to the entry
-            players.intersection(leaving) and round_of(game.number, ends) == under_way
-        ):
-            numbers.add(game.number)
-    if (ruling := requests.ruling) and ruling.by_hand is None:
-        if ruling.number not in event.stored:
-            raise FastsearchError(f"there is no game {ruling.number} with a result to overrule")
-        if ruling.number in numbers:
-            raise FastsearchError(
-                f"game {ruling.number} is about to be withdrawn: run without --overrule first"
-            )
-
-    if ruling and event.results and ruling.number in event.stored and ruling.number not in numbers:
-        game = event.results.game(ruling.number)
-        ruling.apply(game.first, game.second, game)  # so that a bad one changes nothing
+    numbers.update(_games_of(saved, {*changed, *replayed, *retimed}, set(leaving), ends))
+    if requests.ruling:
+        _try_ruling(saved, requests.ruling, numbers)
 
     news = [f"{name} has joined" for name in new] + [f"{name} has withdrawn" for name in leaving]
     causes = [
@@ -109,22 +84,58 @@ def update_roster(
     ]
     for line in () if numbers else news:
         event.listener.on_notice(line)
-    event.adopt_fingerprints()
-    stored = {key: value for key, value in vars(roster).items() if value != getattr(old, key)}
-    if not findings:
-        stored.pop("checked", None)
     if causes:
-        clocks = {n: clock_of(each, event.graces.get(n)) for n, each in present.items()}
-        stored["clocks"] = old.clocks | clocks
-    stored |= {f"entrant {name}": event.entries[name] for name in [*new, *changed]}
-    event.amend("; ".join(causes) or "new settings are recorded", numbers, **stored)
+        clocks = {name: clock_of(each, event.graces.get(name)) for name, each in present.items()}
+        roster.clocks = old.clocks | clocks
+    saved.adopt_fingerprints()
+    settings = {key: value for key, value in vars(roster).items() if value != getattr(old, key)}
+    settings |= {f"entrant {name}": saved.entries[name] for name in [*new, *changed]}
+    saved.amend("; ".join(causes) or "new settings are recorded", numbers, **settings)
     return roster
 
 
-def _stored_roster(event: Event) -> Roster:
+def _check_entrants(event: Event, roster: Roster, names: set[str], slow: str | None) -> None:
+    """Check `names` and any that never were, and give `roster` the findings and the choice."""
+    # Files of versions 1 and 2 do not say so, but their entrants were checked before game 1.
+    needs = roster.checked or dict.fromkeys(roster.entrants if event.saved.stored else ())
+    if slow == ALLOW != roster.slow:
+        names |= {name for name, grace in needs.items() if not grace}
+    roster.slow = slow or roster.slow
+    due = [name for name in event.entrants if name in names or name not in needs]
+    if findings := list(event.check(due, check_entrant)):
+        roster.slow = event.listener.confirm(findings, roster.slow)
+        roster.checked = needs | {checked.entrant.name: checked.grace for checked in findings}
+
+
+def _games_of(
+    saved: SavedEvent, again: set[str], leaving: set[str], ends: list[int]
+) -> Iterator[int]:
+    """Those to be played `again`, and those of the `leaving` in the round that is under way."""
+    under_way = max((round_of(number, ends) for number in saved.stored), default=1)
+    for game in saved.results.games() if saved.results and (again or leaving) else ():
+        players = {game.first, game.second}
+        outdated = players & again and game.ruling != ENTERED  # that owes nothing to the entry
+        if outdated or (players & leaving and round_of(game.number, ends) == under_way):
+            yield game.number
+
+
+def _try_ruling(saved: SavedEvent, ruling: Ruling, withdrawn: set[int]) -> None:
+    """Refuse a bad one before anything is changed."""
+    if saved.results and ruling.number in saved.stored and ruling.number not in withdrawn:
+        game = saved.results.game(ruling.number)
+        ruling.apply(game.first, game.second, game)
+    elif ruling.by_hand is None:
+        raise FastsearchError(
+            f"game {ruling.number} is about to be withdrawn: run without --overrule first"
+            if ruling.number in withdrawn
+            else f"there is no game {ruling.number} with a result to overrule"
+        )
+
+
+def _stored_roster(saved: SavedEvent) -> Roster:
     import msgspec
 
     try:
-        return msgspec.convert(event.settings, Roster)
+        return msgspec.convert(saved.settings, Roster)
     except msgspec.ValidationError as error:
         raise FastsearchError(f"the settings of the results file are damaged: {error}") from None

@@ -214,8 +214,10 @@ class _Rounds:
         stored = [game for meeting in meetings() if (game := self._recall(meeting))]
         kept, final = {game.number for game in stored}, len(draw.groups) == 1
         rounds = range(number, len(self.ends) if final else number + 1)
-        stale = [n for n in event.stored if round_of(n, self.ends) in rounds and n not in kept]
-        event.amend(_OTHER_PLAYERS, stale)
+        stale = [
+            n for n in event.saved.stored if round_of(n, self.ends) in rounds and n not in kept
+        ]
+        event.saved.amend(_OTHER_PLAYERS, stale)
 
         def missing() -> Iterator[Meeting]:
             return (
@@ -240,12 +242,12 @@ class _Rounds:
     def _clock(self, name: str) -> str:
         if entrant := self.event.entrants.get(name):
             return clock_of(entrant, self.event.graces.get(name))
-        return str(self.event.settings.get("clocks", {}).get(name, ""))
+        return str(self.event.saved.settings.get("clocks", {}).get(name, ""))
 
     def _recall(self, meeting: Meeting) -> PlayedGame | None:
         """The game as the results file has it, or as the ruling makes it."""
-        (number, first, second, _), event, results = meeting, self.event, self.event.results
-        game = results.game(number) if results and number in event.stored else None
+        (number, first, second, _), event, results = meeting, self.event, self.event.saved.results
+        game = results.game(number) if results and number in event.saved.stored else None
         if game and (game.first, game.second) != (first, second):
             game = None
         if not (self.ruling and self.ruling.number == number):
@@ -254,8 +256,8 @@ class _Rounds:
             raise FastsearchError(f"game {number} is of an entrant who has withdrawn")
         ruled, self.ruling = self.ruling.apply(first, second, game), None
         if results and ruled != game:
-            if not game and number in event.stored:
-                event.amend(_OTHER_PLAYERS, [number])
+            if not game and number in event.saved.stored:
+                event.saved.amend(_OTHER_PLAYERS, [number])
             if game and game.ruling:
                 event.listener.on_notice(f"An earlier ruling is replaced: {game}, {game.remark}")
             results.save(ruled)
