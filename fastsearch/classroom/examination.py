@@ -1,7 +1,7 @@
 """Grading one program: the fewest games that try every requirement, and more if it is quick."""
 
 import statistics
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 from ..arena.checking import learn_dialogue
@@ -17,10 +17,11 @@ from .partner import COLUMNS, DIAGONAL, FALLING, RISING, ROWS, STRAIGHT, Lines, 
 from .requirements import REQUIREMENTS, Assessment, Status
 from .strength import Strength, measure_strength
 from .trial import PROBES, Ending, Trial
-from .verdicts import SLACK, Findings, seconds_told
+from .verdicts import Findings, seconds_told
 
 _TRIES = 4  # games for one purpose
-_LONGEST_WAIT = 8  # moves that a slow program gets to win in, before the person does
+_LONG_GAME = 16  # stones, after which the person plays to win
+_MOST_THOUGHT = 40  # times the time for a move, after which no further game is begun
 _STARTS = tuple(Move.at(*cell) for cell in ((5, 2), (3, 3), (2, 5), (4, 1)))
 _CORNER = Move.at(7, 7)
 
@@ -69,6 +70,7 @@ class _Examination:
         self._trials: list[Trial] = []
         self.findings = Findings(self._trials, seconds, program.obstacle)
         self.engine = Engine(hash_mb=16, book=True, seed=0)
+        self._pace = max(seconds, 1.0)
         told = [seconds_told(each, seconds) or 0.0 for each in program.dialogue.questions]
         self._patience = PATIENCE + grace + 2 * min(30.0, max([seconds, *told]))
 
@@ -86,8 +88,11 @@ class _Examination:
         self._until(lambda: found.lines_ended(own=True), lambda n: self._yielding(self._side, n))
         for side in Side:
             self._finish(side)
-        if not self._is_slow():
-            self._vary()
+        for plan in self._further_plans():
+            thought = sum(reply.seconds for reply in found.moves)
+            if self._is_slow() or thought > _MOST_THOUGHT * self._pace or not self._is_playable():
+                break
+            self._play(plan)
 
     def _finish(self, side: Side) -> None:
         """Play again on a side whose games all ended at a diagonal."""
@@ -99,19 +104,23 @@ class _Examination:
             lambda n: replace(self._yielding(side, n), wins=n % 2 == 1),
         )
 
-    def _vary(self) -> None:
-        """A program may know lines of only one direction. Edge lines also call for blocks."""
+    def _further_plans(self) -> Iterator[Plan]:
+        """A program may break in a long game, or know lines of only one direction."""
         found = self.findings
-        for lines in (FALLING, RISING):
-            if self._is_playable() and not self._has_seen(lines):
-                self._play(Plan(self._side, lines, seed=_TRIES))
+        if found.on(Side.FIRST, Ending.WHOLE):
+            yield Plan(Side.FIRST, blocks=STRAIGHT)
         for lines, other in ((ROWS, COLUMNS), (COLUMNS, ROWS)):
-            if self._is_playable():
-                edge = frozenset(line for line in lines if line >> _CORNER & 1)
-                blocks = other if found.lines_ended(own=True) == other else frozenset()
-                self._play(Plan(self._side, edge, blocks, start=_CORNER))
-            if self._is_playable() and found.lines_ended(own=False) == other:
-                self._play(Plan(self._side, lines, wins=True))
+            # A line from the corner has one end, so it also calls for a block.
+            edge = frozenset(line for line in lines if line >> _CORNER & 1)
+            blocks = other if found.lines_ended(own=True) == other else frozenset()
+            yield Plan(self._side, edge, blocks, start=_CORNER)
+            if found.lines_ended(own=False) == other:
+                yield Plan(self._side, lines, wins=True)
+        for lines in (FALLING, RISING):
+            if not self._has_seen(lines):
+                yield Plan(self._side, lines, seed=_TRIES)
+        if not any(t.position.stones >= _LONG_GAME for t in found.on(Side.SECOND, Ending.WHOLE)):
+            yield Plan(self._side, blocks=STRAIGHT, seed=1)
 
     def _until(
         self, done: Callable[[], object], plan: Callable[[int], Plan], more: int = 0
@@ -135,9 +144,11 @@ class _Examination:
 
     def _play(self, plan: Plan, probes: tuple[str, ...] = ()) -> Trial:
         def choose(position: Position) -> Move:
-            hurried = position.stones >= 2 * _LONGEST_WAIT and self._is_slow()
+            # A weak program needs longer to win, which has to be seen once.
+            hurried = position.stones >= _LONG_GAME and (has_won or self._is_slow())
             return (Plan(plan.side, wins=True) if hurried else plan).choose(position, self.engine)
 
+        has_won = bool(self.findings.lines_ended(own=True))
         self._trials.append(trial := Trial(plan.side))
         talk = Conversation(self._program.command, self._program.dialogue, self._patience)
         try:
@@ -170,5 +181,4 @@ class _Examination:
         return bool(self.findings.moves) and len(silent) < 2
 
     def _is_slow(self) -> bool:
-        seconds = [reply.seconds - reply.held_up for reply in self.findings.moves] or [0.0]
-        return statistics.mean(seconds) > max(self.findings.seconds, 1.0) + SLACK
+        return statistics.mean([r.seconds for r in self.findings.moves] or [0]) > 2 * self._pace

@@ -39,7 +39,8 @@ def announces_move(trials: Sequence[Trial]) -> Assessment:
     if not replies:
         return Assessment(Status.UNTESTED, "it made no move")
     if silent := [r for r in replies if r.move is not None and not _names(r, r.move)]:
-        reason = f"it did not name {len(silent)} of {len(replies)} moves, such as {silent[0].move}"
+        reason = f"it did not name its cell in {len(silent)} of {len(replies)} moves, as when it "
+        reason += f"played {silent[0].move}"
         return Assessment(Status.FAIL, reason, silent[0].exchange)
     return Assessment(Status.PASS, f"it named all {len(replies)} moves", replies[-1].exchange)
 
@@ -71,6 +72,8 @@ def _board_fault(text: str, board: Board, position: Position, side: Side) -> str
         return None
     if rows == [row.translate(str.maketrans("XO", "OX")) for row in wanted]:
         return "it shows itself as O, and the person as X"
+    if rows == [row.replace("-", "") for row in wanted]:
+        return "its empty cells are blank, not -"
     row, right = next(pair for pair in zip(rows, wanted, strict=True) if pair[0] != pair[1])
     return f"its row {row[0]} reads {quoted(' '.join(row[1:]))}, not {quoted(' '.join(right[1:]))}"
 

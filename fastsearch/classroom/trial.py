@@ -242,9 +242,7 @@ def _crashed(talk: Conversation, reply: Reply) -> bool:
 
 
 def _exit(talk: Conversation, reply: Reply) -> str:
-    errors = [
-        line.strip() for line in reply.text.splitlines() if "Exception" in line or "Error" in line
-    ]
+    errors = re.findall(r"\w*(?:Exception|Error)(?::.*|$)", reply.text, re.MULTILINE)
     verb = "crashed" if _crashed(talk, reply) else "exited"
     return (
         f"it {verb} with {quoted(errors[-1], 160) if errors else f'code {talk.terminal.exit_code}'}"

@@ -140,6 +140,9 @@ class Findings:
             reason = "it could not be given that side"
         else:
             reason = f"no game was finished: {tried[0].reason}"
+            reason += " (with a longer --time it is awaited longer)" * bool(
+                self.on(side, Ending.SILENT)
+            )
         return Assessment(Status.UNTESTED, reason, tried[0].exchange)
 
     def _late_moves(self) -> tuple[list[Reply], list[Reply]]:

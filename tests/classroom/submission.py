@@ -65,7 +65,7 @@ def place(cell, mark):
 
 
 def move():
-    if has("crashes-first") and starts and len(board) > 3:
+    if has("crashes-first") and starts and len(board) > 11:
         raise IndexError("no move")
     time.sleep(seconds + 0.8 if has("slow") and len(board) == 0 else 0)
     free = [cell for cell in CELLS if cell not in board]

@@ -17,6 +17,7 @@ from fastsearch.classroom.trial import Trial
 from fastsearch.classroom.verdicts import Findings
 from fastsearch.move import Move
 from fastsearch.players.outside.dialogue import Question
+from fastsearch.players.outside.terminal import Terminal
 from fastsearch.position import Position, Side
 from fastsearch_cli.main import run
 
@@ -84,6 +85,13 @@ def test_a_breach_fails_its_own_key_alone(grades, case):
 def test_missed_blocks_are_counted(grades, case, misses):
     blocks = grades[case].result().strength.blocks
     assert blocks.chances and bool(blocks.missed) == misses
+
+
+def test_a_system_that_does_not_tell_when_a_program_reads(monkeypatch):
+    monkeypatch.setattr(Terminal, "is_reading", lambda terminal: False)
+    monkeypatch.setattr("fastsearch.classroom.examination._MOST_THOUGHT", 0)
+    grade = graded(command("standard skips"))
+    assert grade.marked(Status.FAIL) == ["refuses-occupied"] and not grade.marked(Status.UNTESTED)
 
 
 def test_fastsearch_itself_passes_everything():
