@@ -94,7 +94,8 @@ def test_a_system_that_does_not_tell_when_a_program_reads(monkeypatch):
     assert grade.marked(Status.FAIL) == ["refuses-occupied"] and not grade.marked(Status.UNTESTED)
 
 
-def test_fastsearch_itself_passes_everything():
+def test_fastsearch_itself_passes_everything(monkeypatch):
+    monkeypatch.setattr("fastsearch.classroom.examination._MOST_THOUGHT", 0)  # to be quick
     grade = graded(shlex.join([sys.executable, "-m", "fastsearch_cli", "play", "--threads", "1"]))
     assert {k: v for k, v in grade.requirements.items() if v.result is not Status.PASS} == {}
     assert not any(chances.missed for chances in vars(grade.strength).values())
