@@ -82,9 +82,10 @@ part_of: Callable[[Memory, int, int], Memory] = primitive(
 address_of: Callable[[Memory, int], int] = primitive(
     int, [Memory, int], lambda b, *place: b.ptrtoint(element(b, *place), WORD)
 )
-# Unsigned numbers of 8 bits and of 16. The index counts them.
+# Unsigned numbers of 8, 16 and 32 bits. The index counts them.
 byte_at: Callable[[Memory, int], int] = primitive(int, [Memory, int], _narrow(1))
 uint16_at: Callable[[Memory, int], int] = primitive(int, [Memory, int], _narrow(2))
+uint32_at: Callable[[Memory, int], int] = primitive(int, [Memory, int], _narrow(4))
 prefetch: Callable[[Memory], None] = primitive(None, [Memory], _prefetch)
 # Call the C function at an address, with two arguments.
 call_address: Callable[[int, int, int], None] = primitive(None, [int, int, int], _call_address)

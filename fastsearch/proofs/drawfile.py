@@ -6,6 +6,7 @@ import zlib
 from array import array
 from collections import Counter
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -133,10 +134,16 @@ def packing(file: IO[bytes], claim: DrawClaim) -> Iterator[Sink]:
     file.write(TITLE + lines.encode())
     packer = zlib.compressobj(1, wbits=_GZIP)
 
-    def write(steps: bytes) -> None:
-        file.write(packer.compress(steps))
+    with ThreadPoolExecutor(1) as aside:  # compressing takes as long as finding the steps
+        packed = aside.submit(bytes)
 
-    yield write
+        def write(steps: bytes) -> None:
+            nonlocal packed
+            file.write(packed.result())
+            packed = aside.submit(packer.compress, steps)
+
+        yield write
+        file.write(packed.result())
     file.write(packer.flush())
 
 

@@ -17,8 +17,7 @@ class CertificateWriter:
 
     def __init__(self, workers: Workers, sink: Callable[[bytes], None]) -> None:
         self._workers, self._sink = workers, sink
-        self._output = Block(8 * layout.OUTPUT_WORDS)
-        self._kept = Block(8 * layout.KEPT * layout.KEPT_WORDS)
+        self._output = Block(8 * layout.WRITER_WORDS)
         self._callback = _Flush(self._flush)
         self._error: BaseException | None = None
         self._output.words[layout.FLUSH] = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
@@ -31,7 +30,7 @@ class CertificateWriter:
     def write(self, position: Position, slot: int) -> bool | None:
         """Prove that the side to move cannot win. False if it can; None if the budget ran out."""
         write = self._workers.unit(CertificateKernel).write_defence
-        arguments = self._output.for_kernel, self._kept.for_kernel, *boards(position), slot
+        arguments = self._output.for_kernel, *boards(position), slot
         result = self._workers.call(write, *arguments, threads=1).result
         if self._error:
             raise self._error

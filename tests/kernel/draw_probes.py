@@ -7,6 +7,7 @@ from fastsearch.kernel.abi.cost_words import ATTACKER_HEAD
 from fastsearch.kernel.abi.draw_words import ZONE
 from fastsearch.kernel.board.symmetry import distinct_moves
 from fastsearch.kernel.llvm.lanes import spread, with_lane
+from fastsearch.kernel.provers.answers import start_fork_zone
 from fastsearch.kernel.provers.cost import (
     extra_cost,
     model_of,
@@ -14,7 +15,6 @@ from fastsearch.kernel.provers.cost import (
     read_position,
     space_of,
 )
-from fastsearch.kernel.provers.counterforks import start_fork_zone
 from fastsearch.kernel.provers.fixed_pairs import spare_cell
 from fastsearch.kernel.shared.teamwork import call_off, end_watch, is_outrun, watch
 

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from fastsearch import FOUR, Limits, Rules
+from bench.suites import read_suite
+from fastsearch import FOUR, Limits, Position, Result, Rules
 from fastsearch.compiler.unit import Unit, Words
 from fastsearch.kernel.abi import cost_words as net
 from fastsearch.kernel.abi.context_words import BUSY_WORDS
@@ -137,3 +138,33 @@ def test_a_thread_leaves_its_work_as_far_up_as_the_position_that_another_has_end
     resumed_at, shared = WORKERS.unit(DrawProbes).resumed_at, words_of([0] * BUSY_WORDS)
     found = [WORKERS.call_plainly(resumed_at, shared, ended) for ended in range(1, 8)]
     assert found == [1, 2, 3, 4, 5, 0, 0]
+
+
+def in_slices(workers, prove, position):
+    """Stopped every few nodes, or sent back by its limit, the search resumes from its lists."""
+    for turn in range(3000):
+        workers.begin(position.rules, Budget.start(Limits()))
+        found = prove(*boards(position), turn**3 - 8, nodes=200 + 10 * turn)
+        if found and (found.holds or found.moves):
+            return found
+
+
+@pytest.mark.parametrize("rules", ["4x4:3", "3x5:3", "four"])
+def test_a_search_in_slices_agrees_with_brute_force(rules):
+    rules, workers = Rules.parse(rules), Workers(FOUR, 1, units=())
+    for seed in range(12):
+        position = naive.quiet_game(rules, rules.rows * rules.columns - 10 + seed % 2, seed)
+        truth = naive.exhaustive_value(position).result
+        assert in_slices(workers, workers.prove_no_win, position).holds == (truth != Result.WIN)
+        assert in_slices(workers, workers.prove_no_loss, position).holds == (truth != Result.LOSS)
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_search_in_slices_agrees_with_the_known_values(threads):
+    workers = Workers(FOUR, 4, threads, units=())
+    for moves in "e6 e4 d5", "d7 e4 f5", "g5 e5 c4", "e2 e4 d4 d3 e3 c5 f2":
+        for prove in workers.prove_no_win, workers.prove_no_loss:
+            assert in_slices(workers, prove, Position.parse(moves)).holds
+    for position, known in read_suite("quick")[::10]:
+        prove = workers.prove_no_win if known.result is Result.WIN else workers.prove_no_loss
+        assert in_slices(workers, prove, position).moves >= known.moves

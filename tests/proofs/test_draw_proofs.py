@@ -213,7 +213,8 @@ def test_every_fact_that_passes_is_true():
 
 
 def test_a_writer_that_does_not_widen_zones_is_caught(tmp_path, monkeypatch):
-    source = inspect.getsource(writer_source).replace("from ..", "from fastsearch.kernel.")
+    source = inspect.getsource(writer_source).replace("from ...", "from fastsearch.")
+    source = source.replace("from ..", "from fastsearch.kernel.")
     source = source.replace("from .", "from fastsearch.kernel.provers.")
     widening = "widen_zone(context, attacker, defender, forced, avoided, 0)"
     assert widening in source

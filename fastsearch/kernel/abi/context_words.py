@@ -53,13 +53,14 @@ NETWORK_SPACE = _words(network_words.SPACE_WORDS + 7)
 WATCH_COUNT = _words()
 WATCHES = _words(2 * 64)  # for `teamwork`
 CANDIDATES = _words(64 * 64)  # the moves being tried, by stones on the board
+REPLY_LISTS = _words((4096 + 66) * 32)  # for `replies`
 
 # Move-ordering memory: a new game clears every word from LEARNED on.
 HISTORY = LEARNED = _words(16)  # 2 sides of 64 bytes
 KILLERS = _words(72)  # by ply
 WINNERS = _words(72)  # the attacker's last winning cell, by stones on the board
 REFUTERS = _words(72)  # the defender's last saving cell, likewise
-DRAW_WORDS = _words(1024)  # laid out by `draw_words`
+DRAW_WORDS = _words(9 * 1024)  # laid out by `draw_words`
 
 BUCKET_BYTES = 64
 BUSY_WORDS = 8192

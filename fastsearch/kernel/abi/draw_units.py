@@ -25,5 +25,5 @@ class CertificateKernel(Unit):
     effort = 3
 
     def write_defence(
-        self, context: Words, output: Words, kept: Words, attacker: int, defender: int, slot: int
+        self, context: Words, writer: Words, attacker: int, defender: int, slot: int
     ) -> int: ...

@@ -13,6 +13,7 @@ HOPELESS + n says that the attacker wins within n moves.
 
 from ...compiler.bits import bit, bit_length, count, first_cell, lowest, several
 from ...compiler.dialect import Memory, export, inline, kernel
+from ...compiler.memory import uint32_at
 from ..abi.context_words import (
     BEST,
     BEST_SCORE,
@@ -24,45 +25,43 @@ from ..abi.context_words import (
     NODES,
     STOPPED,
 )
-from ..abi.cost_words import ATTACKER_HEAD, REPLY_HEAD
-from ..abi.draw_words import HOLDERS, ZONE
+from ..abi.cost_words import ATTACKER_HEAD
+from ..abi.draw_words import BREAKERS, HOLDERS, ZONE
 from ..board.lines import live
 from ..board.symmetry import distinct_moves
 from ..board.threats import fork_cells, sensible_moves, useful_cells, winning_cells
-from ..llvm.cell_scores import CellScores, top_cell, weigh_cells
+from ..llvm.cell_lists import least_in, put_in_list
+from ..llvm.cell_scores import top_cell, weigh_cells
 from ..llvm.lanes import Lanes, merged, spread
-from ..shared.ordering import window_scores
 from ..shared.stopping import must_stop
 from ..shared.table import FAILED_DEFENCES, REPLIES, WINS, bucket_for, probe, store
 from ..shared.teamwork import call_off, claim, end_watch, is_outrun, release, watch
-from .best_first import (
-    NO_CANDIDATE,
-    bring_forward,
-    candidate,
-    cell_in,
-    cell_of,
-    difficulty_in,
-    difficulty_of,
-    failure,
-    first_candidate,
-    work_in,
-)
-from .cost import extra_cost, model_of, position_cost, read_position, space_of
-from .counterforks import answer_idle_moves, critical_moves, start_fork_zone
+from .answers import attack_scores, critical_moves, join_answer, start_fork_zone
+from .best_first import cell_in, difficulty_in, failure, work_in
+from .cost import position_cost, read_position
 from .defence_entries import recall_zone, store_zone
 from .fixed_pairs import add_pair, links_between, spare_cell
 from .pairing import find_pairing, move_for_pairing
+from .replies import (
+    NO_REPLY,
+    cell_of,
+    difficulty_of,
+    entry,
+    guess_replies,
+    keep_replies,
+    list_for,
+    recall_replies,
+    was_tried,
+)
 from .wins import known_win, store_win
-from .zones import common_pairs, found_pairs, keep_zone, paired_cells, widen_zone
+from .zones import found_pairs, keep_zone, paired_cells, widen_zone
 
-# What is added for one more move of the attacker, and for a forced one.
-_MOVE_COST, _FORCED_COST = 72, 14
-_FREE_COST = 24  # for leaving a pair unfixed
+_MOVE_COST, _WIDTH_COST = 12, 20  # for a move of the attacker, and each doubling of those left
+_FREE_COST = 54  # for leaving a pair unfixed
 _PATIENCE = 28  # how far a defence may fall behind the next best before that one has its turn
-# A reply's first guess is hopeful, so that the costlier the proof, the more replies get a look.
-_HOPEFUL_DOUBLING, _HOPEFUL_BASE = 25, 27
-_SIBLING_BONUS = 27  # for the reply that held against the move before
-_TRUSTED_BELOW = 230  # so small a proof does not repay a second guess
+_TRUSTED_BELOW = 330  # so small a proof does not repay a second guess
+_WORK_COST, _FREE_DOUBLINGS = 10, 10  # for each further doubling of the nodes that a failure took
+_BREAKER_SCORE = 100
 _SHARED_FROM = 12 * DOUBLING  # threads split no smaller proof
 
 
@@ -74,7 +73,7 @@ def prove_no_win(context: Memory, own: int, other: int, limit: int) -> int:
     """
     if winning_cells(own, other):
         _fail(context, HOPELESS + 1, winning_cells(own, other))
-    elif hold_against(context, own, other, min(limit, HOPELESS - 1), 0, 0, spread(0), 0):
+    elif hold_against(context, own, other, min(limit, HOPELESS - 1), 0, 0, spread(0), 0, False):
         context[BEST_SCORE] = context[ZONE]
         return 0
     return context[DIFFICULTY]
@@ -113,10 +112,11 @@ def hold_against(
     spent: int,
     agreed: Lanes,
     guess: int,
+    unpaired: bool,
 ) -> bool:
     """The attacker, who has no winning cell, moves.
 
-    A `guess` at the difficulty says that a pairing was already sought. Otherwise it is 0.
+    With a `guess` of 0 at the difficulty, the model is asked. If `unpaired`, no pairing is sought.
     """
     assert not winning_cells(attacker, defender)
     if must_stop(context):
@@ -129,41 +129,35 @@ def hold_against(
     if not forced and fork_cells(attacker, defender):
         return _fail(context, HOPELESS + 2, fork_cells(attacker, defender))
     bucket = bucket_for(context, attacker, defender)
-    if not (forced or guess) and find_pairing(context, attacker, defender):
+    if not (forced or unpaired) and find_pairing(context, attacker, defender):
         return True
+    if not (forced or guess) and limit >= _TRUSTED_BELOW:  # while the bucket is on its way
+        read_position(context, attacker, defender)
+        guess = position_cost(context, ATTACKER_HEAD, DOUBLING)
     if recall_zone(context, bucket, attacker, defender):
         return True
     length = known_win(context, probe(context, bucket, WINS, attacker, defender))
     if length:
         return _fail(context, HOPELESS + length, bit(context[BEST]))
     known = probe(context, bucket, FAILED_DEFENCES, attacker, defender)
-    estimate, began = difficulty_in(known), context[NODES] - work_in(known)
-    if known and estimate > limit:
-        return _fail(context, estimate, bit(cell_in(known)))
+    estimate = difficulty_in(known) if known else max(guess or limit, 1)
+    if estimate > limit:
+        return _fail(context, estimate, 0)
 
-    shared = False
+    began, shared = context[NODES] - work_in(known), not forced and _is_shared(context, estimate)
     if forced:
-        holds = find_defence(
-            context, attacker | forced, defender, limit - _FORCED_COST, avoided, spent, agreed
-        )
+        holds = find_defence(context, attacker | forced, defender, limit, avoided, spent, agreed)
         if holds:
             widen_zone(context, attacker, defender, forced, avoided, 0)
         else:
-            _fail(context, _a_move_earlier(context[DIFFICULTY], _FORCED_COST), forced)
+            _fail(context, _a_move_earlier(context[DIFFICULTY], 0), forced)
     else:
-        estimate = estimate or _estimate(context, attacker, defender, guess)
-        if estimate > limit:
-            holds, began = _fail(context, estimate, 0), context[NODES]
-        else:
-            hardest = bit(cell_in(known)) if known else 0
-            shared = _is_shared(context, estimate)
-            if shared:
-                watch(context, attacker, defender)
-            holds = _hold_quietly(context, attacker, defender, limit, avoided, estimate, hardest)
-            if shared and end_watch(context):
-                return hold_against(
-                    context, attacker, defender, limit, avoided, spent, agreed, guess
-                )
+        if shared:
+            watch(context, attacker, defender)
+        hardest = bit(cell_in(known)) if known else 0
+        holds = _hold_quietly(context, attacker, defender, limit, avoided, estimate, hardest)
+        if shared and end_watch(context):
+            return hold_against(context, attacker, defender, limit, avoided, spent, agreed, 1, True)
     if context[STOPPED]:
         return False
     work = context[NODES] - began
@@ -172,19 +166,13 @@ def hold_against(
     elif context[DIFFICULTY] > HOPELESS:
         store_win(context, bucket, attacker, defender, context[DIFFICULTY] - HOPELESS, work)
     else:
+        penalty = _WORK_COST * max(bit_length(work) - _FREE_DOUBLINGS, 0)
+        context[DIFFICULTY] = min(context[DIFFICULTY] + penalty, HOPELESS)
         word = failure(context[DIFFICULTY], context[BEST], work)
         store(context, bucket, FAILED_DEFENCES, attacker, defender, word, bit_length(work))
     if shared:
         call_off(context, attacker, defender)
     return holds
-
-
-@inline
-def _estimate(context: Memory, attacker: int, defender: int, guess: int) -> int:
-    if 0 < guess < _TRUSTED_BELOW:
-        return guess
-    read_position(context, attacker, defender)
-    return max(position_cost(context, ATTACKER_HEAD, DOUBLING), 1)
 
 
 @inline
@@ -208,20 +196,12 @@ def _hold_quietly(
     """
     spare = spare_cell(attacker, defender)
     pair = spare | winning_cells(attacker | spare, defender)
-    fixed, free = 0 if spare else NO_CANDIDATE, min(estimate + _FREE_COST, limit)
+    fixed, free = 0 if spare else NO_REPLY, min(estimate + _FREE_COST, limit)
     while not context[STOPPED]:
         if fixed <= free:
             patience = min(limit, free + _PATIENCE)
-            if hold_against(
-                context,
-                attacker | pair,
-                defender | spare,
-                patience,
-                avoided,
-                0,
-                spread(0),
-                HOPELESS,
-            ):
+            given, walled = attacker | pair, defender | spare
+            if hold_against(context, given, walled, patience, avoided, 0, spread(0), fixed, True):
                 add_pair(context, pair, links_between(defender, spare, pair))
                 return True
             fixed = context[DIFFICULTY]
@@ -239,11 +219,6 @@ def _hold_quietly(
 
 
 @inline
-def attack_scores(attacker: int, defender: int) -> CellScores:
-    return window_scores(attacker, defender, twos=24, ones=8, blanks=2, their_twos=9, their_ones=2)
-
-
-@inline
 def _answer_every_move(
     context: Memory,
     attacker: int,
@@ -253,7 +228,9 @@ def _answer_every_move(
     hardest: int,
     shared: bool,
 ) -> bool:
+    breaker = BREAKERS + count(attacker ^ defender)
     scores = attack_scores(attacker, defender) + weigh_cells(hardest, 255)
+    scores = scores + weigh_cells(context[breaker], _BREAKER_SCORE)
     moves = useful_cells(attacker, defender)
     unanswered = distinct_moves(context, attacker, defender, moves)
     mirrored = unanswered != moves
@@ -261,7 +238,7 @@ def _answer_every_move(
     critical = critical_moves(attacker, defender, fork)
     zone, links, untried, deferred = 0, spread(0), unanswered, 0
     while untried & critical:
-        ready = untried & critical & ~deferred
+        ready, width = untried & critical & ~deferred, count(untried & critical)
         if shared and is_outrun(context):
             return False
         sharing = shared and ready != 0
@@ -270,23 +247,20 @@ def _answer_every_move(
             deferred |= move
             continue
         after, spent = attacker | move, zone & ~untried & ~paired_cells(links)
-        holds = find_defence(context, after, defender, limit - _MOVE_COST, untried, spent, links)
+        cost = _MOVE_COST + _WIDTH_COST * bit_length(width * width) // 2
+        holds = find_defence(context, after, defender, limit - cost, untried, spent, links)
         if sharing:
             release(context, after, defender)
         if not holds:
-            difficulty = _a_move_earlier(context[DIFFICULTY], _MOVE_COST)
+            context[breaker], difficulty = move, _a_move_earlier(context[DIFFICULTY], cost)
             return _fail(context, max(limit + 1, difficulty), move)
         if mirrored:  # a zone says nothing about the moves that were left out
             zone, unanswered = moves, unanswered ^ move
         else:
-            links = common_pairs(links, zone, found_pairs(context), context[ZONE])
-            zone, unanswered = zone | context[ZONE], unanswered & context[ZONE]
-        untried = unanswered & ~paired_cells(links)
-        if untried and not untried & critical:
-            keep_zone(context, zone, links)
-            answer_idle_moves(context, attacker, defender, fork, avoided, unanswered)
+            unanswered &= context[ZONE]
+            join_answer(context, attacker, defender, zone, links, fork, avoided, unanswered)
             zone, links = context[ZONE], found_pairs(context)
-            untried = unanswered & ~paired_cells(links)  # a broken pair may hold a critical move
+        untried = unanswered & ~paired_cells(links)
     keep_zone(context, zone, links)
     return True
 
@@ -315,93 +289,70 @@ def find_defence(
         return _fail(context, HOPELESS + 1, threats)
     move = threats or lowest(fork_cells(defender, attacker))
     if move:
-        if hold_against(context, attacker, defender | move, limit, avoided, spent, agreed, 0):
+        if hold_against(
+            context, attacker, defender | move, limit, avoided, spent, agreed, 0, False
+        ):
             return _reply_with(context, move)
         return _fail(context, context[DIFFICULTY], move)
     if not merged(live(defender)):
         keep_zone(context, 0, spread(0))
         return _reply_with(context, 0)
 
-    began = context[NODES]
-    moves = distinct_moves(context, attacker, defender, sensible_moves(defender, attacker))
-    move = move_for_pairing(context, attacker, defender, moves)
-    if move:
-        return _reply_with(context, move)
+    began, moves = context[NODES], 0
+    listed = recall_replies(context, attacker, defender)
+    if not listed:
+        moves = distinct_moves(context, attacker, defender, sensible_moves(defender, attacker))
+        move = move_for_pairing(context, attacker, defender, moves)
+        if move:
+            return _reply_with(context, move)
     bucket = bucket_for(context, attacker, defender)
-    read_position(context, attacker, defender)  # while the bucket is on its way
+    if not listed:  # while the bucket is on its way
+        guess_replies(context, attacker, defender, moves)
     move = probe(context, bucket, REPLIES, attacker, defender)
     if move:  # it held before, so it holds again
-        holds = hold_against(
-            context, attacker, defender | move, HOPELESS - 1, avoided, 0, agreed, HOPELESS
-        )
+        after = defender | move
+        holds = hold_against(context, attacker, after, HOPELESS - 1, avoided, 0, agreed, 1, True)
         return holds and _reply_with(context, move)
 
-    start, holder = first_candidate(attacker, defender), HOLDERS + count(attacker ^ defender)
-    end = _list_replies(context, moves, start, context[holder])
-    move = _try_easiest_first(context, attacker, defender, limit, avoided, agreed, start, end)
+    move = _try_easiest_first(context, attacker, defender, limit, avoided, agreed)
+    if context[STOPPED]:
+        return False
+    keep_replies(context, attacker, defender)
     if not move:
         return False
-    context[holder] = move
+    context[HOLDERS + count(attacker ^ defender)] = move
     store(context, bucket, REPLIES, attacker, defender, move, bit_length(context[NODES] - began))
     return _reply_with(context, move)
 
 
 @inline
-def _list_replies(context: Memory, moves: int, start: int, sibling: int) -> int:
-    """Add a candidate for each move of the position just read, and return their end."""
-    model, space, end, rest = model_of(context), space_of(context), start, moves
-    base = _HOPEFUL_BASE + position_cost(context, REPLY_HEAD, _HOPEFUL_DOUBLING)
-    while rest:
-        cell = first_cell(rest)
-        rest &= rest - 1
-        hope = base + extra_cost(model, space, cell, _HOPEFUL_DOUBLING)
-        context[end], end = candidate(max(hope, _SIBLING_BONUS + 1), cell), end + 1
-    if sibling & moves:
-        context[start + count(moves & sibling - 1)] -= candidate(_SIBLING_BONUS, 0)
-    return end
-
-
-@inline
 def _try_easiest_first(
-    context: Memory,
-    attacker: int,
-    defender: int,
-    limit: int,
-    avoided: int,
-    agreed: Lanes,
-    start: int,
-    end: int,
+    context: Memory, attacker: int, defender: int, limit: int, avoided: int, agreed: Lanes
 ) -> int:
-    """The move that holds, or 0. Each word from `start` to `end` is a candidate."""
-    while not context[STOPPED]:
-        second = bring_forward(context, start, end)
-        best = context[start] if start < end else NO_CANDIDATE
-        if difficulty_of(best) > HOPELESS:
-            _lose_slowly(context, start, end)
-            break
-        if difficulty_of(best) > limit:
-            _fail(context, difficulty_of(best), 0)
-            break
-        cell, patience = cell_of(best), min(limit, difficulty_of(second) + _PATIENCE)
-        if hold_against(
-            context,
-            attacker,
-            defender | 1 << cell,
-            patience,
-            avoided,
-            0,
-            agreed,
-            difficulty_of(best),
-        ):
+    """The move of the position's list that holds, or 0."""
+    replies = list_for(context, attacker, defender)
+    best = least_in(replies)
+    while difficulty_of(best) <= min(limit, HOPELESS):
+        cell, guess = cell_of(best), difficulty_of(best)
+        put_in_list(replies, cell, NO_REPLY)
+        second, after = least_in(replies), defender | 1 << cell
+        patience = min(limit, difficulty_of(second) + _PATIENCE)
+        guess = guess if was_tried(best) or guess < _TRUSTED_BELOW else 0
+        if hold_against(context, attacker, after, patience, avoided, 0, agreed, guess, True):
+            put_in_list(replies, cell, entry(1, cell, True))
             return 1 << cell
-        context[start] = candidate(context[DIFFICULTY], cell)
-    return 0
-
-
-@inline
-def _lose_slowly(context: Memory, start: int, end: int) -> None:
-    """Every candidate loses, and any other move loses to a fork."""
+        if context[STOPPED]:
+            return 0
+        best = entry(context[DIFFICULTY], cell, True)
+        put_in_list(replies, cell, best)
+        best = min(best, second)
+    if difficulty_of(best) <= HOPELESS:
+        _fail(context, difficulty_of(best), 0)
+        return 0
+    # Every reply in the list loses, and any other loses to a fork. The last resists the longest.
     _fail(context, HOPELESS + 2, 0)
-    for index in range(start, end):
-        if difficulty_of(context[index]) > context[DIFFICULTY]:
-            _fail(context, difficulty_of(context[index]), 1 << cell_of(context[index]))
+    for cell in range(64):
+        word = uint32_at(replies, cell)
+        if word != NO_REPLY and difficulty_of(word) > context[DIFFICULTY]:
+            _fail(context, difficulty_of(word), 1 << cell)
+    return 0

@@ -39,7 +39,7 @@ from ..llvm.line_pairings import (
 )
 from .zones import keep_zone
 
-_MOST_STEPS = 85
+_MOST_STEPS = 30
 _MOST_TRIES = 8  # nearly every stone that leaves a pairing is among the first so many
 
 

@@ -67,6 +67,11 @@ def _with_a_pair(links: Lanes) -> Lanes:
 
 
 @inline
+def is_pairing(defender: int, links: Lanes) -> bool:
+    return not merged(live(defender) & ~_with_a_pair(links))
+
+
+@inline
 def _short_of_two(cells: int) -> Lanes:
     return ~touching(cells) | holding(cells, 1)
 
