@@ -1,16 +1,18 @@
-"""The weights under training, and their optimiser (Adam)."""
+"""The cost model in PyTorch, and its loss."""
 
 import numpy as np
-from numpy.typing import NDArray
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
 
 from fastsearch.kernel.abi import cost_words as net
 from fastsearch.runtime.cost_model import CostWeights
 
-Floats = NDArray[np.float32]
-_DENSE_RATE = 0.4  # beside the embeddings'
-_DECAY = 0.003
+from .layout import LABEL_STEPS, LABELS, NO_LABEL, SHAPES, USEFUL
+
 _STEP = 1 / (1 << net.EMBEDDING_BITS)
-_LARGEST = 127 * _STEP
+_HUBER = 2.0  # in doublings, as is the next
+_WORST_MATTERING = 10.0  # a reply this much worse than the best counts as no worse
 
 
 def _line_key(attacker: int, defender: int, k: int) -> int:
@@ -49,34 +51,68 @@ def random_costs(k: int) -> CostWeights:
     return CostWeights(keys, dense.tobytes(), embeddings.tobytes())
 
 
-class Model:
-    """`weights` has a row for each dense vector, and then one for each embedding."""
+class CostModel(nn.Module):
+    """What `kernel.provers.cost` computes, without its rounding."""
 
-    def __init__(self, start: CostWeights) -> None:
+    def __init__(self, start: CostWeights, directions: int) -> None:
+        super().__init__()
         self._keys = start.keys
-        embeddings = np.frombuffer(start.embeddings, np.int8) * np.float32(_STEP)
-        flat = np.concatenate([np.frombuffer(start.dense, "<f4"), embeddings])
-        self.weights: Floats = flat.reshape(-1, net.CHANNELS)
-        self._mean, self._square = np.zeros_like(self.weights), np.zeros_like(self.weights)
+        dense = torch.tensor(np.frombuffer(start.dense, "<f4"))
+        embeddings = torch.tensor(np.frombuffer(start.embeddings, np.int8)) * _STEP
+        self.dense = nn.Parameter(dense.reshape(-1, net.CHANNELS))
+        self.embeddings = nn.Parameter(embeddings.reshape(-1, 2, net.CHANNELS))
+        row, column = torch.arange(64) // 8, torch.arange(64) % 8
+        lines = row, 8 + column, 16 + (row - column) % 8, 24 + (row + column) % 8
+        self._lines = torch.stack(lines[:directions])
+        self._places = torch.stack((column, row, column, column)[:directions])
+        self._through = functional.one_hot(self._lines).sum(0).float()  # by cell and line
+
+    def forward(self, rows: Tensor, heads: Tensor, layers: int) -> tuple[Tensor, Tensor]:
+        """Each position's cost at its head; and with 2 `layers`, each cell's as a reply."""
+
+        def layer(vectors: Tensor, matrix: int, bias: int) -> Tensor:
+            return vectors @ self.dense[matrix : matrix + net.CHANNELS] + self.dense[bias]
+
+        def embedded(number: int) -> Tensor:
+            table = self.embeddings[:, number].contiguous()
+            return functional.embedding_bag(indices, table, mode="sum").view(64, -1, net.CHANNELS)
+
+        # Cells come first, so that all positions share each product with `_through`.
+        shapes = rows[:, SHAPES:].T.long()
+        indices = (shapes[self._lines] ^ self._places[..., None]).flatten(1).T.contiguous()
+        cells = embedded(0).relu() * rows[:, USEFUL:SHAPES].T[..., None]
+        sums = torch.tensordot(self._through.T * net.SUM_SCALE, cells, 1)
+        messages = layer(sums, net.LINE_MATRIX, net.LINE_BIAS).relu()
+        pooled = messages.sum(0) * net.POOL_SCALE
+        summary = layer(pooled, net.SUMMARY_MATRIX, net.SUMMARY_BIAS).relu()
+        costs = net.USUAL_COST + net.COST_SCALE * (summary * self.dense[heads]).sum(1)
+        if layers == 1:
+            return costs, costs
+        informed = embedded(1) + layer(pooled, net.BOARD_MATRIX, net.BOARD_BIAS)
+        informed = (informed + torch.tensordot(self._through, messages, 1)).relu()
+        return costs, (costs + net.COST_SCALE * informed @ self.dense[net.CELL_HEAD]).T
 
     def stored(self) -> CostWeights:
-        dense, embeddings = np.split(self.weights, [net.DENSE_VECTORS])
-        rounded = np.rint(embeddings / _STEP).astype(np.int8)
-        return CostWeights(self._keys, dense.astype("<f4").tobytes(), rounded.tobytes())
+        with torch.no_grad():
+            rounded = (self.embeddings.clamp_(-127 * _STEP, 127 * _STEP) / _STEP).round()
+            dense = self.dense.detach().numpy().astype("<f4").tobytes()
+        return CostWeights(self._keys, dense, rounded.to(torch.int8).numpy().tobytes())
 
-    def transposed(self) -> Floats:
-        """The dense weights, with each matrix transposed."""
-        dense = self.weights[: net.DENSE_VECTORS].copy()
-        for start in range(0, net.MATRICES_END, net.CHANNELS):
-            dense[start : start + net.CHANNELS] = self.weights[start : start + net.CHANNELS].T
-        return dense
 
-    def step(self, gradient: Floats, rate: float) -> None:
-        self._mean += 0.2 * (gradient - self._mean)
-        self._square += 0.01 * (gradient * gradient + 1e-12 - self._square)
-        self._mean[abs(self._mean) < 1e-12] = 0  # subnormal numbers are slow
-        change = self._mean / (np.sqrt(self._square) + 0.05) + _DECAY * self.weights
-        change[: net.DENSE_VECTORS] *= _DENSE_RATE
-        self.weights -= rate * change
-        embeddings = self.weights[net.DENSE_VECTORS :]
-        embeddings.clip(-_LARGEST, _LARGEST, out=embeddings)
+def cost_loss(guesses: Tensor, labels: Tensor) -> Tensor:
+    return functional.huber_loss(guesses, labels, reduction="none", delta=_HUBER)
+
+
+def reply_loss(guesses: Tensor, rows: Tensor) -> Tensor:
+    """Only the contenders need to be told apart, and their order matters more than their level."""
+    absent, labels = rows[:, LABELS:USEFUL] == NO_LABEL, rows[:, LABELS:USEFUL] / LABEL_STEPS
+
+    def from_best(costs: Tensor) -> Tensor:
+        return costs - costs.masked_fill(absent, torch.inf).amin(1, keepdim=True)
+
+    with torch.no_grad():
+        labels = labels - (from_best(labels) - _WORST_MATTERING).relu()
+        distance = torch.minimum(from_best(guesses), from_best(labels)) / 2
+        shares = functional.normalize((0.03 + 1 / (1 + distance**3)).masked_fill(absent, 0), p=1)
+        level = (shares * (guesses - labels).clamp(-_HUBER, _HUBER)).sum(1, keepdim=True)
+    return (shares * (2 * cost_loss(guesses - level, labels) + cost_loss(guesses, labels))).sum(1)

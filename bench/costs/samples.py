@@ -1,15 +1,23 @@
 """Kernels that turn the table left by a draw search into training samples."""
 
-from fastsearch.compiler.bits import first_cell, lowest, several, shift_down
+from fastsearch.compiler.bits import lowest, several, shift_down
 from fastsearch.compiler.dialect import Memory, export, inline, kernel
 from fastsearch.compiler.memory import memory_at, part_of
+from fastsearch.kernel.abi import cost_words as net
 from fastsearch.kernel.abi.context_words import AGE, BUCKET_BYTES, BUCKETS, DOUBLING, TABLE
 from fastsearch.kernel.abi.cost_words import ATTACKER_HEAD, DEFENDER_HEAD, REPLY_HEAD
 from fastsearch.kernel.board.threats import fork_cells, sensible_moves, useful_cells, winning_cells
 from fastsearch.kernel.llvm.cell_scores import top_cell
+from fastsearch.kernel.provers.answers import attack_scores
 from fastsearch.kernel.provers.best_first import difficulty_in
-from fastsearch.kernel.provers.cost import position_cost, read_position
-from fastsearch.kernel.provers.draws import attack_scores
+from fastsearch.kernel.provers.cost import (
+    LINES,
+    extra_cost,
+    model_of,
+    position_cost,
+    read_position,
+    space_of,
+)
 from fastsearch.kernel.provers.pairing import move_for_pairing
 from fastsearch.kernel.shared.table import (
     DEFENCES,
@@ -20,7 +28,20 @@ from fastsearch.kernel.shared.table import (
     priority_of,
 )
 
-from .layout import ATTACKER, COST_STEPS, DEFENDER, HEAD, LABEL_STEPS, SAMPLE_WORDS, TARGET
+from .layout import (
+    ATTACKER,
+    COST_STEPS,
+    DEFENDER,
+    HEAD,
+    LABEL_STEPS,
+    LABELS,
+    NO_LABEL,
+    ROW_WORDS,
+    SAMPLE_WORDS,
+    SHAPES,
+    TARGET,
+    USEFUL,
+)
 
 _LOST = 40.0
 _MOST_SURPRISE = 4.0  # by which a failure may exceed the model's guess
@@ -65,15 +86,30 @@ def harvest(context: Memory, samples: Memory, room: int, seed: int, always_from:
 
 
 @export
-def label_replies(context: Memory, samples: Memory, number: int, labels: Memory) -> None:
-    """Write 64 words for each sample: the model's own cost of the position after each reply."""
+def describe(context: Memory, samples: Memory, number: int, rows: Memory) -> None:
+    """Write each sample's row. A reply's label is the model's own cost of the position after it."""
     for index in range(number):
         sample = part_of(samples, index * SAMPLE_WORDS, SAMPLE_WORDS)
-        moves = sample[TARGET] if sample[HEAD] == REPLY_HEAD else 0
-        while moves:
-            cost = _cost_after(context, sample[ATTACKER], sample[DEFENDER] | lowest(moves))
-            labels[64 * index + first_cell(moves)] = int(LABEL_STEPS * min(max(cost, 0.0), _LOST))
-            moves &= moves - 1
+        row = part_of(rows, index * ROW_WORDS, ROW_WORDS)
+        attacker, defender = sample[ATTACKER], sample[DEFENDER]
+        read_position(context, attacker, defender)
+        for line in range(LINES):
+            row[SHAPES + line] = space_of(context)[net.SHAPES + line]
+        for cell in range(64):
+            row[USEFUL + cell] = useful_cells(attacker, defender) >> cell & 1
+            row[LABELS + cell] = NO_LABEL
+            if sample[HEAD] == REPLY_HEAD and sample[TARGET] >> cell & 1:
+                cost = _cost_after(context, attacker, defender | 1 << cell)
+                row[LABELS + cell] = int(LABEL_STEPS * min(max(cost, 0.0), _LOST))
+
+
+@export
+def guess_costs(context: Memory, attacker: int, defender: int, head: int, extras: Memory) -> int:
+    """What the search reads from the model, to compare with PyTorch."""
+    read_position(context, attacker, defender)
+    for cell in range(64):
+        extras[cell] = extra_cost(model_of(context), space_of(context), cell, COST_STEPS)
+    return position_cost(context, head, COST_STEPS)
 
 
 @inline

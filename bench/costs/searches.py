@@ -15,7 +15,7 @@ from fastsearch.runtime.budget import Budget
 from fastsearch.runtime.workers import Workers, boards
 from fastsearch.search.deepening import Deepening
 
-from .layout import HEAD, LABEL_STEPS, SAMPLE_WORDS, TARGET, CostKernel
+from .layout import HEAD, LABEL_STEPS, ROW_WORDS, SAMPLE_WORDS, TARGET, CostKernel
 
 Samples = NDArray[np.int64]
 _ROOM = 20_000
@@ -34,7 +34,6 @@ class Searcher:
     def __init__(self, rules: Rules, seed: int, most_nodes: int) -> None:
         self.workers = Workers(rules, max(2, most_nodes >> 21))
         self.kernel = self.workers.unit(CostKernel)
-        self.searches = self.proofs = 0
         self._small = Workers(rules, 1)  # a small table is quicker to harvest
         self._rules, self._rng, self._most_nodes = rules, random.Random(seed), most_nodes
         self._hard: deque[tuple[int, int]] = deque(maxlen=5000)
@@ -53,8 +52,7 @@ class Searcher:
         if workers.kernel.has_line(other, own):
             return np.zeros((0, SAMPLE_WORDS), np.int64)
         prove = workers.prove_no_loss if known or rng.random() < 0.6 else workers.prove_no_win
-        found = prove(own, other)
-        self.searches, self.proofs = self.searches + 1, self.proofs + bool(found and found.holds)
+        prove(own, other)
         samples = np.empty((_ROOM, SAMPLE_WORDS), np.int64)
         arguments = as_words(samples), _ROOM, rng.getrandbits(63), _ALWAYS_FROM
         samples = samples[: workers.call_plainly(self.kernel.harvest, *arguments)].copy()
@@ -63,6 +61,13 @@ class Searcher:
         ]
         self._hard += [(int(row[0]), int(row[1])) for row in hard[:3]]
         return samples
+
+    def rows(self, samples: Samples) -> NDArray[np.int16]:
+        rows = np.zeros((len(samples), ROW_WORDS), np.int64)
+        arguments = as_words(samples), len(samples), as_words(rows)
+        self.workers.begin(self._rules, Budget.start(Limits()))
+        self.workers.call_plainly(self.kernel.describe, *arguments)
+        return rows.astype(np.int16)
 
     def _level_position(self) -> tuple[int, int]:
         """From noisy self-play, with no quick win."""

@@ -1,0 +1,55 @@
+"""The PyTorch model against the kernel, and a turn of training."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from fastsearch import Rules
+from fastsearch.kernel.abi.cost_words import ATTACKER_HEAD, REPLY_HEAD
+from fastsearch.runtime.blocks import words_of
+from fastsearch.runtime.cost_model import cost_file, cost_model, parse_costs, write_weights
+
+from .layout import ATTACKER, COST_STEPS, DEFENDER, HEAD, LABELS, NO_LABEL, USEFUL
+from .searches import Searcher
+
+torch = pytest.importorskip("torch")
+from . import __main__ as trainer  # noqa: E402
+from .model import CostModel, random_costs  # noqa: E402
+
+
+@pytest.mark.parametrize("rules", [Rules.parse("four"), Rules.parse("8x8:5d")], ids=str)
+def test_the_model_agrees_with_the_kernel(rules: Rules) -> None:
+    shipped, searcher = parse_costs(cost_file(rules).read_bytes()), Searcher(rules, 1, 200_000)
+    model = CostModel(shipped, 4 if rules.diagonals else 2)
+    assert model.stored() == shipped
+    samples = np.concatenate([searcher.search() for _ in range(20)])[:300]
+    rows, found = searcher.rows(samples), words_of([0] * 64)
+    with torch.no_grad():
+        costs, replies = model(torch.from_numpy(rows), torch.from_numpy(samples[:, HEAD]), 2)
+    assert {ATTACKER_HEAD, REPLY_HEAD} <= set(samples[:, HEAD])
+    for sample, row, cost, guesses in zip(samples.tolist(), rows, costs, replies, strict=True):
+        arguments = sample[ATTACKER], sample[DEFENDER], sample[HEAD], found
+        whole = searcher.workers.call_plainly(searcher.kernel.guess_costs, *arguments)
+        # The kernel rounds to 16 bits.
+        assert whole / COST_STEPS == pytest.approx(cost.item(), abs=0.4, rel=0.02)
+        moves = row[LABELS:USEFUL] != NO_LABEL
+        extras = np.array(found)[moves] / COST_STEPS
+        assert extras == pytest.approx((guesses - cost).numpy()[moves], abs=0.4, rel=0.02)
+
+
+def test_training_from_random_weights_lowers_the_loss(
+    tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    rules, path = Rules.parse("four"), tmp_path / "costs.bin"
+    searcher = Searcher(rules, 1, 200_000)
+    samples = np.concatenate([searcher.search() for _ in range(20)])
+    samples = samples[samples[:, HEAD] == ATTACKER_HEAD]
+    monkeypatch.setattr(trainer, "cost_file", lambda _: path)
+    try:
+        trainer.train(rules, minutes=0.001, threads=1, nodes=200_000, rate=0.008)
+    finally:
+        write_weights(cost_model(rules), parse_costs(cost_file(rules).read_bytes()))
+    start, trained = random_costs(4), parse_costs(path.read_bytes())
+    before, after = (trainer.loss_of(CostModel(w, 2), searcher, samples) for w in (start, trained))
+    assert after < 0.8 * before
