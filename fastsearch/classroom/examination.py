@@ -28,7 +28,7 @@ _CORNER = Move.at(7, 7)
 
 @dataclass(frozen=True)
 class Grade:
-    """`games` has the moves of each trial. A `disturbed` one is worth taking again."""
+    """`games` has the moves of each trial. It is `disturbed` if the machine spoilt the timing."""
 
     name: str
     requirements: dict[str, Assessment]
@@ -46,9 +46,7 @@ def untried(name: str, reason: str) -> Grade:
 
 def examine(entrant: Entrant, seconds: float) -> Grade:
     """Try a console program against the assignment, offering it `seconds` a move."""
-    learned = learn_dialogue(replace(entrant, limits=Limits(time=seconds)), Position()).entrant
-    assert isinstance(learned.kind, Console)
-    examination = _Examination(learned.kind, seconds, entrant.startup, entrant.grace or 0.0)
+    examination = _Examination(entrant, seconds)
     try:
         examination.run()
     except ForfeitError as error:  # it could not be started
@@ -64,21 +62,34 @@ def examine(entrant: Entrant, seconds: float) -> Grade:
     )
 
 
+def retime(entrant: Entrant, seconds: float, grade: Grade) -> Grade:
+    """A `disturbed` grade with its timing from one more game, for when the machine is quieter."""
+    examination = _Examination(entrant, seconds)
+    moves_first = grade.requirements["plays-first"].result is Status.PASS
+    examination.play(Plan(Side.FIRST if moves_first else Side.SECOND))
+    timing = {"keeps-time": examination.findings.verdicts()["keeps-time"]}
+    disturbed = timing["keeps-time"].result is Status.UNTESTED
+    return replace(grade, requirements=grade.requirements | timing, disturbed=disturbed)
+
+
 class _Examination:
-    def __init__(self, program: Console, seconds: float, startup: float, grace: float) -> None:
-        self._program, self._startup = program, startup
+    def __init__(self, entrant: Entrant, seconds: float) -> None:
+        timed = replace(entrant, limits=Limits(time=seconds))
+        program = learn_dialogue(timed, Position()).entrant.kind
+        assert isinstance(program, Console)
+        self._program, self._startup = program, entrant.startup
         self._trials: list[Trial] = []
         self.findings = Findings(self._trials, seconds, program.obstacle)
         self.engine = Engine(hash_mb=16, book=True, seed=0)
         self._pace = max(seconds, 1.0)
         told = [seconds_told(each, seconds) or 0.0 for each in program.dialogue.questions]
-        self._patience = PATIENCE + grace + 2 * min(30.0, max([seconds, *told]))
+        self._patience = PATIENCE + (entrant.grace or 0) + 2 * min(30.0, max([seconds, *told]))
 
     def run(self) -> None:
         found = self.findings
-        self._play(Plan(Side.FIRST))
+        self.play(Plan(Side.FIRST))
         if found.who_question or not found.moves:
-            self._play(Plan(Side.SECOND, wins=True))
+            self.play(Plan(Side.SECOND, wins=True))
         self._until(
             lambda: self._has_seen(DIAGONAL) and not self._probes(),
             lambda n: Plan(self._side, DIAGONAL, start=_STARTS[n % _TRIES], seed=n),
@@ -92,7 +103,7 @@ class _Examination:
             thought = sum(reply.seconds for reply in found.moves)
             if self._is_slow() or thought > _MOST_THOUGHT * self._pace or not self._is_playable():
                 break
-            self._play(plan)
+            self.play(plan)
 
     def _finish(self, side: Side) -> None:
         """Play again on a side whose games all ended at a diagonal."""
@@ -130,9 +141,9 @@ class _Examination:
         for number in range(tries + more):
             if done() or not (tries and self._is_playable()):
                 return
-            trial = self._play(plan(number), self._probes())
+            trial = self.play(plan(number), self._probes())
             if trial.probes and trial.ending in (Ending.BROKEN, Ending.SILENT):
-                self._play(plan(number))  # was it the bad input?
+                self.play(plan(number))  # was it the bad input?
             tries -= trial.ending is not Ending.REFUTED
 
     def _winning(self, number: int) -> Plan:
@@ -142,7 +153,7 @@ class _Examination:
         counts_diagonals = any(trial.ending is Ending.DIAGONAL for trial in self._trials)
         return Plan(side, blocks=DIAGONAL if counts_diagonals else frozenset(), seed=number + 1)
 
-    def _play(self, plan: Plan, probes: tuple[str, ...] = ()) -> Trial:
+    def play(self, plan: Plan, probes: tuple[str, ...] = ()) -> Trial:
         def choose(position: Position) -> Move:
             # A weak program needs longer to win, which has to be seen once.
             hurried = position.stones >= _LONG_GAME and (has_won or self._is_slow())

@@ -17,7 +17,7 @@ from ..rules import FOUR
 from ..system.executor import Tasks, open_executor
 from ..system.outputs import OutputKind
 from ..system.textfile import write_atomically
-from .examination import Grade, examine, untried
+from .examination import Grade, examine, retime, untried
 
 VERSION = 1
 _FORMAT = "fastsearch-grades"
@@ -80,23 +80,23 @@ def _obstacle(entrant: Entrant) -> str | None:
 
 
 def _examined(entrants: list[Entrant], seconds: float, concurrency: int) -> Iterator[Grade]:
-    """As they end. One that the others kept from being timed goes again alone."""
+    """As they end. One that the others kept from being timed is timed again alone."""
     if entrants:
         compile_players(["engine"], FOUR)
-    alone = entrants
-    if (workers := min(concurrency, len(entrants))) > 1:
-        alone = []
-        with open_executor(workers) as executor:
-            tasks: Tasks[Grade] = Tasks(executor)
-            for entrant in entrants:
-                tasks.start(partial(examine, entrant, seconds))
-            while tasks.running:
-                if (grade := tasks.next_result()).disturbed:
-                    alone += [entrant for entrant in entrants if entrant.name == grade.name]
-                else:
-                    yield grade
-    for entrant in alone:
-        yield examine(entrant, seconds)
+    if (workers := min(concurrency, len(entrants))) < 2:
+        yield from (examine(entrant, seconds) for entrant in entrants)
+        return
+    disturbed = {}
+    with open_executor(workers) as executor:
+        tasks: Tasks[Grade] = Tasks(executor)
+        for entrant in entrants:
+            tasks.start(partial(examine, entrant, seconds))
+        while tasks.running:
+            if (grade := tasks.next_result()).disturbed:
+                disturbed[grade.name] = grade
+            else:
+                yield grade
+    yield from (retime(e, seconds, disturbed[e.name]) for e in entrants if e.name in disturbed)
 
 
 def _load(store: Path) -> dict[str, _SavedGrade]:

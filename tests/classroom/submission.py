@@ -67,6 +67,7 @@ def place(cell, mark):
 def move():
     if has("crashes-first") and starts and len(board) > 11:
         raise IndexError("no move")
+    time.sleep(seconds * has("thinks") + 5 * has("thinks-long"))
     time.sleep(seconds + 0.8 if has("slow") and len(board) == 0 else 0)
     free = [cell for cell in CELLS if cell not in board]
     urgent = [cell for mark in "XO" for cell in free if makes_four(cell, mark)]

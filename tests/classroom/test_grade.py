@@ -4,13 +4,14 @@ import shlex
 import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from fastsearch.arena import as_entrant
 from fastsearch.classroom.conversation import Reply
-from fastsearch.classroom.examination import examine
+from fastsearch.classroom.examination import examine, retime, untried
 from fastsearch.classroom.requirements import REQUIREMENTS, Status
 from fastsearch.classroom.strength import Miss, measure_strength
 from fastsearch.classroom.trial import Trial
@@ -92,6 +93,12 @@ def test_a_system_that_does_not_tell_when_a_program_reads(monkeypatch):
     monkeypatch.setattr("fastsearch.classroom.examination._MOST_THOUGHT", 0)
     grade = graded(command("standard skips"))
     assert grade.marked(Status.FAIL) == ["refuses-occupied"] and not grade.marked(Status.UNTESTED)
+
+
+def test_a_disturbed_timing_is_taken_again():
+    disturbed = replace(untried("Ann", "the machine was busy"), disturbed=True)
+    grade = retime(as_entrant(f"console:{command('standard')}"), 0.1, disturbed)
+    assert (grade.marked(Status.PASS), grade.disturbed) == (["keeps-time"], False)
 
 
 def test_fastsearch_itself_passes_everything(monkeypatch):

@@ -1,0 +1,39 @@
+"""The time that `collect` and `grade` take for a class of thirty, four programs at once.
+
+The programs are the tests' mock. They sleep where a student's would search, so this is the time
+that thinking by the clock and the grader itself need. As in real classes, nearly half of them think
+for a fixed 5 s and the others for the time given.
+"""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+MOCK = Path(__file__).parent.parent / "tests" / "classroom" / "submission.py"
+DIALOGUES = ("standard", "menu", "numbers", "apart")
+STUDENTS, FIXED = 30, 13
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as temporary:
+        for number in range(STUDENTS):
+            (folder := Path(temporary, "in", f"student {number}")).mkdir(parents=True)
+            pace = "thinks-long" if number * FIXED % STUDENTS < FIXED else "thinks"
+            switches = [DIALOGUES[number % len(DIALOGUES)], pace]
+            shutil.copy(MOCK, folder / "game.py")
+            (folder / "main.py").write_text(
+                f"import sys\nsys.argv += {switches}\nimport game\nexit()"
+            )
+        for command in (["collect", "in"], ["grade", "class.toml", "--concurrency", "4"]):
+            started = time.monotonic()
+            subprocess.run(
+                [sys.executable, "-m", "fastsearch_cli", *command], cwd=temporary, check=True
+            )
+            print(f"{command[0]}: {time.monotonic() - started:.0f} s")
+
+
+if __name__ == "__main__":
+    main()
