@@ -98,4 +98,4 @@ def _picture(miss: Miss) -> str:
     position = Position.parse(miss.position)
     styles = {miss.played: Mark("?", "threat"), miss.best: Mark("!", "choice")}
     marks = {Move.parse(cell, position.rules): mark for cell, mark in styles.items()}
-    return board_svg(position.rules, position.marks() | marks)
+    return board_svg(position.rules, position.marks(position.turn) | marks)

@@ -100,13 +100,13 @@ class SourceTree:
             for path, text in code.items()
         }
         libraries = [jar for jar in self.jars if not is_runnable_jar(self.folder / jar)]
-        path = ["-cp", os.pathsep.join(map(str, [built, *libraries]))]
+        class_path = ["-cp", os.pathsep.join(map(str, [built, *libraries]))]
         sources = map(_argument, _reached(entry, uses))
         options = ["-encoding", "UTF-8", "-nowarn", "-proc:none", "-J-XX:TieredStopAtLevel=1"]
-        self._compile([_tool("javac"), *options, *path, "-d", str(built), *sources])
+        self._compile([_tool("javac"), *options, *class_path, "-d", str(built), *sources])
         package = re.search(r"\bpackage\s+([\w.]+)\s*;", code[entry])
         main = _main_class(code[entry]) or entry.stem
-        return [_tool("java"), *path, f"{package[1]}.{main}" if package else main]
+        return [_tool("java"), *class_path, f"{package[1]}.{main}" if package else main]
 
     def _c(self, entry: Path, built: Path) -> list[str]:
         code = self.code("c")
@@ -256,8 +256,8 @@ def _parsed(path: Path, code: str) -> ast.Module:
         raise FastsearchError(
             f"python failed: {path}:{error.lineno}: SyntaxError: {error.msg}"
         ) from None
-    except (RecursionError, MemoryError):
-        raise FastsearchError(f"python failed: {path} is nested too deeply") from None
+    except (ValueError, RecursionError, MemoryError) as error:
+        raise FastsearchError(f"python failed: {path}: {error!r}") from None
 
 
 def _imports(path: Path, code: dict[Path, str]) -> set[Path]:

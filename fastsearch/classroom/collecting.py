@@ -109,8 +109,8 @@ def collect(
             _save(home, known)
     collected = [known[each.name] for each in submissions]
     if not (text := _current_text(out)):
-        for each in known.values():
-            each.entry = ""
+        for earlier in known.values():
+            earlier.entry = ""
     text = _merged(text or _HEAD, collected, home.name, notify)
     with blame(f"{out} is left as it was, since the new entries do not fit in it"):
         _entries(text)
@@ -227,7 +227,7 @@ def _current_text(out: Path) -> str:
 
 def _entries(text: str) -> list[dict[str, Any]]:
     try:
-        entries = tomllib.loads(text).get("entrant", [])
+        entries = tomllib.loads(text.replace("\xa0", " ")).get("entrant", [])
         return msgspec.convert(entries, list[dict[str, Any]])
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
         raise FastsearchError(f"not valid TOML: {error}") from None
@@ -241,7 +241,7 @@ def _merged(text: str, collected: list[Collected], home: str, notify: Notify) ->
         folder = f"{home}/{each.name}"
         offers = [_entry(each.name, folder, command) for command in each.commands]
         wanted = "" if each.problem else offers[0]
-        own = [e for e in _entries(text) if folder == e.get("folder") or each.name == e.get("name")]
+        own = [e for e in _entries(text) if _is_entry_of(e, each.name, folder)]
         if not own and each.entry:
             notify(f"{each.name} stays out, since you removed its entry")
             continue
@@ -259,6 +259,10 @@ def _merged(text: str, collected: list[Collected], home: str, notify: Notify) ->
         each.entry = wanted or (each.entry if own else "")
     printable = ("".join(filter(str.isprintable, _NOTE + note)).rstrip() for note in notes[:-1])
     return text + "\n" * bool(notes) + "".join(f"{line}\n" for line in printable)
+
+
+def _is_entry_of(entry: dict[str, Any], name: str, folder: str) -> bool:
+    return entry.get("name") == name or Path(str(entry.get("folder"))).is_relative_to(folder)
 
 
 def _entry(name: str, folder: str, command: str) -> str:

@@ -81,7 +81,7 @@ def _board_fault(text: str, board: Board, position: Position, side: Side) -> str
 def _names(reply: Reply, move: Move) -> bool:
     """Whether it gives the cell in any usual way. A list of the moves counts."""
     assert reply.before
-    letter, column = str(move)
+    letter, column = str(move)[0], move.column + 1
     if re.search(rf"(?<![a-z]){letter}{column}(?!\d)", reply.text, re.IGNORECASE):
         return True
     prose = reply.text

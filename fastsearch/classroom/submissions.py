@@ -1,6 +1,7 @@
 """Finding each student's files in a course site's export, and unpacking a copy of them."""
 
 import hashlib
+import io
 import lzma
 import os
 import re
@@ -32,7 +33,7 @@ _LOOSE = re.compile(
 )
 _DAMAGED = (
     *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError),
-    *(RuntimeError, OSError, UnicodeError),  # RuntimeError: a password, or an unknown method
+    *(RuntimeError, OSError, ValueError),  # RuntimeError: a password, or an unknown method
 )
 
 Notify = Callable[[str], None]
@@ -146,7 +147,7 @@ class Unpacker:
     def add(self, original: Path, target: Path) -> None:
         for file in _walk(original):
             if _is_plain(file.resolve() if file == original else file):
-                self._write(partial(file.open, "rb"), target / file.relative_to(original))
+                self._write(partial(io.FileIO, file), target / file.relative_to(original))
             else:
                 self.notify(f"left out {quoted(file.name)}: it is a link or a device")
 
@@ -167,7 +168,7 @@ class Unpacker:
                     self._write(reader, target.joinpath(*parts), counted=True)
                 else:
                     self.notify(f"left out {quoted(name)}: it is a link or a device")
-        except (FastsearchError, *_DAMAGED) as error:
+        except _DAMAGED as error:
             cause = str(getattr(error, "strerror", None) or error).partition("\n")[0].rstrip(":")
             raise FastsearchError(f"cannot unpack {archive.name}: {cause}") from None
 

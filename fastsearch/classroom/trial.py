@@ -153,31 +153,28 @@ class Trial:
         return False
 
     def _probe(self, talk: Conversation, key: str) -> Assessment:
-        inputs, exchange = _bad_inputs(key, talk.dialogue, self.position), ""
-        for text in inputs:
+        inputs, replies = _bad_inputs(key, talk.dialogue, self.position), []
+        names = [quoted(text.replace("\n", " ")) if text else "an empty line" for text in inputs]
+        for text, name in zip(inputs, names, strict=True):
             for line in text.split("\n"):
-                reply = talk.say(line)
-                exchange += reply.answer if exchange else reply.exchange
-                if fault := self._fault(talk, reply, line):
-                    return Assessment(Status.FAIL, f"given {quoted(text)}, {fault}", reply.exchange)
+                replies.append(reply := talk.say(line))
+                if fault := self._fault(talk, reply):
+                    return Assessment(Status.FAIL, f"given {name}, {fault}", reply.exchange)
                 if complains(reply.text) or talk.prompts(reply.text):
                     break  # it has refused the row, and does not ask for the column
-        return Assessment(
-            Status.PASS, f"it asked again after {', '.join(map(quoted, inputs))}", exchange
-        )
+        spoke = any(reply.text.strip() for reply in replies)
+        did = "asked again" if spoke else "waited for another move, though without a word,"
+        exchange = replies[0].exchange + "".join(reply.answer for reply in replies[1:])
+        return Assessment(Status.PASS, f"it {did} after {', '.join(names)}", exchange)
 
-    def _fault(self, talk: Conversation, reply: Reply, line: str) -> str | None:
+    def _fault(self, talk: Conversation, reply: Reply) -> str | None:
         """What is wrong with `reply` to bad input."""
         if talk.ended:
             return _exit(talk, reply)
         if reply.error:
             return "it hung" if isinstance(reply.error, LateError) else "it printed without end"
-        if self._has_moved_on(talk, reply.text):
-            return "it played on instead of asking again"
-        one_line = "\n" not in talk.dialogue.typing
-        if line and one_line and talk.dialogue.prompt and not reply.text.strip():
-            return "it said nothing, and did not ask again"
-        return None
+        moved_on = self._has_moved_on(talk, reply.text)
+        return "it played on instead of asking again" if moved_on else None
 
     def _doubt(self, key: str) -> None:
         reason = f"{self.probes[key].reason}, but then did not go on: {self.reason}"

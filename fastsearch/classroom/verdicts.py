@@ -65,7 +65,7 @@ class Findings:
     @property
     def told(self) -> float | None:
         """The seconds that it was given: other than those offered, if it does not take them."""
-        return self.time_question and seconds_told(self.time_question, self.seconds)
+        return seconds_told(self.time_question, self.seconds) if self.time_question else None
 
     @property
     def disturbed(self) -> bool:
