@@ -21,7 +21,7 @@ from .verdicts import Findings, seconds_told
 
 _TRIES = 4  # games for one purpose
 _LONG_GAME = 16  # stones, after which the person plays to win
-_MOST_THOUGHT = 40  # times the time for a move, after which no further game is begun
+_MOST_THOUGHT = 30  # times the time for a move, after which no further game is begun
 _STARTS = tuple(Move.at(*cell) for cell in ((5, 2), (3, 3), (2, 5), (4, 1)))
 _CORNER = Move.at(7, 7)
 

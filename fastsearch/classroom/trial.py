@@ -131,7 +131,7 @@ class Trial:
         claim = next(filter(None, (evidence.false_claim(t, position) for t in texts[::-1])), None)
         if _crashed(talk, reply):
             return self._end(Ending.BROKEN, _exit(talk, reply))
-        if (claim or talk.ended) and self._has_new_diagonal():
+        if (claim or talk.ended) and self._has_new_diagonal(bool(claim)):
             return self._end(Ending.DIAGONAL, f"it ended the game at a diagonal, after {position}")
         if claim or talk.ended:
             return self._end(Ending.BROKEN, str(claim or _exit(talk, reply)))
@@ -140,13 +140,13 @@ class Trial:
         reason = reply.error or evidence.missing_move(reply.text, position)
         return self._end(Ending.BROKEN, str(reason))
 
-    def _has_new_diagonal(self) -> bool:
-        """Whether the last moves made one, or the program's next could have, unseen."""
+    def _has_new_diagonal(self, claimed: bool) -> bool:
+        """Whether the last moves made one. A win that is `claimed` may be by a move not shown."""
         position = self.position
         recent = sum(1 << move for move in position.history[-3:])
         lines = completed(position.x, DIAGONAL) | completed(position.o, DIAGONAL)
         unseen = position.turn is self.side and threats(position.mover, position.opponent, DIAGONAL)
-        return bool(unseen) or any(line & recent for line in lines)
+        return bool(claimed and unseen) or any(line & recent for line in lines)
 
     def _end(self, ending: Ending, reason: str) -> bool:
         self.ending, self.reason = ending, reason
@@ -209,16 +209,13 @@ class Trial:
         elif talk.prompts(reply.text) and not (said or talk.ended):
             fault = "it asked for another move"
         elif position.empty and not (talk.ended or reply.error):
-            more = [
-                talk.say(n) for n in talk.dialogue.typed(moves_in(position.empty)[0]).split("\n")
-            ]
-            if self._has_moved_on(talk, more[-1].text):
-                fault, exchange = "it took another move", more[-1].exchange
-        return (
-            Assessment(Status.FAIL, f"after {line}, {fault}", exchange)
-            if fault
-            else Assessment(Status.PASS, line, exchange)
-        )
+            for text in talk.dialogue.typed(moves_in(position.empty)[0]).split("\n"):
+                more = talk.say(text)
+            if self._has_moved_on(talk, more.text):
+                fault, exchange = "it took another move", more.exchange
+        if fault:
+            return Assessment(Status.FAIL, f"after {line}, {fault}", exchange)
+        return Assessment(Status.PASS, line, exchange)
 
 
 def _bad_inputs(key: str, dialogue: Dialogue, position: Position) -> list[str]:
@@ -240,7 +237,5 @@ def _crashed(talk: Conversation, reply: Reply) -> bool:
 
 def _exit(talk: Conversation, reply: Reply) -> str:
     errors = re.findall(r"\w*(?:Exception|Error)(?::.*|$)", reply.text, re.MULTILINE)
-    verb = "crashed" if _crashed(talk, reply) else "exited"
-    return (
-        f"it {verb} with {quoted(errors[-1], 160) if errors else f'code {talk.terminal.exit_code}'}"
-    )
+    cause = quoted(errors[-1], 160) if errors else f"code {talk.terminal.exit_code}"
+    return f"it {'crashed' if _crashed(talk, reply) else 'exited'} with {cause}"

@@ -6,6 +6,7 @@ A game that one breach cuts short says nothing against any other requirement.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from ..errors import quoted
 from ..players.outside.dialogue import Question
@@ -31,14 +32,14 @@ class Findings:
 
     def verdicts(self) -> dict[str, Assessment]:
         found = {
-            "asks-time": self._asks(self.time_question, "its time"),
-            "asks-who-starts": self._asks(self.who_question, "who starts"),
+            "asks-time": self._asks(self.time_question, Topic.TIME, "its time"),
+            "asks-who-starts": self._asks(self.who_question, Topic.WHO, "who starts"),
             "plays-first": self._plays(Side.FIRST),
             "plays-second": self._plays(Side.SECOND),
             "keeps-time": self._keeps_time(),
             "standard-board": standard_board(self.trials),
             "announces-move": announces_move(self.trials),
-            **{key: self.probe(key) for key in PROBES},
+            **{key: self._probe(key) for key in PROBES},
             "ignores-diagonals": self._ignores_diagonals(),
             "ends-game": self._ends_game(),
         }
@@ -93,34 +94,25 @@ class Findings:
         )
         return [each[0] for each in moves if each]
 
-    def probe(self, key: str) -> Assessment:
-        for trial in self.trials:
+    def _probe(self, key: str) -> Assessment:
+        for trial, repeat in zip_longest(self.trials, self.trials[1:]):
             if key not in trial.probes:
                 continue
-            clean = [each for each in self.trials if each.side is trial.side and not each.probes]
-            further = any(_gets_further(each, trial) for each in clean)
-            if trial.doubted != key or further:
+            if trial.doubted != key or (repeat and _gets_further(repeat, trial)):
                 return trial.probes[key]
-            return Assessment(Status.UNTESTED, "its game breaks off there without bad input too")
-        return Assessment(Status.UNTESTED, "no game went far enough to try it")
+            return _untested("its game breaks off there without bad input too")
+        return _untested("no game went far enough to try it")
 
-    def _asks(self, question: Question | None, what: str) -> Assessment:
+    def _asks(self, question: Question | None, topic: Topic, what: str) -> Assessment:
         if question:
-            trial = next(trial for trial in self.trials if question in trial.asked)
-            return Assessment(
-                Status.PASS, f"it asks {quoted(question.ask, 80)}", trial.replies[0].exchange
-            )
+            start = next(trial.replies[0] for trial in self.trials if question in trial.asked)
+            return Assessment(Status.PASS, f"it asks {quoted(question.ask, 80)}", start.exchange)
         if not (begun := [t for t in self.trials if any(r.move is not None for r in t.replies)]):
-            return Assessment(Status.UNTESTED, "no game began")
+            return _untested("no game began")
         exchange = begun[0].replies[0].exchange
-        if unclear := [
-            q
-            for q in self.questions
-            if q.first == q.second
-            and _topic(q) in (Topic.UNKNOWN, Topic.WHO if what == "who starts" else None)
-        ]:
-            reason = f"its question {quoted(unclear[0].ask, 80)} was not understood"
-            return Assessment(Status.UNTESTED, reason, exchange)
+        for other in self.questions:
+            if other.first == other.second and _topic(other) in (Topic.UNKNOWN, topic):
+                return _untested(f"{quoted(other.ask, 80)} was not understood", exchange)
         return Assessment(Status.FAIL, f"it began a game without asking {what}", exchange)
 
     def _plays(self, side: Side) -> Assessment:
@@ -133,17 +125,16 @@ class Findings:
         if whole := self.on(side, Ending.WHOLE):
             return Assessment(Status.PASS, f"it played {whole[0].position}", whole[0].exchange)
         if not (tried := self.on(side, *Ending)):
-            return Assessment(Status.UNTESTED, self.obstacle or "it could not be given that side")
+            return _untested(self.obstacle or "it could not be given that side")
         if self.obstacle:
             reason = f"its dialogue could not be worked out: {self.obstacle}"
         elif tried[0].ending is Ending.OTHER_SIDE:
             reason = "it could not be given that side"
         else:
             reason = f"no game was finished: {tried[0].reason}"
-            reason += " (with a longer --time it is awaited longer)" * bool(
-                self.on(side, Ending.SILENT)
-            )
-        return Assessment(Status.UNTESTED, reason, tried[0].exchange)
+            if tried[0].ending is Ending.SILENT:
+                reason += " (with a longer --time it is awaited longer)"
+        return _untested(reason, tried[0].exchange)
 
     def _late_moves(self) -> tuple[list[Reply], list[Reply]]:
         """Those that came late or never, and of them those that no busy machine explains."""
@@ -158,41 +149,36 @@ class Findings:
     def _keeps_time(self) -> Assessment:
         late, certain = self._late_moves()
         if not (self.moves or certain):
-            return Assessment(Status.UNTESTED, "it made no move")
+            return _untested("it made no move")
         in_time = [reply for reply in self.moves if reply not in late]
         slowest = max(certain or in_time or late, key=lambda reply: reply.seconds)
         took = f"its slowest move took {slowest.seconds:.1f} s"
         if self.told is None:
-            return Assessment(
-                Status.UNTESTED, f"it could be given no time; {took}", slowest.exchange
-            )
+            return _untested(f"it could be given no time; {took}", slowest.exchange)
         if self.disturbed:
-            return Assessment(
-                Status.UNTESTED, "the machine was too busy to time it", slowest.exchange
-            )
+            return _untested("the machine was too busy to time it", slowest.exchange)
         if slowest.move is None:
             took = f"it made no move in {slowest.seconds:.0f} s"
-        return Assessment(
-            Status.FAIL if certain else Status.PASS,
-            f"given {self.told:g} s, {took}",
-            slowest.exchange,
-        )
+        result = Status.FAIL if certain else Status.PASS
+        return Assessment(result, f"given {self.told:g} s, {took}", slowest.exchange)
 
     def _ignores_diagonals(self) -> Assessment:
         for trial in self.trials:
-            if trial.ending is Ending.DIAGONAL:
+            # One that breaks off at that move of any game does not do so for the diagonal.
+            breaks = [each.position.stones for each in self.on(trial.side, Ending.BROKEN)]
+            if trial.ending is Ending.DIAGONAL and trial.position.stones not in breaks:
                 return Assessment(Status.FAIL, trial.reason, trial.exchange)
         for reply in self.diagonals_passed():
             reason = f"it played on after {reply.before}, with four in a diagonal"
             return Assessment(Status.PASS, reason, reply.exchange)
-        return Assessment(Status.UNTESTED, "no game came to four in a diagonal")
+        return _untested("no game came to four in a diagonal")
 
     def _ends_game(self) -> Assessment:
         stops = [trial.stopped for trial in self.trials if trial.stopped]
         if failed := [verdict for verdict in stops if verdict.result is Status.FAIL]:
             return failed[0]
         if not stops:
-            return Assessment(Status.UNTESTED, "no game came to four in a line")
+            return _untested("no game came to four in a line")
         examples = {
             (t.position.winner is t.side): t.stopped.exchange for t in self.trials if t.stopped
         }
@@ -201,7 +187,7 @@ class Findings:
         if len(examples) == 2:
             return Assessment(Status.PASS, reason, exchange)
         other = "the person" if True in examples else "it"
-        return Assessment(Status.UNTESTED, f"{other} won no game, though {reason}", exchange)
+        return _untested(f"{other} won no game, though {reason}", exchange)
 
 
 def seconds_told(question: Question, offered: float) -> float | None:
@@ -211,6 +197,10 @@ def seconds_told(question: Question, offered: float) -> float | None:
     if not re.fullmatch(r"\d+(\.\d+)?", question.first):
         return None
     return float(question.first) / (1000 if re.search(r"\bms\b|millis", question.ask, re.I) else 1)
+
+
+def _untested(reason: str, exchange: str = "") -> Assessment:
+    return Assessment(Status.UNTESTED, reason, exchange)
 
 
 def _topic(question: Question) -> Topic:

@@ -67,6 +67,8 @@ def place(cell, mark):
 def move():
     if has("crashes-first") and starts and len(board) > 11:
         raise IndexError("no move")
+    if has("tires") and not starts and len(board) > 6:
+        sys.exit("Game over.")
     time.sleep(seconds * has("thinks") + 5 * has("thinks-long"))
     time.sleep(seconds + 0.8 if has("slow") and len(board) == 0 else 0)
     free = [cell for cell in CELLS if cell not in board]

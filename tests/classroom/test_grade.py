@@ -34,6 +34,7 @@ CASES = {
     "menu never-first": ("asks-who-starts", "plays-first"),
     "numbers always-first": ("asks-who-starts", "plays-second"),
     "standard crashes-first": ("plays-first",),
+    "standard tires": ("plays-second", "ignores-diagonals"),
     "menu rude": ("plays-second",),
     "standard slow": ("keeps-time",),
     "numbers dots": ("standard-board",),
