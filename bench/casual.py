@@ -3,7 +3,6 @@
 The model is `fastsearch.coach.casual`. It is not fitted to people's games.
 """
 
-import sys
 from collections import Counter
 from random import Random
 
@@ -11,12 +10,14 @@ from fastsearch import Limits, Position, Side
 from fastsearch.coach.casual import casual_moves
 from fastsearch.players.registry import LEVELS, make_player
 
+from .parts import size
+
 ALERTNESS = (0.5, 1.0)  # the share of forks that it sees
 _LIMITS = Limits(nodes=200_000)  # only the engine needs them
 
 
 def outcome(name: str, alertness: float, side: Side, seed: int) -> str:
-    opponent = make_player(name, seed=seed, hash_mb=4)
+    opponent = make_player(name, seed=seed, hash_mb=4, book=False)
     rng, position = Random(seed), Position()
     while not position.is_over:
         if position.turn is side:
@@ -37,4 +38,4 @@ def main(games: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 100)
+    main(size("games", 100))

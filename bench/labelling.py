@@ -4,7 +4,6 @@
 on every core, for each style of play. The loop gets the first of the same positions, on one core.
 """
 
-import sys
 import time
 from collections import deque
 from pathlib import Path
@@ -15,6 +14,8 @@ import numpy as np
 from fastsearch import FOUR, Engine, Limits, from_planes, load_dataset, write_dataset
 from fastsearch.research.sampling import PlayStyle, sample_planes
 from fastsearch.system.cores import usable_cores
+
+from .parts import size
 
 SEED, STONES, LOOPED = 1, (10, 63), 200
 
@@ -45,7 +46,7 @@ def time_dataset(count: int, style: PlayStyle, cores: int) -> float:
     return rate
 
 
-def main(count: int = 5000) -> None:
+def main(count: int) -> None:
     engine, cores = Engine(), usable_cores()
     for style in PlayStyle:
         print(f"{style} play")
@@ -54,4 +55,4 @@ def main(count: int = 5000) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(size("count", 5000))

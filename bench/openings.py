@@ -4,16 +4,17 @@ python -m bench.openings 500 > level.txt
 """
 
 import random
-import sys
 
 from fastsearch import Engine, Limits, Position
+
+from .parts import size
 
 _PROOF_NODES = 150_000
 _EDGE_SHARE = 0.15
 
 
 def level_openings(count: int, seed: int = 1) -> list[Position]:
-    chance, engine = random.Random(seed), Engine(hash_mb=16)
+    chance, engine = random.Random(seed), Engine(hash_mb=16, book=False)
     openings: dict[Position, None] = {}
     while len(openings) < count:
         position = Position()
@@ -27,4 +28,4 @@ def level_openings(count: int, seed: int = 1) -> list[Position]:
 
 
 if __name__ == "__main__":
-    print(*level_openings(int(sys.argv[1]) if sys.argv[1:] else 500), sep="\n")
+    print(*level_openings(size("count", 500)), sep="\n")

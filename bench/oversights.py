@@ -6,7 +6,6 @@ It prints the table for `kernel/trees/growth.py`.
 """
 
 import random
-import sys
 from collections.abc import Iterator
 
 import numpy as np
@@ -18,6 +17,7 @@ from fastsearch.runtime.budget import Budget
 from fastsearch.runtime.workers import Workers, boards
 
 from .openings import level_openings
+from .parts import size
 from .training.opponents import Opponent
 
 _MOVE, _LAST_STONE = Limits(nodes=60_000), 24
@@ -26,7 +26,11 @@ _PRIOR_BLUNDERS = 0.5  # so that a length which never came up is not called impo
 
 def _turns(style: int, games: int) -> Iterator[tuple[Position, Move]]:
     """The moves of random opponents of this style against the engine, half of them after e5."""
-    engine, rival, chance = Engine(hash_mb=8, seed=1), Workers(FOUR, 1), random.Random(style)
+    engine, rival, chance = (
+        Engine(hash_mb=8, seed=1, book=False),
+        Workers(FOUR, 1),
+        random.Random(style),
+    )
     for game, opening in enumerate(level_openings(games)):
         opponent, position = Opponent(rival, style, chance), opening
         if game % 2:
@@ -69,5 +73,6 @@ def rates(style: int, games: int) -> list[int]:
 
 
 if __name__ == "__main__":
+    games = size("games", 300)
     for each in range(net.STYLES):
-        print(f"*{tuple(rates(each, int(sys.argv[1]) if sys.argv[1:] else 300))},", flush=True)
+        print(f"*{tuple(rates(each, games))},", flush=True)

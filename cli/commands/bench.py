@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fastsearch.errors import FastsearchError
+from fastsearch.position import Position
 from fastsearch.rules import FOUR
 from fastsearch.values import Limits
 
@@ -13,9 +14,13 @@ from .. import options
 from ..arguments import ImageOption
 
 if TYPE_CHECKING:
+    from fastsearch.research.speedup import SolverRun
     from fastsearch.search.benchmark import Timing
 
-_DEFAULT_NODES = 10_000_000
+_DEFAULT_NODES, _MOVE_SECONDS = 10_000_000, 5
+_SUMMARY = """\
+{nodes:,} nodes in {seconds:.2f} s: {nodes_per_second:,} nodes a second
+{plies:.1f} plies on average: {plies_per_second:,.1f} plies a second"""
 
 
 def bench(
@@ -42,72 +47,86 @@ def bench(
 ) -> None:
     """Time the solver and alpha-beta on fixed positions.
 
-    With --threads N the solver runs on 1, 2, 4 and so on up to N threads. The signature counts the
-    nodes of alpha-beta's finished plies. With one thread, the default, and no --time, it changes
-    only when that search does.
+    The solver runs on more and more threads, up to --threads or every core. Alpha-beta runs on
+    --threads or one. With no limit given, it also shows the plies that it reaches in 5 seconds.
+
+    The signature counts the nodes of alpha-beta's finished plies. With one thread and no --time,
+    it changes only when that search does.
     """
-    from fastsearch.kernel.abi.units import ALPHA_BETA_UNITS
-    from fastsearch.runtime.workers import Workers
-    from fastsearch.search.benchmark import fixed_positions, time_searches
+    from fastsearch.engine import machine_threads
+    from fastsearch.research.speedup import time_solver
+    from fastsearch.search.benchmark import fixed_positions, time_alpha_beta
 
     if solver and rules != FOUR:
         raise FastsearchError("the solver's positions are for the main game: leave out --rules")
-    if solver is None:
-        solver = rules == FOUR and not (nodes or depth or time)
-    options.prepare_kernel(rules, None if solver else ALPHA_BETA_UNITS)
-    workers = Workers(rules, hash_mb, threads or 1, ALPHA_BETA_UNITS)
-    limits = Limits(time, depth, nodes or (None if time or depth else _DEFAULT_NODES))
-    solved = _time_solver(hash_mb, threads or 1, quietly=as_json) if solver else []
-    timings = []
-    for timing in time_searches(workers, fixed_positions(rules), limits):
-        timings.append(timing)
+    is_standard, positions = not (nodes or depth or time), fixed_positions(rules)
+
+    def say(text: str) -> None:
         if not as_json:
-            print(_describe(timing), flush=True)
-    searched, seconds = sum(t.nodes for t in timings), sum(t.seconds for t in timings)
-    speed = round(searched / max(seconds, 1e-9))
+            print(text, flush=True)
+
+    def search(positions: list[Position], limits: Limits) -> list["Timing"]:
+        timings = []
+        for timing in time_alpha_beta(positions, limits, threads or 1, hash_mb):
+            timings.append(timing)
+            say(_describe(timing))
+        say(_SUMMARY.format(**_totals(timings)))
+        return timings
+
+    runs = []
+    if solver or (solver is None and is_standard and rules == FOUR):
+        for run in time_solver(threads or machine_threads(), hash_mb):
+            runs.append(_run_json(run))
+            say(_describe_run(run))
+        say("")
+    timings = search(positions, Limits(time, depth, _DEFAULT_NODES if is_standard else nodes))
     signature = sum(timing.depths[-1][0] for timing in timings if timing.depths)
+    say(f"Signature: {signature}")
+    timed = timings if (time, depth, nodes) == (_MOVE_SECONDS, None, None) else []
+    if is_standard:
+        say("")
+        timed = search(positions[::2], Limits(time=_MOVE_SECONDS))
+    reach = _totals(timed) if timed else {}
+    if reach:
+        say(f"Plies reached in {_MOVE_SECONDS} s: {reach['plies']:.1f}")
     if as_json:
-        totals = {"nodes": searched, "seconds": round(seconds, 6), "nodes_per_second": speed}
-        positions = [_as_json(timing) for timing in timings]
-        details = {"signature": signature, "positions": positions, "solver": solved}
-        print(json.dumps(totals | details))
-    else:
-        print(f"{searched:,} nodes in {seconds:.2f} s: {speed:,} nodes a second")
-        print(f"Signature: {signature}")
+        details = {"signature": signature, "positions": list(map(_as_json, timings))}
+        print(json.dumps(_totals(timings) | details | {"solver": runs, "in_5_s": reach or None}))
     if image:
         from ..display.pictures import plot_depth_times
 
         plot_depth_times({str(t.position): list(enumerate(_times(t), 1)) for t in timings}, image)
 
 
-def _time_solver(hash_mb: int, most_threads: int, quietly: bool) -> list[dict[str, object]]:
-    """A run for each number of threads."""
-    from fastsearch.runtime.workers import Workers
-    from fastsearch.search.benchmark import time_solves
+def _totals(timings: list["Timing"]) -> dict[str, float]:
+    nodes, plies = sum(t.nodes for t in timings), sum(len(t.depths) for t in timings)
+    seconds = max(sum(timing.seconds for timing in timings), 1e-6)
+    return {
+        "nodes": nodes,
+        "seconds": round(seconds, 6),
+        "nodes_per_second": round(nodes / seconds),
+        "plies": round(plies / len(timings), 2),
+        "plies_per_second": round(plies / seconds, 2),
+    }
 
-    def say(text: str) -> None:
-        if not quietly:
-            print(text, flush=True)
 
-    runs: list[dict[str, object]] = []
-    counts = sorted({most_threads, *(1 << power for power in range(most_threads.bit_length()))})
-    for threads in counts:
-        rows, seconds = [], 0.0
-        for position, found in time_solves(Workers(FOUR, hash_mb, threads)):
-            row = {"position": str(position), "value": str(found.value), "nodes": found.nodes}
-            rows.append(row | {"seconds": round(found.seconds, 6)})
-            seconds += found.seconds
-            if threads == 1:
-                say(f"{position}: {found.value}, {found.nodes:,} nodes, {found.seconds:.3f} s")
-        if threads == 1:
-            alone = seconds
-            say(f"Solved in {seconds:.2f} s on one thread")
-        else:
-            say(f"Solved in {seconds:.2f} s on {threads} threads: {alone / seconds:.2f}x as fast")
-        totals = {"seconds": round(seconds, 6), "speedup": round(alone / seconds, 3)}
-        runs.append({"threads": threads, **totals, "positions": rows})
-    say("")
-    return runs
+def _describe_run(run: "SolverRun") -> str:
+    solved = f"Solved in {run.seconds:.2f} s on"
+    if run.threads > 1:
+        return f"{solved} {run.threads} threads: {run.speedup:.2f}x as fast"
+    lines = (
+        f"{p}: {s.value}, {s.nodes:,} nodes, {s.seconds:.3f} s" for p, s in run.solutions.items()
+    )
+    return "\n".join([*lines, f"{solved} one thread"])
+
+
+def _run_json(run: "SolverRun") -> dict[str, object]:
+    rows = [
+        {"position": p, "value": str(s.value), "nodes": s.nodes, "seconds": round(s.seconds, 6)}
+        for p, s in run.solutions.items()
+    ]
+    totals = {"seconds": round(run.seconds, 6), "speedup": round(run.speedup, 3)}
+    return {"threads": run.threads, **totals, "positions": rows}
 
 
 def _times(timing: "Timing") -> list[float]:

@@ -1,16 +1,16 @@
-"""The speed of alpha-beta and of the solver on fixed positions, without the book."""
+"""The speed of alpha-beta on fixed positions."""
 
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ..kernel.abi.units import ALPHA_BETA_UNITS
 from ..position import Position
 from ..rules import FOUR, Rules
 from ..runtime.budget import Budget
 from ..runtime.workers import Workers, boards
-from ..values import Limits, Solution
+from ..values import Limits
 from .deepening import Deepening
-from .solver import Solver
 
 # Level positions, from the opening to the middle game.
 _POSITIONS = (
@@ -21,8 +21,6 @@ _POSITIONS = (
     "c8 d7 c1 b2 d4 c7 e7 b5",
     "h5 d3 c2 e1 h4 h3 e4 c3 b3 d1",
 )
-# Two wins and four draws.
-_TO_SOLVE = "-", "a1", "e6 e4 d5", "f6 d5 d4", "c2 e4 d3 e3", "b2 d4"
 
 
 @dataclass(frozen=True)
@@ -56,11 +54,8 @@ def time_searches(workers: Workers, positions: list[Position], limits: Limits) -
         yield Timing(position, workers.nodes, workers.budget.seconds, depths)
 
 
-def time_solves(workers: Workers) -> Iterator[tuple[Position, Solution]]:
-    """The first proof of each of some positions of the main game, from an empty table."""
-    for position in map(Position.parse, _TO_SOLVE):
-        workers.clear()
-        workers.begin(FOUR, Budget.start(Limits()))
-        solver = Solver(workers, position)
-        value = solver.advance(weak=True)
-        yield position, Solution(value, solver.best, workers.nodes, workers.budget.seconds)
+def time_alpha_beta(
+    positions: list[Position], limits: Limits, threads: int, hash_mb: int
+) -> Iterator[Timing]:
+    workers = Workers(positions[0].rules, hash_mb, threads, ALPHA_BETA_UNITS)
+    return time_searches(workers, positions, limits)
