@@ -10,7 +10,7 @@ Neighbouring positions have much the same pairings, so the last one found is the
 from ...compiler.bits import count, lowest
 from ...compiler.dialect import Memory, export, inline, kernel
 from ..abi.context_words import NO_DEFENCE, NODES
-from ..abi.draw_words import LAST_PAIRING, PAIRERS, PAIRING_STEPS, ZONE
+from ..abi.draw_words import CULPRITS, LAST_PAIRING, PAIRERS, PAIRING_STEPS, ZONE
 from ..board.lines import cells_by_lane, lacking, live
 from ..llvm.cell_scores import scores_of, top_cell, weigh_cells, weigh_windows
 from ..llvm.lanes import (
@@ -39,7 +39,8 @@ from ..llvm.line_pairings import (
 )
 from .zones import keep_zone
 
-_MOST_STEPS = 30
+_MOST_STEPS = 40
+_BLAME_DEPTH = 3
 _MOST_TRIES = 8  # nearly every stone that leaves a pairing is among the first so many
 
 
@@ -54,7 +55,7 @@ def find_pairing(context: Memory, attacker: int, defender: int) -> bool:
     """A pairing that is found is left as the zone."""
     context[PAIRING_STEPS] = _MOST_STEPS
     free = to_rows(spread(~(attacker | defender)))
-    return _pair_up(context, row_starts(live(defender)), free, spread(0))
+    return _pair_up(context, row_starts(live(defender)), free, spread(0), spread(0))
 
 
 @kernel
@@ -81,26 +82,38 @@ def move_for_pairing(context: Memory, attacker: int, defender: int, moves: int) 
     broken = from_rows(~paired_rows(windows, free & lanes_at(context, LAST_PAIRING)))
     scores = scores + weigh_cells(merged(broken & reach), 8)
     scores = scores + weigh_cells(context[PAIRERS], 20) + weigh_cells(context[PAIRERS + 1], 8)
-    for _ in range(min(count(moves), _MOST_TRIES)):
+    for _ in range(_MOST_TRIES):
+        put_lanes(context, CULPRITS, spread(0))
         move = top_cell(scores, moves)
         moves ^= move
         if find_pairing(context, attacker, defender | move):
             if move != context[PAIRERS]:
                 context[PAIRERS], context[PAIRERS + 1] = move, context[PAIRERS]
             return move
+        # The same lines would fail again after any stone that is in none of them.
+        moves &= merged(from_rows(lanes_at(context, CULPRITS)) & reach)
+        if not moves:
+            break
     return 0
 
 
 @kernel
-def _pair_up(context: Memory, windows: Lanes, free: Lanes, settled: Lanes) -> bool:
-    """`windows`, each direction's `free` cells, and the `settled` pairs are all in rows."""
+def _pair_up(context: Memory, windows: Lanes, free: Lanes, settled: Lanes, yielded: Lanes) -> bool:
+    """`windows`, each direction's `free` cells, and the `settled` pairs are all in rows.
+
+    So are the cells that a line has `yielded` to one that crosses it.
+    """
     while context[PAIRING_STEPS] > 0:
         context[PAIRING_STEPS] -= 1
         context[NODES] += 1
         needed = needed_cells(windows, free)
         lost = across(needed)
-        if merged(~paired_rows(windows, free)) or merged(needed & lost):
-            break
+        stuck = ~paired_rows(windows, free)
+        if merged(stuck):
+            return _blame(context, _first_of(stuck), yielded)
+        if merged(needed & lost):
+            stuck = _first_of(needed & lost)
+            return _blame(context, stuck | across(stuck), yielded)
         least, familiar = chosen_cells(windows, free), free & lanes_at(context, LAST_PAIRING)
         guess = chosen_cells(windows, familiar) | least & ~paired_rows(windows, familiar)
         chosen = from_rows(guess)
@@ -116,7 +129,7 @@ def _pair_up(context: Memory, windows: Lanes, free: Lanes, settled: Lanes) -> bo
             break
         # A cell that one line cannot do without is lost to the others.
         if merged(free & lost):
-            free &= ~lost
+            free, yielded = free & ~lost, yielded | free & lost
             continue
         # A line that can do with cells that no other could use takes them, and frees the rest.
         private = free & ~wanted
@@ -130,7 +143,22 @@ def _pair_up(context: Memory, windows: Lanes, free: Lanes, settled: Lanes) -> bo
         for direction in range(WIDTH):
             if lane(chosen, direction) & cell:
                 claimant = with_lane(spread(0), direction, cell)
-        if _pair_up(context, windows, free & ~to_rows(claimant), settled):
+        if _pair_up(context, windows, free & ~to_rows(claimant), settled, yielded):
             return True
         free &= ~to_rows(spread(cell) & ~claimant)
+    return _blame(context, windows, yielded)
+
+
+@inline
+def _first_of(rows: Lanes) -> Lanes:
+    return rows & spread(lowest(merged(rows)))
+
+
+@inline
+def _blame(context: Memory, stuck: Lanes, yielded: Lanes) -> bool:
+    """Add the lines of these cells to the culprits, and the lines that took cells from them."""
+    lines = whole_rows(stuck)
+    for _ in range(_BLAME_DEPTH):
+        lines |= whole_rows(across(lines & yielded))
+    put_lanes(context, CULPRITS, lanes_at(context, CULPRITS) | lines)
     return False
