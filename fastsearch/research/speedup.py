@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..engine import Engine
 from ..values import Solution
 
-_WINS, _DRAWS = (
+_DECISIVE, _DRAWS = (
     ("-", "a1", "h4 a7 e5", "f1 a6 d4"),
     ("e6 e4 d5", "f6 d5 d4", "c2 e4 d3 e3", "b2 d4"),
 )
@@ -30,7 +30,7 @@ def time_solver(most_threads: int, hash_mb: int) -> Iterator[SolverRun]:
     }
     for threads in sorted(counts):
         engine, solutions = Engine(threads=threads, hash_mb=hash_mb, book=False), {}
-        for moves in _WINS + _DRAWS:
+        for moves in _DECISIVE + _DRAWS:
             engine.new_game()
             solutions[moves] = engine.solve(moves, weak=True)
         seconds = sum(solution.seconds for solution in solutions.values())

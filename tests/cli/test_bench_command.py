@@ -26,7 +26,9 @@ def test_the_solver_is_timed_on_more_and_more_threads(run_cli):
     assert (one["threads"], one["speedup"], two["threads"]) == (1, 1, 2)
     assert abs(two["speedup"] - one["seconds"] / two["seconds"]) < 0.01
     for each in one, two:
-        assert [row["value"].split()[0] for row in each["positions"]] == ["win"] * 4 + ["draw"] * 4
+        assert [row["value"].split()[0] for row in each["positions"]] == ["win"] * 2 + [
+            "loss"
+        ] * 2 + ["draw"] * 4
 
 
 def test_with_no_limit_it_gives_the_plies_reached_in_a_moves_time(monkeypatch, capsys):
