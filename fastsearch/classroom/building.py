@@ -116,7 +116,8 @@ class SourceTree:
             path
             for path in code
             if path.suffix.lower() in SOURCES
-            and not (path in mains or path.name in included or _TEST.search(path.stem))
+            and not (path in mains or path.name in included)
+            and (not _TEST.search(path.stem) or any(Path(n).stem == path.stem for n in included))
             and _nearness(path, entry) == max(_nearness(path, main) for main in mains)
         ]
         plain = all(path.suffix == ".c" for path in sources)

@@ -150,6 +150,7 @@ def test_c_and_cpp_are_built_or_the_compilers_reason_is_given(collect):
             "ann/lib/n.cpp": "int n() { return 5; }".encode("utf-16"),
             "ann/include/n.h": "int n();",
             "ann/a.out": "stale",
+            "ann/test_n.cpp": "#include <no/such/framework.h>",
             "bo.c": '#include <stdio.h>\nint\nmain(void)\n{ int new = 6; printf("%d", new); }',
             "cy/main.c": "int main() {\n return missing; }",
         }
