@@ -5,6 +5,7 @@ that thinking by the clock and the grader itself need. As in real classes, nearl
 for a fixed 5 s and the others for the time given.
 """
 
+import argparse
 import shutil
 import subprocess
 import sys
@@ -18,6 +19,7 @@ STUDENTS, FIXED = 30, 13
 
 
 def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     with tempfile.TemporaryDirectory() as temporary:
         for number in range(STUDENTS):
             (folder := Path(temporary, "in", f"student {number}")).mkdir(parents=True)
