@@ -46,6 +46,14 @@ class Seat:
         self.slowest = 0.0
         self._lenient = lenient
 
+    def begin(self, scheduled: ScheduledGame, side: Side) -> None:
+        """Off the clock. An engine is new each game, so it is told the earlier ones."""
+        if self.program:
+            self.program.new_game(scheduled.opening, side, self.entrant.move_limits)
+        elif isinstance(self.entrant.kind, BuiltIn) and hasattr(self.player, "learn"):
+            for game in scheduled.earlier:
+                self.player.learn(game, side)
+
     def move(self, position: Position) -> Turn:
         limits, allowed = self.entrant.move_limits, self.entrant.allowance
         if self.program:
@@ -159,8 +167,7 @@ def _play(scheduled: ScheduledGame, stones: int, lenient: bool) -> _Playing:
             # A console program thinks as soon as it has its answers, so the mover starts last.
             for side in (opening.turn.other, opening.turn):
                 pauses = PAUSES.count
-                if program := seats[side].program:
-                    program.new_game(opening, side, seats[side].entrant.move_limits)
+                seats[side].begin(scheduled, side)
             pauses = PAUSES.count
             for _ in game.turns({side: seat.move for side, seat in seats.items()}):
                 side, pauses = game.position.turn, PAUSES.count

@@ -273,10 +273,11 @@ WORK = "end = time.process_time() + {}\nwhile time.process_time() < end: pass\nr
 @pytest.mark.skipif(not meter._TELLS_WAITS, reason="needs the scheduler's statistics")
 def test_a_move_that_a_busy_machine_made_late_is_played_again(capfd):
     pin = f"import os; os.sched_setaffinity(0, [{min(os.sched_getaffinity(0))}])"
-    entrant = as_entrant(bot("print('asked')\n" + WORK.format(0.1), f"{pin}; os.nice(9)"))
-    with subprocess.Popen([sys.executable, "-c", f"{pin}\nwhile True: pass"]) as hog:
+    late = "print('asked')\n" + WORK.format(0.42).replace("process_time", "monotonic")
+    entrant, spin = as_entrant(bot(late, pin)), [sys.executable, "-c", f"{pin}\nwhile True: pass"]
+    with subprocess.Popen(spin, start_new_session=True) as hog:
         try:
-            game = first_move(entrant, 0.3)
+            game = first_move(entrant, 0.4)
         finally:
             hog.kill()
     assert (game.moves, game.forfeit) == ("a1", None)
@@ -369,3 +370,12 @@ def test_a_fingerprint_changes_with_any_key():
 def test_the_engine_of_an_event_has_its_book():
     assert as_entrant("engine").kind.book
     assert ann('player = "engine"').kind.book
+
+
+def test_the_engine_is_told_the_earlier_games_on_its_side(monkeypatch):
+    told, earlier = [], Position.parse("a1 h8 a2 h7 a3 h6 a4")
+    engine = SimpleNamespace(choose=lambda *_: "h8", learn=lambda *game: told.append(game))
+    monkeypatch.setattr("fastsearch.arena.entrant.make_player", lambda *_, **__: engine)
+    other = Entrant("other", SimpleNamespace(choose=lambda *_: "a1", learn=None))
+    play_game(ScheduledGame(2, other, as_entrant("engine"), Position(), 0, (earlier,)), stones=2)
+    assert told == [(earlier, "o")]
