@@ -30,7 +30,6 @@ _HOST = (
     "; del sys.path[0]; host.serve(*sys.argv[2:])"
 )
 _TRACE_SECONDS = 0.1  # for a late bot's process to tell where it is
-_HOST_FRAMES, _MOST_FRAMES = 3, 20
 _MOST_REASON = 400  # characters
 
 
@@ -97,8 +96,7 @@ class ScriptPlayer(Program[Pipes]):
                 line = pipes.read(_line, time.monotonic() + left, what)
         except LateError as error:
             pipes.close(_TRACE_SECONDS)
-            if frames := re.findall(r"  File .*\n", pipes.unread)[:-_HOST_FRAMES][:_MOST_FRAMES]:
-                pipes.note("".join(["It was here (most recent call last):\n", *reversed(frames)]))
+            pipes.note(pipes.unread)
             raise LateError(error.reason.replace("silence", "too slow"), error.processor) from None
         reason, trace = "crash: it wrote into the referee's pipe", ""
         with suppress(json.JSONDecodeError, RecursionError):

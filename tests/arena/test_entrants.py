@@ -75,7 +75,7 @@ RECURSION = "sys.setrecursionlimit(10**8)\nreturn self.choose(position, limits)"
         ("os.write(4, b'[' * 5000 + b'\\n'); time.sleep(99)", "crash", ""),
         ("while True: print('thinking' * 999)", "endless output", "thinking"),
         (RECURSION, ("crash", "too slow"), ""),
-        (DEEPENING, "too slow: no move after", "line 6 in choose"),
+        (DEEPENING, "too slow: no move after", "try: time.sleep(1)"),
     ],
 )
 def test_whatever_a_bot_does_it_forfeits(body, reason, shown):

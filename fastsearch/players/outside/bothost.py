@@ -11,6 +11,8 @@ import json
 import os
 import pickle
 import sys
+import threading
+import traceback
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import IO, Any
@@ -19,6 +21,7 @@ from .troubles import ForfeitError, IllegalAnswerError, after_answer, crash
 
 NEEDS_ENGINE = "[]\n"
 ILLEGAL = "illegal"  # in place of the move
+_MOST_FRAMES = 20
 
 
 class _EngineWatch:
@@ -35,7 +38,10 @@ class _EngineWatch:
 
 def serve(path: str, name: str) -> None:
     """Answer for the class or object `name` in the file `path`, until the input closes."""
-    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w", 1, newline="")
+    requests, answers = (
+        os.fdopen(os.dup(0), "rb"),
+        os.fdopen(os.dup(1), "w", 1, "utf-8", "replace", ""),
+    )
     # The bot's own reading and printing must stay out of the dialogue.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
@@ -63,12 +69,21 @@ def serve(path: str, name: str) -> None:
 
 
 def _move(bot: Any, answers: IO[str], position: Any, limits: Any, seconds: float) -> str:
-    # This shows where it is, should it be late.
-    faulthandler.dump_traceback_later(min(max(seconds, 0.001), 1e6), file=answers)
+    # Not faulthandler's timer, which reads the stack while it changes and may crash on that.
+    timer = threading.Timer(min(seconds, 1e6), _tell_stack, [answers])
+    timer.start()
     try:
         return str(after_answer(position, bot.choose(position, limits)).history[-1])
     finally:
-        faulthandler.cancel_dump_traceback_later()
+        timer.cancel()
+        timer.join()
+
+
+def _tell_stack(answers: IO[str]) -> None:
+    frame = sys._current_frames()[threading.main_thread().ident or 0]
+    stack = traceback.extract_stack(frame, _MOST_FRAMES)
+    own = [each for each in stack if each.filename not in (__file__, "<string>")]
+    answers.write("".join(["It was here (most recent call last):\n", *traceback.format_list(own)]))
 
 
 def _load(path: Path, name: str) -> object:
