@@ -2,12 +2,12 @@
 
 python -m bench.ordering [search|attack|defence|draws ...]
 
-They are constants in the machine code, so every trial compiles an edited copy of the package.
+They are constants in the machine code, so every trial compiles a copy of the package that has
+its own `kernel/abi/move_weights.py`.
 """
 
 import os
 import random
-import re
 import shutil
 import statistics
 import subprocess
@@ -17,21 +17,14 @@ from pathlib import Path
 
 import fastsearch
 from fastsearch import FOUR, Engine, Limits, Position
+from fastsearch.kernel.abi import move_weights
 from fastsearch.runtime.budget import Budget
 from fastsearch.runtime.workers import Workers
 from fastsearch.search.deepening import Deepening
 
 from .openings import level_openings
 
-# The file of each call of `window_heat`, and which call it is there.
-_CALLS = {
-    "search": ("shared/ordering.py", 0),
-    "attack": ("provers/wins.py", 0),
-    "defence": ("provers/wins.py", 1),
-    "draws": ("provers/draws.py", 0),
-}
-_NAMES = "twos", "ones", "blanks", "their_twos", "their_ones"
-_WEIGHTS = re.compile(", ".join(rf"{name}=(\d+)" for name in _NAMES))
+_CALLS = "search", "attack", "defence", "draws"
 _POSITIONS, _DEPTH, _MOST_NODES = 150, 8, 1_000_000
 _STEP, _LEAST_GAIN = 0.3, 0.02  # a smaller gain is chance
 
@@ -48,7 +41,7 @@ def _nodes(call: str, position: Position) -> int:
 
 
 def measure(call: str) -> None:
-    """Runs in the edited copy."""
+    """Runs in the copy."""
     print(statistics.geometric_mean(1 + _nodes(call, Position.parse(line)) for line in sys.stdin))
 
 
@@ -67,24 +60,23 @@ def _positions(call: str) -> str:
 def fit(call: str, folder: Path) -> None:
     shutil.copytree(Path(fastsearch.__file__).parent, folder / "fastsearch")
     (folder / "bench").symlink_to(Path(__file__).parent)
-    file, positions = folder / "fastsearch" / "kernel" / _CALLS[call][0], _positions(call)
-    found = list(_WEIGHTS.finditer(file.read_text()))[_CALLS[call][1]]
+    file, positions = folder / "fastsearch/kernel/abi/move_weights.py", _positions(call)
+    shipped = file.read_text()
 
     def cost(weights: dict[str, int]) -> float:
-        text = ", ".join(f"{name}={weight}" for name, weight in weights.items())
-        file.write_text(found.string[: found.start()] + text + found.string[found.end() :])
+        file.write_text(f"{shipped}{call.upper()} = MoveWeights(**{weights})\n")
         command = [sys.executable, "-Bc", f"import bench.ordering as o; o.measure({call!r})"]
         environment = os.environ | {"FASTSEARCH_CACHE": str(folder / "cache")}
         return float(
             subprocess.check_output(command, input=positions.encode(), cwd=folder, env=environment)
         )
 
-    best = dict(zip(_NAMES, map(int, found.groups()), strict=True))
+    best = getattr(move_weights, call.upper())._asdict()
     least, improved = cost(best), True
     print(f"{call}: {best} takes {least:,.0f} nodes", flush=True)
     while improved:
         improved = False
-        for name in _NAMES:
+        for name in move_weights.MoveWeights._fields:
             step = max(round(_STEP * best[name]), 1)
             for weight in best[name] + step, max(best[name] - step, 0):
                 if (nodes := cost(best | {name: weight})) < (1 - _LEAST_GAIN) * least:
@@ -94,6 +86,8 @@ def fit(call: str, folder: Path) -> None:
 
 
 if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]).difference(_CALLS):
+        sys.exit(f"there is no {unknown.pop()}: choose from {', '.join(_CALLS)}")
     for wanted in sys.argv[1:] or _CALLS:
         with tempfile.TemporaryDirectory() as scratch:
             fit(wanted, Path(scratch))

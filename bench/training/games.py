@@ -9,8 +9,8 @@ from itertools import accumulate
 from fastsearch import FOUR, Limits, Move, Position, Result
 from fastsearch.kernel.abi import network_words as net
 from fastsearch.move import moves_in
+from fastsearch.runtime.blocks import Block
 from fastsearch.runtime.budget import Budget
-from fastsearch.runtime.memory import Block
 from fastsearch.runtime.trees import Edge, plant_trees
 from fastsearch.runtime.workers import Workers, boards
 from fastsearch.search.forecast import NODES_A_VISIT, Forecast
@@ -19,6 +19,9 @@ from fastsearch.search.solver import Claim, Solver
 from .kernels import OpponentKernel
 from .opponents import Opponent
 
+# A sample's words. Its odds are a byte for each cell, and its points are out of WHOLE_POINT.
+OWN, OTHER, HINT, MOVES, HEAD, TARGET, ODDS = range(7)
+SAMPLE_WORDS = ODDS + 8
 # Random stones are seldom on the edge.
 _OPENING_ODDS = list(accumulate(1 if 0 < c % 8 < 7 and 8 < c < 56 else 0.2 for c in range(64)))
 _SHARPNESS, _PRIOR_POWER = 14, 0.7  # of the odds that a search teaches
@@ -43,7 +46,7 @@ class _Turn:
 
 
 class Trainee:
-    """Plays games on one thread. `samples` grows by `gradient.SAMPLE_WORDS` words a position."""
+    """Plays games on one thread. `samples` grows by SAMPLE_WORDS a position."""
 
     def __init__(self, network: Block, seed: int, visits: int) -> None:
         self.samples = bytearray()

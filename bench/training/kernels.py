@@ -1,4 +1,4 @@
-"""The units of machine code that only training needs."""
+"""The unit of machine code that only training needs."""
 
 # mypy: disable-error-code="empty-body"
 
@@ -11,9 +11,6 @@ class OpponentKernel(Unit):
     def simple_move(self, context: Words, own: int, other: int, plies: int, manner: int) -> int: ...
     def find_useful(self, own: int, other: int) -> int: ...
     def find_hint(self, context: Words, own: int, other: int) -> int: ...
-
-
-class GradientKernel(Unit):
-    sources = ("bench.training.gradient",)
-
-    def add_gradients(self, model: Words, space: Words, samples: Words, number: int) -> None: ...
+    def read_network(
+        self, weights: Words, space: Words, own: int, other: int, hint: int, moves: int
+    ) -> None: ...

@@ -1,29 +1,34 @@
-"""The weights under training, and their optimiser (Adam)."""
-
-import ctypes
-from concurrent.futures import Executor
+"""The network in PyTorch, and its loss."""
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
+from torch import Tensor, nn
+from torch.nn import functional
 
 from fastsearch import FOUR
 from fastsearch.kernel.abi import network_words as net
-from fastsearch.kernel.loader import load_unit
-from fastsearch.runtime.memory import Block
 
-from .gradient import ERRORS, IDENTITY, SAMPLE_WORDS, SPACE_VECTORS
-from .kernels import GradientKernel
+from .games import HEAD, HINT, MOVES, ODDS, OTHER, OWN, TARGET
 
-Floats = NDArray[np.float32]
-Samples = NDArray[np.int64]
-_DECAY = 0.02  # of the matrices, for each unit of learning rate
+_POINTS_WEIGHT = 4.0  # against the odds
+_MESSAGE_SCALE, _SUM_SCALE = 0.25, 1 / 16
 
 
-def vectors(block: Block) -> Floats:
-    return np.frombuffer(block.memory, np.float32).reshape(-1, net.CHANNELS)
+def _cells(boards: Tensor) -> Tensor:
+    return (boards[:, None] >> torch.arange(64) & 1).float()
 
 
-def random_weights(seed: int) -> Floats:
+_WINDOWS = _cells(torch.from_numpy(np.array(FOUR.windows, np.uint64).view(np.int64)))
+_IN_ROWS = len(_WINDOWS) // 2  # these come first
+
+
+def _logarithm_of_odds(logits: Tensor) -> Tensor:
+    """The kernel's exponential is an approximation."""
+    return 256 * torch.log1p(logits.clamp(-40, 40) / 256)
+
+
+def random_weights(seed: int) -> NDArray[np.float32]:
     weights = np.random.default_rng(seed).normal(size=(net.WEIGHT_VECTORS, net.CHANNELS))
     weights[: net.MATRICES_END] *= 0.6 / np.sqrt(net.CHANNELS)
     weights[net.POINTS_MATRIX : net.MATRICES_END] *= 0.2
@@ -33,44 +38,58 @@ def random_weights(seed: int) -> Floats:
     return weights.astype(np.float32)
 
 
-class Learner:
-    """One thread's copy of the model, to take gradients with."""
+class Network(nn.Module):
+    """What `kernel.shared.inference` computes."""
 
-    def __init__(self) -> None:
-        self._kernel = load_unit(GradientKernel, FOUR)
-        self._model = Block(3 * net.WEIGHT_VECTORS * net.VECTOR_BYTES)
-        self.space = Block(SPACE_VECTORS * net.VECTOR_BYTES)
-        vectors(self.space)[IDENTITY:] = np.eye(net.CHANNELS)
-        self.errors = vectors(self.space)[ERRORS:IDENTITY]
+    def __init__(self, weights: NDArray[np.float32]) -> None:
+        super().__init__()
+        self.matrices = nn.Parameter(torch.tensor(weights[: net.MATRICES_END]))
+        self.vectors = nn.Parameter(torch.tensor(weights[net.MATRICES_END :]))
 
-    def gradient(self, weights: Floats, samples: Samples) -> Floats:
-        ours, transposed, gradient = vectors(self._model).reshape(3, -1, net.CHANNELS)
-        matrices = weights[: net.MATRICES_END].reshape(-1, net.CHANNELS, net.CHANNELS)
-        transposed[: net.MATRICES_END] = matrices.transpose(0, 2, 1).reshape(-1, net.CHANNELS)
-        ours[:], gradient[:] = weights, 0
-        words = (ctypes.c_int64 * samples.size).from_buffer(samples.data)
-        memories = self._model.for_kernel, self.space.for_kernel, words
-        self._kernel.add_gradients(*memories, samples.size // SAMPLE_WORDS)
-        return np.asarray(gradient)
+    def weights(self) -> Tensor:
+        return torch.cat([self.matrices, self.vectors])
 
+    def forward(self, samples: Tensor) -> tuple[Tensor, Tensor]:
+        """At each sample's head: the logit of its points, and the logarithm of each cell's odds."""
 
-class Model:
-    """`block` holds the weights, where the trees read them."""
+        def times(vectors: Tensor, matrix: int) -> Tensor:
+            return vectors @ self.matrices[matrix : matrix + net.CHANNELS]
 
-    def __init__(self, weights: Floats, threads: int) -> None:
-        self.block = Block(net.WEIGHT_VECTORS * net.VECTOR_BYTES)
-        self.weights = vectors(self.block)
-        self.weights[:] = weights
-        self.learners = [Learner() for _ in range(threads)]
-        self._mean, self._square, self._steps = np.zeros_like(weights), np.zeros_like(weights), 0
+        weights, own, other = self.weights(), _cells(samples[:, OWN]), _cells(samples[:, OTHER])
+        mine, theirs = (own @ _WINDOWS.T).long(), (other @ _WINDOWS.T).long()
+        live, kinds = mine * theirs == 0, torch.where(theirs > 0, theirs + 2, mine)
+        kinds = functional.one_hot(kinds * live, net.WINDOW_KINDS) * live[..., None].float()
+        useful = ((live.float() @ _WINDOWS > 0) * (1 - own - other))[..., None]
+        hint = samples[:, HINT, None]
+        hints = (2 * (hint >> 8) - 5 + (hint & 255 == torch.arange(64))) * (hint != 0)
+        cells = functional.embedding(net.HINTS + hints, weights) * useful
+        biases = weights[net.WINDOW_BIASES : net.HINTS].split(net.WINDOW_KINDS)
+        matrices = self.matrices[net.WINDOW_MATRICES : net.SUM_MATRIX]
+        matrices = matrices.view(-1, net.WINDOW_KINDS * net.CHANNELS, net.CHANNELS)
+        windows = kinds @ biases[0]
+        for stage in range(net.ROUNDS):
+            row = _WINDOWS[:_IN_ROWS].T @ windows[:, :_IN_ROWS]
+            column = _WINDOWS[_IN_ROWS:].T @ windows[:, _IN_ROWS:]
+            given = row + column + weights[net.CROSSING_GATES + stage] * torch.maximum(row, column)
+            change = times(given * _MESSAGE_SCALE, net.CELL_MATRICES + stage * net.CHANNELS)
+            cells = cells + (change + weights[net.CELL_BIASES + stage]).relu() * useful
+            if stage + 1 < net.ROUNDS:
+                given = kinds[..., None] * (_WINDOWS @ cells * _MESSAGE_SCALE)[:, :, None]
+                change = given.flatten(2) @ matrices[stage] + kinds @ biases[stage + 1]
+                windows = windows + change.relu()
+        summary = times(cells.sum(1) * _SUM_SCALE, net.SUM_MATRIX) + weights[net.SUMMARY_BIAS]
+        summary = (summary + times(cells.amax(1).relu(), net.PEAK_MATRIX)).relu()
+        points = times(summary, net.POINTS_MATRIX) + weights[net.POINTS_BIAS]
+        odds = times((cells + times(summary, net.OUTLOOK_MATRIX)[:, None]).relu(), net.ODDS_MATRIX)
+        each, head = torch.arange(len(samples)), samples[:, HEAD]
+        odds = _logarithm_of_odds(odds[each, :, head]) - 1000 * (1 - _cells(samples[:, MOVES]))
+        return _logarithm_of_odds(points[each, head]), odds.log_softmax(1)
 
-    def step(self, batch: Samples, rate: float, executor: Executor) -> None:
-        parts = np.array_split(batch, len(self.learners))
-        same = [self.weights] * len(parts)
-        gradient = np.sum(list(executor.map(Learner.gradient, self.learners, same, parts)), axis=0)
-        self._steps += 1
-        self._mean += 0.1 * (gradient - self._mean)
-        self._square += max(0.005, 1 / self._steps) * (gradient * gradient - self._square)
-        rate *= min(1, self._steps / 100)
-        self.weights -= rate * self._mean / (np.sqrt(self._square) + 1e-3)
-        self.weights[: net.MATRICES_END] *= 1 - rate * _DECAY
+    def loss(self, samples: Tensor) -> Tensor:
+        """Cross-entropy, of the points and of the odds."""
+        points, odds = self(samples)
+        wanted = samples[:, ODDS:].contiguous().view(torch.uint8) * _cells(samples[:, MOVES])
+        target = samples[:, TARGET] / net.WHOLE_POINT
+        by_points = functional.binary_cross_entropy_with_logits(points, target)
+        by_odds: Tensor = -(functional.normalize(wanted, p=1) * odds).sum(1).mean()
+        return _POINTS_WEIGHT * by_points + by_odds

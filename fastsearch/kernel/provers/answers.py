@@ -6,6 +6,7 @@ threes. Every other move is idle, and loses to the fork. One widening of the zon
 
 from ...compiler.dialect import Memory, inline
 from ..abi.draw_words import ZONE
+from ..abi.move_weights import DRAWS
 from ..board.lines import cells_of, live
 from ..board.threats import three_cells, winning_cells
 from ..llvm.cell_scores import CellScores
@@ -16,7 +17,8 @@ from .zones import clear_of, common_pairs, found_pairs, keep_zone, paired_cells,
 
 @inline
 def attack_scores(attacker: int, defender: int) -> CellScores:
-    return window_scores(attacker, defender, twos=24, ones=8, blanks=2, their_twos=9, their_ones=2)
+    twos, ones, blanks, their_twos, their_ones = DRAWS
+    return window_scores(attacker, defender, twos, ones, blanks, their_twos, their_ones)
 
 
 @inline
