@@ -4,7 +4,6 @@ python -m bench.tune [GAMES]
 """
 
 import random
-import sys
 from collections.abc import Iterator
 
 import numpy as np
@@ -18,6 +17,7 @@ from fastsearch.runtime.workers import Workers, boards
 from fastsearch.search.deepening import Deepening
 
 from .openings import level_openings
+from .parts import size
 
 _SCORE_PER_LOGIT = 200
 _LAST_STONE = 36  # later play is nearly always drawn, and teaches nothing
@@ -68,5 +68,5 @@ def fit(games: int) -> list[int]:
 
 
 if __name__ == "__main__":
-    fitted = fit(int(sys.argv[1]) if sys.argv[1:] else 20_000)
+    fitted = fit(size("games", 20_000))
     print(f"(*{Features(*fitted[: FEATURES // 2])}, *{Features(*fitted[FEATURES // 2 :])})")

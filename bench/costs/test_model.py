@@ -5,12 +5,20 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from fastsearch import Rules
+from fastsearch import FOUR, Rules
 from fastsearch.kernel.abi.cost_words import ATTACKER_HEAD, REPLY_HEAD
 from fastsearch.runtime.blocks import words_of
 from fastsearch.runtime.cost_model import cost_file, cost_model, parse_costs, write_weights
 
-from .layout import ATTACKER, COST_STEPS, DEFENDER, HEAD, LABELS, NO_LABEL, USEFUL
+from .layout import (
+    ATTACKER,
+    COST_STEPS,
+    DEFENDER,
+    HEAD,
+    LABELS,
+    NO_LABEL,
+    USEFUL,
+)
 from .searches import Searcher
 
 torch = pytest.importorskip("torch")
@@ -22,6 +30,7 @@ from .model import CostModel, random_costs  # noqa: E402
 def test_the_model_agrees_with_the_kernel(rules: Rules) -> None:
     shipped, searcher = parse_costs(cost_file(rules).read_bytes()), Searcher(rules, 1, 200_000)
     model = CostModel(shipped, 4 if rules.diagonals else 2)
+    torch.set_num_threads(1)  # more would spin on a busy machine
     assert model.stored() == shipped
     samples = np.concatenate([searcher.search() for _ in range(20)])[:300]
     rows, found = searcher.rows(samples), words_of([0] * 64)
@@ -38,18 +47,25 @@ def test_the_model_agrees_with_the_kernel(rules: Rules) -> None:
         assert extras == pytest.approx((guesses - cost).numpy()[moves], abs=0.4, rel=0.02)
 
 
-def test_training_from_random_weights_lowers_the_loss(
-    tmp_path: Path, monkeypatch: pytest.MonkeyPatch
-) -> None:
-    rules, path = Rules.parse("four"), tmp_path / "costs.bin"
-    searcher = Searcher(rules, 1, 200_000)
-    samples = np.concatenate([searcher.search() for _ in range(20)])
-    samples = samples[samples[:, HEAD] == ATTACKER_HEAD]
+def test_steps_from_random_weights_lower_the_loss() -> None:
+    torch.set_num_threads(1)
+    searcher, model = Searcher(FOUR, 1, 200_000), CostModel(random_costs(4), 2)
+    samples = np.concatenate([searcher.search() for _ in range(20)])[:500]
+    optimizer, losses = torch.optim.Adam(model.parameters(), 0.01), []
+    for _ in range(60):
+        optimizer.zero_grad()
+        losses.append(trainer.loss_of(model, searcher, samples))
+        torch.autograd.backward(losses[-1])
+        optimizer.step()
+    assert losses[-1] < 0.5 * losses[0]
+
+
+def test_training_replaces_the_file(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    shipped, path = parse_costs(cost_file(FOUR).read_bytes()), tmp_path / "costs.bin"
     monkeypatch.setattr(trainer, "cost_file", lambda _: path)
     try:
-        trainer.train(rules, minutes=0.001, threads=1, nodes=200_000, rate=0.008)
+        trainer.train(FOUR, minutes=0.001, threads=1, nodes=200_000, rate=0.008)
     finally:
-        write_weights(cost_model(rules), parse_costs(cost_file(rules).read_bytes()))
-    start, trained = random_costs(4), parse_costs(path.read_bytes())
-    before, after = (trainer.loss_of(CostModel(w, 2), searcher, samples) for w in (start, trained))
-    assert after < 0.8 * before
+        write_weights(cost_model(FOUR), shipped)
+    trained = parse_costs(path.read_bytes())
+    assert trained.keys == shipped.keys and trained != random_costs(4)

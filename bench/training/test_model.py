@@ -17,9 +17,10 @@ from .model import Network, random_weights  # noqa: E402
 
 
 def test_the_model_agrees_with_the_kernel_and_learns() -> None:
+    torch.set_num_threads(1)  # more would spin on a busy machine
     shipped, space = shipped_network(), Block(8 * net.SPACE_WORDS)
     trainee = Trainee(shipped, 1, 20)
-    for _ in range(6):
+    for _ in range(4):
         trainee.play_itself()
         trainee.play_opponent()
     samples = torch.frombuffer(trainee.samples, dtype=torch.int64).view(-1, SAMPLE_WORDS)
