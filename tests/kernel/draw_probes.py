@@ -16,6 +16,7 @@ from fastsearch.kernel.provers.cost import (
     space_of,
 )
 from fastsearch.kernel.provers.fixed_pairs import spare_cell
+from fastsearch.kernel.provers.replies import keep_replies, recall_replies
 from fastsearch.kernel.shared.teamwork import call_off, end_watch, is_outrun, watch
 
 STEPS = 1_000_000  # to a doubling
@@ -58,3 +59,14 @@ def resumed_at(context: Memory, shared: Memory, ended: int) -> int:
     for position in range(5, 0, -1):
         resumed += position * int(end_watch(context))
     return -1 if context[STOPPED] or outrun != (resumed != 0) else resumed
+
+
+@export
+def lists_recalled(context: Memory, keep: int) -> int:
+    """How many of many positions, each with one board of the first, get the first one's list."""
+    if keep:
+        keep_replies(context, 0, 0)
+    found = int(recall_replies(context, 0, 0))
+    for stones in range(1, 100_000):
+        found += int(recall_replies(context, stones, 0)) + int(recall_replies(context, 0, stones))
+    return found

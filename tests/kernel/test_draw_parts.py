@@ -31,6 +31,7 @@ class DrawProbes(Unit):
     def distinct(self, context: Words, own: int, other: int) -> int: ...
     def fork_zone(self, context: Words, attacker: int, defender: int) -> int: ...
     def resumed_at(self, context: Words, shared: Words, ended: int) -> int: ...
+    def lists_recalled(self, context: Words, keep: int) -> int: ...
     def spare(self, attacker: int, defender: int) -> int: ...
 
 
@@ -172,3 +173,10 @@ def test_a_search_in_slices_agrees_with_the_known_values(threads):
             assert not found.holds and found.moves >= known.moves
             refuted += 1
     assert refuted > 20
+
+
+def test_a_list_of_replies_serves_only_its_own_position_and_game():
+    for keep in 0, 1, 0:
+        WORKERS.clear()
+        WORKERS.begin(FOUR, Budget.start(Limits()))
+        assert WORKERS.call_plainly(WORKERS.unit(DrawProbes).lists_recalled, keep) == keep
