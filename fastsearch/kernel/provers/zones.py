@@ -83,7 +83,7 @@ def widen_zone(
     """Add the defender's winning cells, and enough others that no three could outrun them.
 
     Every live window needs a pair or two cells of the zone, even without any one cell of
-    `unanswered`. `avoided` cells are taken last.
+    `unanswered`. `avoided` and paired cells are taken last, and one at a time.
     """
     empty, zone = ~(attacker | defender), context[ZONE] | threats
     links = clear_of(found_pairs(context), threats)
@@ -96,10 +96,12 @@ def widen_zone(
         cells = cells_of(exposed) & empty & ~plain
         if not cells:
             break
-        cells = cells & ~paired or cells
-        cell = top_cell(scores_of(weigh_windows(exposed, 1)), cells & ~avoided or cells)
-        zone |= cell
-        if cell & paired:
-            links = clear_of(links, cell)
+        taken = cells & ~paired & ~avoided
+        if not taken:
+            cells = cells & ~paired or cells
+            taken = top_cell(scores_of(weigh_windows(exposed, 1)), cells & ~avoided or cells)
+        zone |= taken
+        if taken & paired:
+            links = clear_of(links, taken)
             paired, unpaired = paired_cells(links), live(defender) & ~_with_a_pair(links)
     keep_zone(context, zone, links)
