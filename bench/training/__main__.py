@@ -50,8 +50,10 @@ def train(folder: Path, minutes: float, visits: int, rates: tuple[float, float])
         weights.ravel()[:] = parse_weights(file.read_bytes())
     games.touch()
     network, began = Network(weights), time.monotonic()
-    groups = [{"params": network.matrices, "weight_decay": _DECAY}, {"params": network.vectors}]
-    optimizer = torch.optim.AdamW(groups, weight_decay=0)
+    optimizer = torch.optim.AdamW(
+        [{"params": network.matrices}, {"params": network.vectors, "weight_decay": 0}],
+        weight_decay=_DECAY,
+    )
     chance = np.random.default_rng(games.stat().st_size)
     # Forked players share the compiled kernels, and do not queue for the interpreter.
     with ProcessPoolExecutor(threads, multiprocessing.get_context("fork")) as players:

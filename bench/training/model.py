@@ -63,7 +63,7 @@ class Network(nn.Module):
         hint = samples[:, HINT, None]
         hints = (2 * (hint >> 8) - 5 + (hint & 255 == torch.arange(64))) * (hint != 0)
         cells = functional.embedding(net.HINTS + hints, weights) * useful
-        biases = weights[net.WINDOW_BIASES : net.HINTS].split(net.WINDOW_KINDS)
+        biases = weights[net.WINDOW_BIASES : net.HINTS].view(net.ROUNDS, net.WINDOW_KINDS, -1)
         matrices = self.matrices[net.WINDOW_MATRICES : net.SUM_MATRIX]
         matrices = matrices.view(-1, net.WINDOW_KINDS * net.CHANNELS, net.CHANNELS)
         windows = kinds @ biases[0]
