@@ -50,10 +50,8 @@ def train(folder: Path, minutes: float, visits: int, rates: tuple[float, float])
         weights.ravel()[:] = parse_weights(file.read_bytes())
     games.touch()
     network, began = Network(weights), time.monotonic()
-    optimizer = torch.optim.AdamW(
-        [{"params": network.matrices}, {"params": network.vectors, "weight_decay": 0}],
-        weight_decay=_DECAY,
-    )
+    optimizer = torch.optim.AdamW([network.matrices], weight_decay=_DECAY)
+    optimizer.add_param_group({"params": network.vectors, "weight_decay": 0})
     chance = np.random.default_rng(games.stat().st_size)
     # Forked players share the compiled kernels, and do not queue for the interpreter.
     with ProcessPoolExecutor(threads, multiprocessing.get_context("fork")) as players:
