@@ -1,12 +1,12 @@
 """Seating a PLAYER at the terminal, and showing its turns."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from fastsearch.errors import FastsearchError
+from fastsearch.errors import FastsearchError, blame
 from fastsearch.game.clock import time_left
 from fastsearch.game.turn import Turn, think
 from fastsearch.players.base import Player
@@ -69,7 +69,9 @@ class PlayerSettings:
         else:
             from fastsearch.arena import open_player
 
-            with open_player(text, self.rules, self.seed) as player:
+            with ExitStack() as stack:
+                with blame(f"{text} cannot start"):
+                    player = stack.enter_context(open_player(text, self.rules, self.seed))
                 yield player
 
 
