@@ -1,27 +1,23 @@
-"""The hard positions of frontier.txt. Each starts from an empty table.
+"""The hard positions of frontier.txt and wins.txt. Each starts from an empty table.
 
-python -m bench.frontier [undecided|threads|hurried|wins|certificates ...]
+python -m bench.frontier [undecided|three_stones|every_move|threads|hurried|certificates ...]
 """
 
 import random
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
 import fastsearch
-from fastsearch import Engine, Limits, Position, Result
+from fastsearch import Engine, Limits, Position, Result, Value
 from fastsearch.certify.writing import write_proof
-from fastsearch.players.noisy import NoisyPlayer
 
+from .fresh import fresh_positions
 from .parts import chosen
 from .solving import solve_all
 from .suites import Case, read_suite
-
-_HARD_WINS = 100
-_HARD_NODES = range(250_000, 20_000_001)
 
 
 def _cases(*results: Result, suite: str = "frontier") -> list[Case]:
@@ -29,22 +25,49 @@ def _cases(*results: Result, suite: str = "frontier") -> list[Case]:
 
 
 def undecided() -> None:
-    solutions = solve_all(Engine(threads=2), _cases(Result.UNKNOWN), weak=True, seconds=5)
+    solutions = solve_all(
+        Engine(threads=2, book=False), _cases(Result.UNKNOWN), weak=True, seconds=5
+    )
     proven = sum(solution.value.proven for solution in solutions)
     print(f"{proven} of the {len(solutions)} ? positions decided in 5 s each, on two threads")
 
 
+def three_stones() -> None:
+    chance, cases = random.Random(1), []
+    for _ in range(100):
+        moves = chance.sample(Position().legal_moves(), 3)
+        cases.append(Case(Position.parse(" ".join(map(str, moves))), Value()))
+    solutions = solve_all(Engine(threads=2, book=False), cases, weak=True, seconds=5)
+    proven = sum(solution.value.proven for solution in solutions)
+    print(
+        f"{proven} of {len(cases)} random positions of three stones decided in 5 s, on two threads"
+    )
+
+
+def every_move() -> None:
+    engine, whole = Engine(threads=2, book=False), 0
+    positions = (p for p in fresh_positions(random.Random(2)) if 4 <= p.stones <= 8)
+    for position in islice(positions, 0, 240, 4):
+        engine.new_game()
+        *_, analysis = engine.analyze(position, Limits(time=1), weak=True)
+        whole += all(value.proven for value in analysis.moves.values())
+    print(f"{whole} of 60 positions of 4 to 8 stones have every move proven in 1 s, on two threads")
+
+
 def threads() -> None:
-    engines, totals = (Engine(), Engine(threads=2)), [0.0, 0.0]
-    for case in _cases(Result.WIN, Result.DRAW, Result.LOSS):
-        for index, engine in enumerate(engines):
-            totals[index] += solve_all(engine, [case], weak=True)[0].seconds
-    print(f"one thread {totals[0]:.1f} s, two {totals[1]:.1f} s: {totals[0] / totals[1]:.2f}x")
+    engines = Engine(book=False), Engine(threads=2, book=False)
+    for name, cases in ("draws", _cases(Result.DRAW)), ("wins", read_suite("wins")):
+        rows = [
+            [solve_all(engine, [case], weak=True)[0].seconds for engine in engines]
+            for case in cases
+        ]
+        one, two = map(sum, zip(*rows, strict=True))
+        print(f"{name}: one thread {one:.1f} s, two {two:.1f} s: {one / two:.2f}x", flush=True)
 
 
 def _hurry(name: str, result: Result, positions: list[Position]) -> None:
     """What a move in 0.1 s keeps, by a longer search of the position after it."""
-    engine, judge = Engine(seed=1), Engine(threads=2, hash_mb=1024)
+    engine, judge = Engine(seed=1, book=False), Engine(threads=2, hash_mb=1024, book=False)
     outcomes = Counter[str]()
     for position in positions:
         engine.new_game()
@@ -55,37 +78,13 @@ def _hurry(name: str, result: Result, positions: list[Position]) -> None:
 
 
 def hurried() -> None:
-    for result in Result.DRAW, Result.WIN:
-        _hurry(f"{result.value}s", result, [case.position for case in _cases(result)])
-
-
-def _hard_wins() -> Iterator[Position]:
-    """At most one from each game of noisy self-play, with 3 to 12 stones."""
-    engine, rng, seen = Engine(hash_mb=16), random.Random(1), set[str]()
-    while True:
-        player = NoisyPlayer(rng.randint(1, 3), seed=rng.getrandbits(32), noise=60)
-        position = Position().play(rng.choice(Position().legal_moves()))
-        for _ in range(rng.randint(2, 11)):
-            after = position.play(player.choose(position, Limits()))
-            if after.is_over:
-                break
-            position = after
-        engine.new_game()
-        solution = engine.solve(position, Limits(nodes=_HARD_NODES[-1]), weak=True)
-        hard = solution.value.result is Result.WIN and solution.nodes in _HARD_NODES
-        if hard and str(position) not in seen:
-            seen.add(str(position))
-            yield position
-
-
-def wins() -> None:
-    """frontier.txt has too few wins to tell how often one is given away."""
-    _hurry("fresh hard wins", Result.WIN, list(islice(_hard_wins(), _HARD_WINS)))
+    _hurry("draws", Result.DRAW, [case.position for case in _cases(Result.DRAW)])
+    _hurry("wins", Result.WIN, [case.position for case in _cases(Result.WIN, suite="wins")])
 
 
 def _certify(position: Position, path: Path) -> list[float]:
     """The seconds to solve, to solve and write, and to check; and the megabytes."""
-    engine = Engine()
+    engine = Engine(book=False)
     solving, began = engine.solve(position, weak=True).seconds, time.perf_counter()
     engine.new_game()
     write_proof(engine, position, path, draws=True, seconds=600)
@@ -99,6 +98,7 @@ def certificates() -> None:
         path, example = Path(folder) / "draw.proof", Position.parse("b2 d4")
         _certify(example, path)  # compiles the writer and the checker
         suites = {name: _cases(Result.DRAW, suite=name) for name in ("draws", "frontier")}
+        suites["wins"] = read_suite("wins")
         sets = {name: [case.position for case in cases] for name, cases in suites.items()}
         for name, positions in (sets | {str(example): [example]}).items():
             rows = [_certify(position, path) for position in positions]
@@ -115,5 +115,5 @@ def certificates() -> None:
 
 
 if __name__ == "__main__":
-    for part in chosen(undecided, threads, hurried, wins, certificates):
+    for part in chosen(undecided, three_stones, every_move, threads, hurried, certificates):
         part()

@@ -31,7 +31,7 @@ _STEP, _LEAST_GAIN = 0.3, 0.02  # a smaller gain is chance
 
 def _nodes(call: str, position: Position) -> int:
     if call != "search":
-        return Engine(hash_mb=8).solve(position, Limits(nodes=_MOST_NODES)).nodes
+        return Engine(hash_mb=8, book=False).solve(position, Limits(nodes=_MOST_NODES)).nodes
     workers = Workers(FOUR, 8)
     workers.begin(FOUR, Budget.start(Limits()))
     search = Deepening(workers, position, position.empty)
@@ -48,7 +48,7 @@ def measure(call: str) -> None:
 def _positions(call: str) -> str:
     """A random move more usually loses, and a few good ones leave an easier draw."""
     chance, positions = random.Random(1), level_openings(_POSITIONS, seed=2)
-    engine = Engine(hash_mb=8, seed=1)
+    engine = Engine(hash_mb=8, seed=1, book=False)
     for _ in range(6 if call == "draws" else 0):
         positions = [p.play(engine.choose(p, Limits(nodes=20_000))) for p in positions]
         positions = [position for position in positions if not position.is_over]

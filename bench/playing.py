@@ -31,7 +31,7 @@ def depth() -> None:
 
 def depth_in_play() -> None:
     """Beside the provers and the trees. A proof reaches the end of the game, and is left out."""
-    engine, depths = Engine(), []
+    engine, depths = Engine(book=False), []
     for case in read_suite("census"):
         if not case.known.proven:
             engine.new_game()
@@ -43,7 +43,7 @@ def depth_in_play() -> None:
 
 def deadlines() -> None:
     """Two threads, while another process keeps one core busy."""
-    engine, chance = Engine(threads=2), random.Random(1)
+    engine, chance = Engine(threads=2, book=False), random.Random(1)
     positions = [case.position for case in read_suite("census") if case.position.stones < 12]
     shares = []
     with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as rival:

@@ -1,11 +1,10 @@
 """This checkout beside a release from git, by turns in one run. Neither uses the book.
 
-python -m bench.release [frontier|speed|startup|elo ...]
+python -m bench.release [wins|frontier|speed|startup ...]
 """
 
 import io
 import json
-import math
 import os
 import statistics
 import subprocess
@@ -13,20 +12,17 @@ import sys
 import tarfile
 import tempfile
 import time
-from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
-from fastsearch import Move, Position, Result, Value
+from fastsearch import Position, Result, Value
 
-from .openings import level_openings
 from .parts import chosen
 from .suites import Case, read_suite
 
-RELEASE = "3bd652a"
+RELEASE = "896dc2d"
 _CHECKOUT = Path(__file__).parents[1]
-_OPENINGS, _MOVE_SECONDS, _LAST_STONE = 300, 0.05, 34
 
 
 class Answer(NamedTuple):
@@ -65,11 +61,10 @@ class Version:
         job: str,
         seconds: float | None = None,
         threads: int = 1,
-        fresh: bool = True,
     ) -> Answer:
-        """The `job` is `weak`, `exact` or `choose`."""
+        """The `job` is `weak` or `exact`."""
         assert self._worker.stdin and self._worker.stdout
-        request = json.dumps([str(position), job, seconds, threads, fresh])
+        request = json.dumps([str(position), job, seconds, threads])
         print(request, file=self._worker.stdin, flush=True)
         result, moves, exact, best, taken = json.loads(self._worker.stdout.readline())
         return Answer(Value(Result(result), moves, exact), best, taken)
@@ -105,16 +100,38 @@ def frontier(*versions: Version) -> None:
         print(f"{len(some)} {name}: {ours:.1f} s against {theirs:.1f}, {theirs / ours:.1f}x")
 
 
+def wins(ours: Version, theirs: Version) -> None:
+    lines = (_CHECKOUT / "bench/positions/wins.txt").read_text().splitlines()
+    opened = {Position.parse(line.split(";")[0]) for line in lines if line.endswith("open")}
+    cases = [case for case in read_suite("wins") if case.position not in opened]
+    pairs = [[version.solve(case, "weak").seconds for version in (ours, theirs)] for case in cases]
+    new, old = map(sum, zip(*pairs, strict=True))
+    usual = statistics.median(old / new for new, old in pairs)
+    print(
+        f"{len(cases)} wins: {new:.1f} s against {old:.1f}, {old / new:.1f}x; median {usual:.1f}x"
+    )
+    for position in sorted(opened, key=str):
+        answer = ours.ask(position, "weak", 60)
+        print(
+            f"{position}, open in the release: {answer.value}, {answer.seconds:.2f} s", flush=True
+        )
+
+
 def speed(*versions: Version) -> None:
     def millions(version: Version) -> float:
-        return float(json.loads(version.run("bench", "--json")[0])["nodes_per_second"] / 1e6)
+        return float(
+            json.loads(version.run("bench", "--json", "--no-solver", "--nodes", "5000000")[0])[
+                "nodes_per_second"
+            ]
+            / 1e6
+        )
 
-    _compare("alpha-beta", [list(map(millions, versions)) for _ in range(7)], "million a second")
+    _compare("alpha-beta", [list(map(millions, versions)) for _ in range(5)], "million a second")
     for name in "quick", "deep":
         cases = read_suite(name)
         rounds = [
             [sum(version.solve(case, "exact").seconds for case in cases) for version in versions]
-            for _ in range(9)
+            for _ in range(5)
         ]
         _compare(f"{name}.txt, exact", rounds)
 
@@ -129,38 +146,8 @@ def startup(*versions: Version) -> None:
     _compare("warm start", [[first_move(each, False) for each in versions] for _ in range(21)])
 
 
-def _play(position: Position, players: list[Version]) -> Version | None:
-    """The winner, as soon as it has a proof. Both may prove a draw, and a long game is one."""
-    start, drawn = position.stones, 0
-    while position.stones < _LAST_STONE and drawn < 2:
-        ply = position.stones - start
-        answer = players[ply % 2].ask(position, "choose", _MOVE_SECONDS, fresh=ply < 2)
-        if answer.value.result is Result.WIN:
-            return players[ply % 2]
-        drawn = drawn + 1 if answer.value.result is Result.DRAW else 0
-        position = position.play(Move.parse(answer.best))
-        if position.winner:
-            return players[ply % 2]
-    return None
-
-
-def elo(ours: Version, theirs: Version) -> None:
-    points = []  # by opening, since its two games are not independent
-    winners = Counter[Version | None]()
-    for opening in level_openings(_OPENINGS):
-        pair = [_play(opening, players) for players in ([ours, theirs], [theirs, ours])]
-        winners.update(pair)
-        points.append((pair.count(ours) + pair.count(None) / 2) / 2)
-    mean, margin = statistics.mean(points), 1.96 * statistics.stdev(points) / len(points) ** 0.5
-    middle, low, high = (
-        400 * math.log10(p / (1 - p)) for p in (mean, mean - margin, mean + margin)
-    )
-    score = f"+{winners[ours]} ={winners[None]} -{winners[theirs]}"
-    print(f"{score}: {middle:+.0f} Elo, with a 95% interval of {low:+.0f} to {high:+.0f}")
-
-
 if __name__ == "__main__":
-    parts = chosen(frontier, speed, startup, elo)
+    parts = chosen(wins, frontier, speed, startup)
     with ExitStack() as stack:
         pair = Version(None, stack), Version(RELEASE, stack)
         for part in parts:

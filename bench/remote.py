@@ -12,21 +12,16 @@ from fastsearch import Engine, Limits, Position
 
 @lru_cache(1)
 def _engine(threads: int) -> Engine:
-    return Engine(threads=threads, seed=1)
+    return Engine(threads=threads, seed=1, book=False)
 
 
-def answer(moves: str, job: str, seconds: float | None, threads: int, fresh: bool) -> list[object]:
+def answer(moves: str, job: str, seconds: float | None, threads: int) -> list[object]:
     """The result, its distance, whether that is exact, the move, and the seconds taken."""
     engine, position, limits = _engine(threads), Position.parse(moves), Limits(time=seconds)
-    if fresh:
-        engine.new_game()
-    if job == "choose":
-        *_, info = engine.search(position, limits)
-        value, best, taken = info.value, str(info.best), info.seconds
-    else:
-        solution = engine.solve(position, limits, weak=job == "weak")
-        value, best, taken = solution.value, str(solution.best), solution.seconds
-    return [value.result.value, value.moves, value.exact, best, taken]
+    engine.new_game()
+    solution = engine.solve(position, limits, weak=job == "weak")
+    value = solution.value
+    return [value.result.value, value.moves, value.exact, str(solution.best), solution.seconds]
 
 
 if __name__ == "__main__":

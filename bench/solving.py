@@ -1,9 +1,8 @@
 """The solver beside solver.c, in one run. Every position starts from an empty table.
 
-python -m bench.solving [baseline|threads|decided|boards ...]
+python -m bench.solving [baseline|decided|boards ...]
 """
 
-import statistics
 import tempfile
 from pathlib import Path
 
@@ -40,7 +39,7 @@ def baseline() -> None:
         if not (program := build_baseline(Path(folder))):
             print(NO_COMPILER)
             return
-        engine = Engine()
+        engine = Engine(book=False)
         empty = [Case(Position(), engine.solve(Position()).value)]
         for name, cases in ("empty", empty), *((n, read_suite(n)) for n in ("quick", "deep")):
             theirs = run_baseline(program, cases)
@@ -57,17 +56,8 @@ def baseline() -> None:
     print(f"nodes a second: solver.c {speed:,.0f}; alpha-beta {ours:,.0f} ({ours / speed:.2f}x)")
 
 
-def threads() -> None:
-    one, two = Engine(), Engine(threads=2)
-    harder = [c for c in read_suite("census") if not c.known.proven and c.position.stones > 8]
-    for name, cases, weak in ("deep, exact", read_suite("deep"), False), ("census ?", harder, True):
-        ratios = sorted(_total(one, cases, weak) / _total(two, cases, weak) for _ in range(9))
-        middle, spread = statistics.median(ratios), f"{ratios[0]:.2f} to {ratios[-1]:.2f}"
-        print(f"{name}: two threads {middle:.2f}x one, the median of 9 runs ({spread})")
-
-
 def decided() -> None:
-    engine = Engine()
+    engine = Engine(book=False)
     for name, seconds in ("draws", 1), ("long", 1), ("census", 5):
         solutions = solve_all(engine, read_suite(name), weak=True, seconds=seconds)
         proven = sum(solution.value.proven for solution in solutions)
@@ -76,10 +66,12 @@ def decided() -> None:
 
 def boards() -> None:
     for rules in map(Rules.parse, _BOARDS.split()):
-        solution = Engine(rules, hash_mb=1024).solve(Position(rules), Limits(time=60), weak=True)
+        solution = Engine(rules, hash_mb=1024, book=False).solve(
+            Position(rules), Limits(time=60), weak=True
+        )
         print(f"{rules}: {solution.value}, {solution.seconds:.3f} s", flush=True)
 
 
 if __name__ == "__main__":
-    for part in chosen(baseline, threads, decided, boards):
+    for part in chosen(baseline, decided, boards):
         part()

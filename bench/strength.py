@@ -32,7 +32,9 @@ def _score_second(name: str, opponents: Iterable[Player], limits: Limits = _MOVE
     engine, winners = Engine(seed=1), Counter[Side | None]()
     for opponent in opponents:
         engine.new_game()
-        winners[_play(Position.parse("e5"), opponent, engine, limits).winner] += 1
+        game = _play(Position.parse("e5"), opponent, engine, limits)
+        engine.learn(game, Side.SECOND)
+        winners[game.winner] += 1
     wins, draws, losses = winners[Side.SECOND], winners[None], winners[Side.FIRST]
     share = (wins + draws / 2) / winners.total()
     print(f"after e5, against {name}: +{wins} ={draws} -{losses}, {share:.0%}", flush=True)

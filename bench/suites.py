@@ -35,7 +35,7 @@ class BaselineRun(NamedTuple):
 def read_suite(name: str) -> list[Case]:
     lines = (_HERE / "positions" / f"{name}.txt").read_text().splitlines()
     pairs = (line.split(";") for line in lines if not line.startswith("#"))
-    return [Case(Position.parse(moves), _value(text)) for moves, text in pairs]
+    return [Case(Position.parse(moves), _value(text)) for moves, text, *_ in pairs]
 
 
 def build_baseline(folder: Path) -> Path | None:

@@ -17,7 +17,7 @@ from .suites import NO_COMPILER, build_baseline, read_suite, run_baseline
 
 @pytest.fixture(scope="module")
 def engine() -> Engine:
-    return Engine()
+    return Engine(book=False)
 
 
 @pytest.mark.benchmark(group="one kernel call, mostly the cost of calling from Python")

@@ -2,7 +2,7 @@
 
 import math
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
@@ -11,7 +11,6 @@ from fastsearch.errors import FastsearchError, quoted
 from fastsearch.rules import Rules
 
 if TYPE_CHECKING:
-    from fastsearch.compiler.unit import Unit
     from fastsearch.engine import Engine
 
 T = TypeVar("T")
@@ -74,12 +73,6 @@ MovesOption = Annotated[
     str | None, typer.Option("--moves", metavar="POSITION", help="Start from this position.")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-
-
-def prepare_kernel(rules: Rules, units: "Sequence[type[Unit]] | None" = None) -> None:
-    from fastsearch.kernel.loader import engine_units, load_units
-
-    load_units(engine_units(rules) if units is None else units, rules)
 
 
 def start_engine(

@@ -1,7 +1,7 @@
 """The engine: choose a move, solve a position, or value every move."""
 
 import random
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import TypeVar
@@ -9,16 +9,17 @@ from typing import TypeVar
 from .errors import FastsearchError, is_number
 from .kernel.abi.context_words import MAX_MOVES
 from .move import Move
-from .position import Position, as_position
+from .position import Position, Side, as_position
 from .rules import FOUR, Rules
 from .runtime.budget import Budget, Stop
-from .runtime.workers import MAX_HASH_MB, MAX_THREADS, Workers
-from .search.analysis import analyses
-from .search.book import look_up, shipped_book
+from .runtime.workers import MAX_HASH_MB, MAX_THREADS, Workers, boards
+from .search.analysis import Analyser
 from .search.choice import Choice
+from .search.experience import Experience
+from .search.knowledge import Knowledge
 from .search.solver import solve_position
 from .system.cores import usable_cores
-from .values import Analysis, Info, Limits, Result, Solution, Value
+from .values import Analysis, Info, Limits, Result, Solution
 
 __all__ = ["MAX_HASH_MB", "MAX_THREADS", "Engine", "machine_threads"]
 
@@ -49,26 +50,48 @@ class Engine:
         *,
         hash_mb: int = 128,
         threads: int = 1,
-        book: bool = False,
+        book: bool = True,
         seed: int | None = None,
         move_overhead: float = 0.0,
     ) -> None:
         if not (is_number(move_overhead) and move_overhead >= 0):
             raise FastsearchError(f"the move overhead must be 0 or more, not {move_overhead!r}")
         self.rules = as_position("-", rules).rules
-        self.book = book
         self.move_overhead = move_overhead
         self._seed = seed
-        self._promise: tuple[Position, int] | None = None  # our last move's, and the win left
         self._random = random.Random(seed)
         self._workers = Workers(self.rules, hash_mb, threads)
-        if book:
-            shipped_book()
+        self._knowledge = Knowledge(self._workers, book)
+        self._experience = Experience()
+
+    @property
+    def book(self) -> bool:
+        return self._knowledge.book
+
+    @book.setter
+    def book(self, wanted: bool) -> None:
+        if wanted != self.book:
+            self._knowledge = Knowledge(self._workers, wanted)
 
     def new_game(self) -> None:
         """Forget all earlier searches. It takes no time."""
         self._workers.clear()
-        self._promise = None
+        self._knowledge.forget()
+
+    def learn(self, game: Position, side: Side) -> None:
+        """Remember a game played as `side`: repeat what won, and try something else if it lost."""
+        self._experience.add(game, side)
+
+    def strategy(self, position: Position) -> bytes | None:
+        """The strategy behind a win announced in this position, for `adopt`."""
+        if position.rules != self._workers.rules:
+            return None
+        proven = self._knowledge.about(*boards(position))
+        return proven.strategy.packed if proven.strategy and proven.cannot_lose else None
+
+    def adopt(self, strategy: bytes) -> None:
+        """Take over another engine's strategy. It is checked, and followed only where it wins."""
+        self._knowledge.adopt(strategy)
 
     def choose(self, position: Position | str, limits: Limits = _ONE_SECOND) -> Move:
         with self._workers.exclusive():
@@ -101,22 +124,20 @@ class Engine:
         # Without a clock, the same call must give the same answer.
         timed = limits.time is not None
         rng = self._random if timed else random.Random(f"{self._seed} {position.board_string()}")
-        infos: Iterable[Info]
-        if known := self._look_up(position, rng):
-            infos = [Info(1, known[0], (known[1],), 0, self._workers.budget.seconds)]
-        else:
-            kept = self._promise and _follows(position, self._promise[0])
-            promised = self._promise[1] if self._promise and kept else None
-            infos = Choice(self._workers, position, limits.depth, rng, promised)
-        mirror = rng.choice(position.mirrors)  # for variety
-        for info in infos:
+        mirrors, earned = position.mirrors, self._experience.bonuses(position)
+        # The search takes a move for all its mirror images, so it is as good as the best of them.
+        bonuses = {
+            Move(mirror[move]): max(earned.get(Move(each[move]), 0) for each in mirrors)
+            for move in earned
+            for mirror in mirrors
+        }
+        rng.shuffle(mirrors)  # for variety
+        for info in Choice(self._workers, self._knowledge, position, limits.depth, rng, bonuses):
+            mirror = max(mirrors, key=lambda each: earned.get(Move(each[info.best]), 0))
             info = replace(info, line=tuple(Move(mirror[move]) for move in info.line))
-            won = info.value.result is Result.WIN and info.value.moves
-            self._promise = (position.play(info.best), won - 1) if won else None
+            if info.value.result is Result.DRAW:
+                self._knowledge.note_draw(position, info.best)
             yield info
-
-    def _look_up(self, position: Position, rng: random.Random) -> tuple[Value, Move] | None:
-        return look_up(position, rng) if self.book else None
 
     def solve(
         self,
@@ -134,10 +155,7 @@ class Engine:
         with self._workers.exclusive():
             position = self._begin(position, limits, stop)
             longest = MAX_MOVES if limits.depth is None else max(1, (limits.depth + 1) // 2)
-            value, best = solve_position(
-                self._workers, position, self._known, longest, weak, progress
-            )
-            return Solution(value, best, self._workers.nodes, self._workers.budget.seconds)
+            return solve_position(self._workers, self._knowledge, position, longest, weak, progress)
 
     def analyze(
         self,
@@ -150,32 +168,23 @@ class Engine:
         """Yield the value of every move after each iteration, and at least once."""
         with self._workers.exclusive():
             position = self._begin(position, limits, stop)
-            steps = analyses(self._workers, position, limits.depth, self._known, weak)
+            steps = iter(Analyser(self._workers, self._knowledge, position, limits.depth, weak))
             return self._while_current(steps, self._workers.budget)
 
     @contextmanager
-    def searching(self, position: Position, limits: Limits = _NO_LIMITS) -> Iterator[Workers]:
-        """The engine's table and threads, for a search that the library adds."""
+    def searching(
+        self, position: Position, limits: Limits = _NO_LIMITS
+    ) -> Iterator[tuple[Workers, Knowledge]]:
+        """The engine's threads and what it knows, for a search that the library adds."""
         with self._workers.exclusive():
             self._begin(position, limits, None)
-            yield self._workers
-
-    def _known(self, position: Position) -> tuple[Value, Move] | None:
-        return look_up(position, random.Random(0)) if self.book else None
+            yield self._workers, self._knowledge
 
     def _begin(self, given: Position | str, limits: Limits, stop: Stop | None) -> Position:
         position = as_position(given, self.rules if isinstance(given, str) else None)
         position.require_unfinished()
         if position.rules != self._workers.rules:
             self._workers.load(position.rules)
+            self._knowledge.forget()
         self._workers.begin(position.rules, Budget.start(limits, stop, self.move_overhead))
         return position
-
-
-def _follows(position: Position, before: Position) -> bool:
-    return (
-        position.rules == before.rules
-        and position.stones == before.stones + 1
-        and position.mover == before.opponent
-        and position.opponent & before.mover == before.mover
-    )

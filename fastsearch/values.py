@@ -141,7 +141,7 @@ class Analysis(Info):
 
     def _repr_svg_(self) -> str:
         words = f"{self.position.turn.letter()} to move: {self.value}."
-        key = "W5 wins in 5 moves, L≤8 loses in at most 8, and D draws. ≈ is an estimate, not a proof."
+        key = "W5 wins in 5 moves, L≤8 loses in at most 8, and D draws. ≈ is only an estimate."
         return board_svg(
             self.position.rules, self.position.marks() | self.marks(), caption=[words, "", key]
         )

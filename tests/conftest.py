@@ -23,7 +23,7 @@ def pytest_runtest_setup(item):
 def engine():
     from fastsearch.engine import Engine
 
-    return Engine(hash_mb=32, seed=1)
+    return Engine(hash_mb=32, seed=1, book=False)
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,6 @@
 """The manual's examples run: every Python block, and every `$ fastsearch` line of a console block.
 
+What stands under a command must be its output, with `...` for anything.
 The blocks of a page run in order, in one scratch folder. A block fenced as, say,
 `toml title="league.toml"` is saved there under that name.
 """
@@ -17,10 +18,15 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
 EXAMPLE = re.compile(r"^```python$|^\$ .*fastsearch", re.MULTILINE)
-COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)", re.MULTILINE)
+COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 SHELL = "set -e -o pipefail; "
 PATH = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
 EXPECTED = re.compile(r"^print\(.*\)  # (.*)", re.MULTILINE)
+
+
+def is_shown(printed, shown):
+    printed, shown = (" ".join(text.split()) for text in (printed, shown))
+    return re.fullmatch(".*".join(re.escape(part.strip()) for part in shown.split("...")), printed)
 
 
 def read(page):
@@ -54,8 +60,9 @@ def test_examples(page, tmp_path):
         elif language == "console":
             if os.name != "posix":
                 pytest.skip("the commands are for a POSIX shell")
-            for command in COMMAND.findall(text):
-                run("bash", "-c", SHELL + command)
+            for command, shown in COMMAND.findall(text):
+                printed = run("bash", "-c", SHELL + command)
+                assert not shown or is_shown(printed, shown), f"{command}\n{printed}"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

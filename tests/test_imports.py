@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from collections import Counter
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -57,12 +58,20 @@ def test_imports_run_one_way(module):
         package = imported.split(".")[0]
         if package.startswith("fastsearch"):
             assert layer(imported) <= layer(module), imported
+            if layer(module) == CLI:
+                assert LAYERS[layer(imported)] not in ("compiler", "kernel", "runtime"), imported
             if layer(imported) == layer(module) == KERNEL:
                 assert kernel_layer(imported) <= kernel_layer(module), imported
         elif package in ("numba", "llvmlite"):
             assert layer(module) in (COMPILER, KERNEL, PROOFS), imported
         elif package in ("typer", "rich"):
             assert layer(module) == CLI, imported
+
+
+def test_no_two_classes_share_a_name():
+    classes = (n for module in MODULES for n in nodes(module) if isinstance(n, ast.ClassDef))
+    names = Counter(node.name.lstrip("_") for node in classes)
+    assert [name for name, uses in names.items() if uses > 1] == []
 
 
 def test_the_library_neither_prints_nor_asks():

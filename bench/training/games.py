@@ -14,7 +14,7 @@ from fastsearch.runtime.budget import Budget
 from fastsearch.runtime.trees import Edge, plant_trees
 from fastsearch.runtime.workers import Workers, boards
 from fastsearch.search.forecast import NODES_A_VISIT, Forecast
-from fastsearch.search.solver import Claim, Solver
+from fastsearch.search.solver import Solver
 
 from .kernels import OpponentKernel
 from .opponents import Opponent
@@ -33,7 +33,7 @@ _TREE_BYTES = 1 << 20
 
 
 @dataclass
-class _Turn:
+class _Lesson:
     """`best` and `played` are the mover's points by the search; None for a fallible mover."""
 
     position: Position
@@ -60,7 +60,7 @@ class Trainee:
         self._seen: deque[Position] = deque(maxlen=1000)
 
     def play_itself(self) -> None:
-        chance, tree, turns = self._chance, self._trees[net.SOUND], list[_Turn]()
+        chance, tree, turns = self._chance, self._trees[net.SOUND], list[_Lesson]()
         from_a_game = self._seen and chance.random() < 0.4
         position = chance.choice(self._seen) if from_a_game else self._opening()
         # Late play is nearly always drawn, and teaches little.
@@ -87,7 +87,7 @@ class Trainee:
         self._learn(turns, position, points, _SOUND_MEMORY)
 
     def play_opponent(self) -> None:
-        chance, turns = self._chance, list[_Turn]()
+        chance, turns = self._chance, list[_Lesson]()
         style = chance.choice(_STYLES_MET)
         opponent = Opponent(self._rival, style, chance)
         from_centre = chance.random() < _CENTRE_SHARES[style]
@@ -109,8 +109,10 @@ class Trainee:
                     turns, points = [*turns, turn], turn.played
                     break
             else:
-                cell, moves = opponent.choose(position), self._extra.find_useful(*boards(position))
-                turn = _Turn(position, self._hint(position), moves, net.AS_STYLE + style, {cell: 1})
+                cell, moves = opponent.choose(position), self._kernel.find_useful(*boards(position))
+                turn = _Lesson(
+                    position, self._hint(position), moves, net.AS_STYLE + style, {cell: 1}
+                )
             turns.append(turn)
             position = position.play(cell)
             if position.stones < 14:
@@ -142,7 +144,7 @@ class Trainee:
     def _known_points(self, position: Position, fallible: bool = False) -> float | None:
         """The mover's, where a tree would not ask the network."""
         own, other = boards(position)
-        if not self._extra.find_useful(own, other):
+        if not self._kernel.find_useful(own, other):
             return 0.5
         if self._kernel.find_wins(own, other) or self._kernel.find_forks(own, other):
             return 1
@@ -151,8 +153,7 @@ class Trainee:
         return None if self._kernel.find_sensible_moves(own, other) else 0
 
     def _solved(self, position: Position) -> Solver:
-        solver = Solver(self._workers, position)
-        solver.ignore(Claim.NO_WIN, Claim.NO_LOSS)
+        solver = Solver(self._workers, boards(position), eager=False)
         solver.advance(_PROOF_NODES if position.stones < 16 else _PROOF_NODES // 4, weak=True)
         return solver
 
@@ -162,10 +163,10 @@ class Trainee:
         moves = self._kernel.find_sensible_moves(*boards(position))
         odds = {int(mirror[solver.best]): 1.0 for mirror in position.mirrors if points == 1}
         for each in {head, net.SOUND}:
-            self._learn([_Turn(position, 0, moves, each, odds)], position, points, 0)
+            self._learn([_Lesson(position, 0, moves, each, odds)], position, points, 0)
         return points
 
-    def _outwit(self, position: Position, style: int, gambling: bool) -> tuple[_Turn, int]:
+    def _outwit(self, position: Position, style: int, gambling: bool) -> tuple[_Lesson, int]:
         moves = self._kernel.find_sensible_moves(*boards(position))
         beliefs = [float(each == style) for each in range(net.STYLES)]
         forecast = Forecast(self._workers, position, self._chance, gambling, beliefs)
@@ -180,7 +181,7 @@ class Trainee:
 
     def _searched(
         self, position: Position, moves: int, head: int, edges: dict[Move, Edge]
-    ) -> tuple[_Turn, int]:
+    ) -> tuple[_Lesson, int]:
         """What a search teaches, and a move drawn from the better ones."""
         best = max(edges.values(), key=lambda e: (e.points == 1, e.points > 0, e.visits)).points
         odds: dict[int, float] = {}
@@ -194,9 +195,9 @@ class Trainee:
         if position.stones < 6:  # the tree has one of the moves that mirror one another
             mirrors = position.mirrors
             odds = {mirror[cell]: odd for cell, odd in odds.items() for mirror in mirrors}
-        return _Turn(position, 0, moves, head, odds, best, edges[cell].points), cell
+        return _Lesson(position, 0, moves, head, odds, best, edges[cell].points), cell
 
-    def _learn(self, turns: list[_Turn], end: Position, points: float, memory: float) -> None:
+    def _learn(self, turns: list[_Lesson], end: Position, points: float, memory: float) -> None:
         """Each turn's target is its search's, corrected by how the move played turned out."""
         side = end.turn
         for turn in reversed(turns):

@@ -46,8 +46,8 @@ class Opponent:
         noise = [round(self._chance.gauss(0, self._noise)) for _ in range(64)]
         own, other = boards(position)
         kernel, forced = workers.unit(OpponentKernel), workers.kernel.find_forced(own, other)
-        moves = (forced or kernel.find_useful(own, other) or -1) & position.empty
-        if forced or not kernel.find_useful(own, other):
+        moves = (forced or workers.kernel.find_useful(own, other) or -1) & position.empty
+        if forced or not workers.kernel.find_useful(own, other):
             return moves_in(moves)[0]
         if self._style < 2:
             arguments = own, other, self._plies, self._manner

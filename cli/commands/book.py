@@ -1,6 +1,7 @@
 """`fastsearch book`: build, extend or certify an opening book."""
 
 import sys
+import time
 from typing import Annotated
 
 import typer
@@ -13,6 +14,8 @@ from ..arguments import ImageOption, OutOption
 from ..display.progress import progress_bar
 
 _DEFAULT_NODES = 16_000_000
+_MOST_BYTES = 200_000_000
+_SAVE_SECONDS = 2
 
 
 def book(
@@ -33,8 +36,11 @@ def book(
         bool, typer.Option("--certify", help="Check the proof behind each entry, and add none.")
     ] = False,
     stones: Annotated[
-        int, typer.Option(min=0, max=2, metavar="N", help="Certify positions of up to N stones.")
-    ] = 2,
+        int,
+        typer.Option(
+            min=0, max=9, metavar="N", help="Build or certify positions of up to N stones."
+        ),
+    ] = 9,
     concurrency: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Processes; one a core by default.")
     ] = None,
@@ -53,20 +59,19 @@ def book(
     from fastsearch.book.building import extend_book, first_moves
     from fastsearch.book.certifying import certify_book
     from fastsearch.engine import machine_threads
-    from fastsearch.kernel.abi.draw_units import CertificateKernel
-    from fastsearch.kernel.loader import engine_units
+    from fastsearch.players.registry import compile_players
     from fastsearch.search.book import format_book, parse_book
     from fastsearch.system.executor import open_executor
     from fastsearch.system.textfile import read_text, write_atomically
 
-    entries = parse_book(read_text(out)) if out.exists() or certify else {}
+    entries = parse_book(read_text(out, _MOST_BYTES)) if out.exists() or certify else {}
     if certify and (retry or not entries):
         raise FastsearchError("--certify adds no entries: build the book first, without it")
     if retry:
         entries = {p: e if e.value.proven else replace(e, nodes=0) for p, e in entries.items()}
     write_atomically(out, format_book(entries))
-    options.prepare_kernel(FOUR, [*engine_units(FOUR), *[CertificateKernel] * certify])
-    failed = False
+    compile_players(["engine"], FOUR)
+    failed, saved = False, time.monotonic()
     with (
         open_executor(concurrency or machine_threads(), scheduler) as executor,
         progress_bar("Certifying" if certify else "Mapping the openings", "positions") as advance,
@@ -74,14 +79,19 @@ def book(
         if certify:
             results = certify_book(entries, executor, stones, nodes, hash_mb)
         else:
-            changed = extend_book(entries, executor, nodes or _DEFAULT_NODES, hash_mb)
+            changed = extend_book(entries, executor, nodes or _DEFAULT_NODES, hash_mb, stones)
             results = ((position, "") for position in changed)
-        for done, (position, obstacle) in enumerate(results, 1):
+        try:
+            for done, (position, obstacle) in enumerate(results, 1):
+                if time.monotonic() > saved + _SAVE_SECONDS:
+                    write_atomically(out, format_book(entries))
+                    saved = time.monotonic()
+                advance(done)
+                if obstacle:
+                    print(f"fastsearch: {position} is not certified: {obstacle}", file=sys.stderr)
+                    failed = True
+        finally:
             write_atomically(out, format_book(entries))
-            advance(done)
-            if obstacle:
-                print(f"fastsearch: {position} is not certified: {obstacle}", file=sys.stderr)
-                failed = True
     print("First move, what is proven for the second player, and its replies:")
     for opening in filter(entries.__contains__, first_moves()):
         entry = entries[opening]

@@ -8,7 +8,7 @@ from time import perf_counter
 
 from fastsearch.errors import FastsearchError, quoted
 from fastsearch.game.correction import before_move
-from fastsearch.game.kept import keep_game, leave_game, new_file
+from fastsearch.game.kept import keep_game, keep_strategy, kept_strategy, leave_game, new_file
 from fastsearch.game.state import GameInProgress
 from fastsearch.move import Move, plain
 from fastsearch.players.base import Player
@@ -69,6 +69,11 @@ class GameDialogue:
         self._saved_to: set[str] = set()
         self._remarks = ""  # to go below the next board
         self._another: bool | None = None
+        plays = {"engine", "perfect"} & {name.lower() for name in self._computer.values()}
+        self._engine = settings.engine if plays and file else None
+        self._strategy = kept_strategy(file) if file else b""
+        if self._engine and self._strategy:
+            self._engine.adopt(self._strategy)
 
     def play(self) -> bool:
         """True if another game is wanted. Leaving early raises EOFError."""
@@ -102,6 +107,7 @@ class GameDialogue:
         print(f"{self._remarks}\n" if self._remarks else "", end="", flush=True)
         self._remarks = ""
         self._keep()
+        self._keep_strategy()
         if game.is_over:
             print(paint(self._result(), bold=True), flush=True)
             if not is_interactive():
@@ -110,6 +116,13 @@ class GameDialogue:
             print()
         while not ask(CLOSING_PROMPT if game.is_over else MOVE_PROMPT, self._obey):
             pass
+
+    def _keep_strategy(self) -> None:
+        if self._engine and self._is_kept and self._file and self._game.position.history:
+            strategy = self._engine.strategy(self._game.position.undo())
+            if strategy and strategy != self._strategy:
+                keep_strategy(self._file, strategy)
+                self._strategy = strategy
 
     def _result(self) -> str:
         if not (winner := self._game.winner):

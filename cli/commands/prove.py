@@ -32,12 +32,9 @@ def prove(
       fastsearch prove b2 d4 --draws --out draw.proof
     """
     from fastsearch.certify.writing import NoProofError, write_proof
-    from fastsearch.kernel.abi.draw_units import CertificateKernel
-    from fastsearch.kernel.loader import engine_units
 
     position = read_position(words, rules)
-    options.prepare_kernel(rules, [*engine_units(rules), *[CertificateKernel] * draws])
-    engine = options.start_engine(rules, threads=threads, hash_mb=hash_mb)
+    engine = options.start_engine(rules, threads=threads, hash_mb=hash_mb, book=True)
     try:
         claim, steps = write_proof(engine, position, out, draws, time, progress_bar)
     except NoProofError as error:

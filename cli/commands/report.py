@@ -66,7 +66,7 @@ def report(
 
     REPORT.check(out)
     names = _names(author or [])
-    script = None if human_moves is None else _Script(human_moves, rules)
+    script = None if human_moves is None else _GivenMoves(human_moves, rules)
     seed = secrets.randbelow(10_000) if seed is None else seed
     seeds = count(seed)
 
@@ -100,7 +100,7 @@ def _names(authors: list[str]) -> str:
     return names
 
 
-class _Script:
+class _GivenMoves:
     """A human whose moves were given beforehand."""
 
     def __init__(self, text: str, rules: Rules) -> None:

@@ -5,7 +5,6 @@ from typing import Annotated
 import typer
 
 from fastsearch.proofs import verifying
-from fastsearch.proofs.prooffile import Claim
 
 from ..display.progress import progress_bar
 
@@ -22,10 +21,12 @@ def verify(
     Example:
       fastsearch verify empty.proof
     """
-    with progress_bar("Verifying", "positions") as advance:
+    with progress_bar("Verifying", "steps") as advance:
         verified = verifying.verify(file, compiled=not uncompiled, progress=advance)
     position = verified.claim.position
     start = position if position.stones else "the empty board"
     print(f"Verified: {verified.claim} from {start}, under rules {position.rules}.")
-    tried = f" Positions with every reply tried: {verified.positions:,}."
-    print(f"Steps: {verified.steps:,}.{tried if isinstance(verified.claim, Claim) else ''}")
+    tried = (
+        f" Positions with every reply tried: {verified.positions:,}." if verified.positions else ""
+    )
+    print(f"Steps: {verified.steps:,}.{tried}")

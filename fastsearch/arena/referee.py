@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..errors import FastsearchError, blame
 from ..game.state import GameInProgress
 from ..game.turn import Turn
+from ..players.base import LearningPlayer
 from ..players.outside.process import TRANSCRIPT
 from ..players.outside.program import Program
 from ..players.outside.troubles import (
@@ -50,7 +51,7 @@ class Seat:
         """Off the clock. An engine is new each game, so it is told the earlier ones."""
         if self.program:
             self.program.new_game(scheduled.opening, side, self.entrant.move_limits)
-        elif isinstance(self.entrant.kind, BuiltIn) and hasattr(self.player, "learn"):
+        elif isinstance(self.entrant.kind, BuiltIn) and isinstance(self.player, LearningPlayer):
             for game in scheduled.earlier:
                 self.player.learn(game, side)
 

@@ -1,11 +1,9 @@
 """Building the opening book, in independent tasks that any executor can run.
 
-Every reply to every first move is attempted with a small budget. The budget then grows fourfold
-a round, for the replies that are still open.
+Every reply to every first move is attempted with a small budget, which grows fourfold a round for
+those still open. Then the book follows the second player's moves for as long as solving is slow.
 """
 
-import random
-import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -13,21 +11,15 @@ from functools import partial
 
 from ..move import Move
 from ..position import Position
-from ..rules import FOUR
-from ..runtime.budget import Budget
-from ..runtime.workers import Workers
-from ..search.book import Book, Entry, canonical
-from ..search.forecast import Forecast
-from ..search.solver import Claim, Solver
+from ..search.book import MOST_STONES, Book, Entry, canonical
 from ..system.executor import Tasks
-from ..values import Limits, Result, Value
+from ..values import Result, Value
+from .entries import QUICK_NODES, choose_traps, solve_entry, solve_if_slow
 
+Task = Callable[[], Entry | None]
 _FIRST_NODES = 250_000
 _NODES_FOR_FIRST_MOVES = 16_000_000  # beyond that, their replies decide them
-_SHORTENING_NODES = 4_000_000
 _TRAP_NODES = 10_000_000
-_SEEDS = 6  # each names its best trap, so that the book does not always play one line
-_worker = threading.local()
 
 
 def first_moves() -> list[Position]:
@@ -39,47 +31,99 @@ def replies(opening: Position) -> dict[Move, Position]:
     return {move: canonical(opening.play(move)) for move in opening.legal_moves()}
 
 
-def extend_book(book: Book, executor: Executor, nodes: int, hash_mb: int) -> Iterator[Position]:
-    """Add to `book` until no position has had fewer than `nodes`. Yields each one changed."""
+def following(position: Position, entry: Entry) -> list[Position]:
+    """Where the side to move may be next, if it plays the entry's moves."""
+    if entry.ends_line(position):
+        return []
+    after = (later for move in entry.moves for later in replies(position.play(move)).values())
+    return [later for later in dict.fromkeys(after) if not later.is_over]
 
-    def run(tasks: Iterable[tuple[Callable[..., Entry], Position, object]]) -> Iterator[Position]:
-        pool = Tasks[tuple[Position, Entry]](executor)
-        for task, position, detail in tasks:
-            entry = book.get(position, Entry())
-            pool.start(partial(_labelled, task, position, entry, detail, hash_mb))
-        while pool.running:
-            position, entry = pool.next_result()
+
+def extend_book(
+    book: Book, executor: Executor, nodes: int, hash_mb: int, stones: int = MOST_STONES
+) -> Iterator[Position]:
+    """Add to `book` until no position has had fewer than `nodes`. Yields each one worked on."""
+    yield from _open_with_two_moves(book, executor, nodes, hash_mb)
+    for level in range(1, stones - 1, 2) if nodes >= QUICK_NODES else ():
+        for position, entry in sorted(book.items(), key=lambda item: item[0].history):
+            if position.stones == level and entry.value.proven and not entry.closed:
+                later = following(position, entry)
+                tasks = {
+                    each: partial(solve_if_slow, each, nodes, hash_mb)
+                    for each in later
+                    if each not in book
+                    or (book[each].nodes < nodes and not book[each].value.proven)
+                }
+                yield from _run(book, executor, tasks.items())
+                closed = all(book[each].value.proven for each in later if each in book)
+                book[position] = replace(entry, closed=closed and bool(later))
+                yield position
+
+
+def _run(
+    book: Book, executor: Executor, tasks: Iterable[tuple[Position, Task]]
+) -> Iterator[Position]:
+    pool = Tasks[tuple[Position, Entry | None]](executor)
+    for position, task in tasks:
+        pool.start(partial(_labelled, position, task))
+    while pool.running:
+        position, entry = pool.next_result()
+        if entry:
             book[position] = entry
-            yield position
+        yield position
+
+
+def _labelled(position: Position, task: Task) -> tuple[Position, Entry | None]:
+    return position, task()
+
+
+def _open_with_two_moves(
+    book: Book, executor: Executor, nodes: int, hash_mb: int
+) -> Iterator[Position]:
+    def solving(positions: Iterable[Position], allowed: int) -> Iterator[Position]:
+        entries = {position: book.get(position, Entry()) for position in positions}
+        tasks = [
+            (position, partial(solve_entry, position, entry, allowed, hash_mb))
+            for position, entry in entries.items()
+            if (
+                not entry.strategy
+                if entry.value.moves and allowed == nodes
+                else entry.nodes < allowed and not entry.value.proven
+            )
+        ]
+        return _run(book, executor, tasks)
 
     openings = {opening: replies(opening) for opening in first_moves()}
+    pairs = list(dict.fromkeys(reply for each in openings.values() for reply in each.values()))
     allowed = min(_FIRST_NODES, nodes)
     while True:
-        wanted = [Position(), *openings] if allowed <= _NODES_FOR_FIRST_MOVES else []
-        wanted += dict.fromkeys(reply for each in openings.values() for reply in each.values())
-        yield from run(
-            (_prove, position, allowed)
-            for position in wanted
-            if (entry := book.get(position, Entry())).nodes < allowed and not entry.value.proven
-        )
+        early = [Position(), *openings] if allowed <= _NODES_FOR_FIRST_MOVES else []
+        yield from solving(early + pairs, allowed)
         if allowed >= nodes:
             break
         allowed = min(4 * allowed, nodes)
-
     for opening, answers in openings.items():
         book[opening] = _summary(book, opening, answers)
-    yield from run(
-        (_choose_traps, opening, (_sound_replies(book, opening, answers), min(nodes, _TRAP_NODES)))
+    yield from solving([p for p in (Position(), *openings) if book[p].value.moves], nodes)
+    traps = [
+        (
+            opening,
+            partial(
+                choose_traps,
+                opening,
+                entry,
+                _sound_replies(book, opening, answers),
+                min(nodes, _TRAP_NODES),
+                hash_mb,
+            ),
+        )
         for opening, answers in openings.items()
-        if book[opening].value.result is not Result.WIN
-    )
+        if (entry := book[opening]).value.result is not Result.WIN
+        and not entry.closed
+        and not entry.checked
+    ]
+    yield from _run(book, executor, traps)
     yield Position()
-
-
-def _labelled(
-    task: Callable[..., Entry], position: Position, *details: object
-) -> tuple[Position, Entry]:
-    return position, task(position, *details)
 
 
 def _summary(book: Book, opening: Position, answers: dict[Move, Position]) -> Entry:
@@ -107,50 +151,3 @@ def _sound_replies(book: Book, opening: Position, answers: dict[Move, Position])
         return holding or list(entry.moves)
     unrefuted = [m for m, position in answers.items() if book[position].value.result != Result.WIN]
     return unrefuted or list(answers)
-
-
-def _begin(nodes: int, hash_mb: int) -> Workers:
-    if getattr(_worker, "hash_mb", None) != hash_mb:
-        _worker.workers, _worker.hash_mb = Workers(FOUR, hash_mb), hash_mb
-    workers: Workers = _worker.workers
-    workers.begin(FOUR, Budget.start(Limits(nodes=nodes)))
-    return workers
-
-
-def _prove(position: Position, entry: Entry, nodes: int, hash_mb: int) -> Entry:
-    solver = Solver(_begin(nodes, hash_mb), position)
-    if entry.cannot_lose:
-        solver.deny(Claim.LOSS, entry.moves[0])
-    if entry.cannot_win:
-        solver.deny(Claim.WIN, None)
-    value = solver.advance(weak=True)
-    if value.proven:
-        _begin(_SHORTENING_NODES, hash_mb)
-        value = solver.advance()
-    cannot_lose = value.result is Result.WIN or solver.rules_out(Claim.LOSS)
-    cannot_win = value.result is Result.LOSS or solver.rules_out(Claim.WIN)
-    moves = (solver.best,) if value.proven or cannot_lose else ()
-    return _revised(entry, Entry(value, cannot_lose, cannot_win, moves, nodes))
-
-
-def _choose_traps(
-    position: Position, entry: Entry, work: tuple[list[Move], int], hash_mb: int
-) -> Entry:
-    moves, nodes = work
-    good = set()
-    for seed in range(_SEEDS):
-        traps = Forecast(
-            _begin(nodes, hash_mb), position, random.Random(seed), not entry.cannot_lose
-        )
-        traps.explore(moves, nodes)
-        chances = traps.chances() or {moves[0]: 0.0}
-        good.add(max(chances, key=chances.__getitem__))
-    # A trap need not be the longest defence.
-    value = replace(entry.value, exact=entry.value.result is Result.DRAW)
-    return _revised(entry, replace(entry, value=value, moves=tuple(sorted(good))))
-
-
-def _revised(old: Entry, new: Entry) -> Entry:
-    """An entry stays checked only while it claims nothing more."""
-    same = new.verdict == old.verdict and set(new.moves) <= set(old.moves)
-    return replace(new, checked=old.checked and same)

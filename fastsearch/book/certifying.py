@@ -3,18 +3,20 @@
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 
-from ..certify.strategy import build_strategy
-from ..certify.writing import write_draw
+from ..certify.strategy import format_proof
+from ..certify.writing import find_strategy, win_claim, write_draw
 from ..engine import Engine
 from ..errors import FastsearchError
 from ..position import Position
 from ..proofs.drawfile import DrawCheck, DrawClaim
-from ..proofs.prooffile import format_proof, verify_proof
+from ..proofs.prooffile import verify_proof
+from ..runtime.workers import boards
 from ..search.book import Book, Entry, canonical
 from ..system.executor import Tasks
-from ..values import Limits, Result, Value
+from ..values import Limits, Result
+from .entries import worker_engine
 
 
 def certify_book(
@@ -34,23 +36,20 @@ def certify_book(
         yield position, obstacle
 
 
-@lru_cache(1)
-def _engine(hash_mb: int) -> Engine:
-    return Engine(hash_mb=hash_mb)
-
-
 def _attempt(
     position: Position, entry: Entry, nodes: int | None, hash_mb: int
 ) -> tuple[Position, str]:
-    engine, limits = _engine(hash_mb), Limits(nodes=nodes)
+    engine, limits = worker_engine(hash_mb), Limits(nodes=nodes)
     # Moves that mirror one another have one proof.
     moves = {canonical(position.play(move)): move for move in entry.moves}.values()
     try:
         if entry.value.result is Result.LOSS:
-            _check_loss(engine, position, entry.value.moves or 0, limits)
+            _check_loss(engine, position, entry.value.moves or 0, entry, limits)
         elif entry.value.result is Result.WIN:
             for move in moves:
-                _check_loss(engine, position.play(move), (entry.value.moves or 0) - 1, limits)
+                _check_loss(
+                    engine, position.play(move), (entry.value.moves or 0) - 1, entry, limits
+                )
         else:
             claims = [DrawClaim(position, None)] if entry.cannot_win else []
             claims += [DrawClaim(position, move, False) for move in moves if entry.cannot_lose]
@@ -61,21 +60,26 @@ def _attempt(
     return position, ""
 
 
-def _check_loss(engine: Engine, position: Position, moves: int, limits: Limits) -> None:
-    # A depth limit shuts out the provers that find the deep wins, so it comes second.
-    found = engine.solve(position, limits, weak=True)
-    if found.value.result is Result.LOSS and (found.value.moves or 0) > moves:
-        found = engine.solve(position, replace(limits, depth=2 * moves), weak=True)
-    if found.value.result is not Result.LOSS:
-        spent = limits.nodes is not None and found.nodes >= limits.nodes
-        cause = "needs more nodes to find a" if spent else "found no"
-        raise FastsearchError(f"the solver {cause} loss in {moves} after {position}")
-    verify_proof(format_proof(*build_strategy(engine, position, Value(Result.LOSS, moves))))
+def _check_loss(
+    engine: Engine, position: Position, moves: int, entry: Entry, limits: Limits
+) -> None:
+    """By the entry's strategy. A book of an earlier version has none, so one is searched for."""
+    packed = entry.packed_strategy() if entry.strategy else b""
+    if not packed and engine.solve(position, limits, weak=True).value.result is Result.LOSS:
+        if (engine.solve(position, Limits(nodes=0), weak=True).value.moves or 0) > moves:
+            engine.solve(position, replace(limits, depth=2 * moves))
+        found = find_strategy(engine, position, limits, 1)
+        packed = found.packed if found else b""
+    with engine.searching(position) as (workers, _):
+        if not (packed and workers.strategies.follow(packed, *boards(position), False)):
+            raise FastsearchError(f"no strategy was found that wins in {moves} after {position}")
+        text, _steps = format_proof(workers, win_claim(position, Result.LOSS, moves), packed)
+    verify_proof(text)
 
 
 def _check_draw(engine: Engine, claim: DrawClaim, limits: Limits) -> None:
     check = DrawCheck(claim)
-    with engine.searching(claim.position, limits) as workers:
+    with engine.searching(claim.position, limits) as (workers, _):
         if write_draw(workers, claim, check.feed) is None:
             cause = "needs more nodes" if workers.is_spent() else "is false"
             raise FastsearchError(f"the claim of {claim} {cause}")

@@ -8,14 +8,20 @@ from ..engine import Engine
 from ..errors import FastsearchError
 from ..position import Position, as_position
 from ..proofs.drawfile import DrawClaim, Sink, packing
-from ..proofs.prooffile import Claim, format_proof, verify_proof
+from ..proofs.prooffile import WinClaim, verify_proof
 from ..rules import Rules
+from ..runtime.budget import UNLIMITED
 from ..runtime.certificates import CertificateWriter
-from ..runtime.workers import Workers
+from ..runtime.strategies import Strategy
+from ..runtime.workers import Workers, boards
+from ..search.solver import Solver
+from ..system.outputs import OutputKind
 from ..system.textfile import replacing, write_atomically
 from ..values import Limits, Result
-from .strategy import build_strategy, shortened
+from .strategy import format_proof
 
+PROOF = OutputKind("a proof of fastsearch", rb"fastsearch proof ")
+_LEAST_EFFORT = 200_000
 # Opens a stage of the work, by its name and unit, and gives a function that takes the units done.
 Stages = Callable[[str, str], AbstractContextManager[Callable[[int], None]]]
 
@@ -31,7 +37,7 @@ def prove(
     draws: bool = True,
     time: float = 60,
     rules: Rules | None = None,
-) -> Claim | DrawClaim:
+) -> WinClaim | DrawClaim:
     """Write a proof of the position's value to the file `out`, and return what it claims.
 
     `time` limits the search for the value, and `FastsearchError` says that none was found.
@@ -47,11 +53,12 @@ def write_proof(
     draws: bool,
     seconds: float,
     stage: Stages = lambda *_: nullcontext(lambda done: None),
-) -> tuple[Claim | DrawClaim, int]:
+) -> tuple[WinClaim | DrawClaim, int]:
     """The claim, and the number of steps."""
+    out = PROOF.check(out)
     with stage("Solving", ""):
         solution = engine.solve(position, Limits(time=seconds), weak=True)
-        value = shortened(engine, position, solution.value, seconds)
+        value = solution.value
     if not value.proven:
         raise NoProofError(
             f"no {'proof' if draws else 'winning strategy'}: none was found in {seconds:g} s"
@@ -64,18 +71,39 @@ def write_proof(
             stage("Proving", "steps") as advance,
             replacing(out) as file,
             packing(file, draw) as sink,
-            engine.searching(position) as workers,
+            engine.searching(position) as (workers, _),
         ):
             if (count := write_draw(workers, draw, sink, advance)) is None:
                 raise AssertionError(f"{position} is no {draw}")
         return draw, count
-    with stage("Proving", "positions") as advance:
-        claim, steps = build_strategy(engine, position, value, advance)
-    text = format_proof(claim, steps)
-    with stage("Verifying", "positions") as advance:
+    with stage("Proving", ""):
+        strategy = find_strategy(
+            engine, position, Limits(), max(solution.nodes // 4, _LEAST_EFFORT)
+        )
+    if not strategy:
+        raise AssertionError(f"{position} is no {value}")
+    with stage("Verifying", "steps") as advance, engine.searching(position) as (workers, _):
+        claim = win_claim(position, value.result, strategy.moves)
+        text, steps = format_proof(workers, claim, strategy.packed)
         verify_proof(text, advance)
     write_atomically(out, text)
-    return claim, len(steps)
+    return claim, steps
+
+
+def win_claim(position: Position, result: Result, moves: int) -> WinClaim:
+    return WinClaim(position, position.turn if result is Result.WIN else position.turn.other, moves)
+
+
+def find_strategy(
+    engine: Engine, position: Position, limits: Limits, shortening: int
+) -> Strategy | None:
+    """For a win or loss that the engine has proven, as quick as so many more nodes can make it."""
+    with engine.searching(position, limits) as (workers, knowledge):
+        solver = Solver(workers, boards(position), knowledge.recall(position))
+        solver.secure(UNLIMITED)
+        solver.advance(shortening)
+        solver.secure(100 * shortening if solver.value.exact else shortening)
+        return solver.proven.strategy
 
 
 def write_draw(

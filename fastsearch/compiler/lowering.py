@@ -64,7 +64,7 @@ class _Convention(callconv.CPUCallConv):  # type: ignore[misc]
         fail(builder, kind.__name__)
 
 
-class _Target(cpu.CPUContext):  # type: ignore[misc]
+class _KernelContext(cpu.CPUContext):  # type: ignore[misc]
     def load_additional_registries(self) -> None:
         from numba.cpython import builtins, iterators, numbers, rangeobj, tupleobj  # noqa: F401, F811
 
@@ -122,7 +122,7 @@ class _Library:
 
 @cache
 def target_context() -> Any:
-    context = _Target(_Typing())
+    context = _KernelContext(_Typing())
     context.error_model = callconv.create_error_model("numpy", context)  # division by 0 gives 0
     return context
 

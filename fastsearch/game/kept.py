@@ -15,6 +15,7 @@ from ..system.textfile import write_atomically
 KEPT_GAMES = 200
 _NAMES = f"{'[0-9]' * 8}-{'[0-9]' * 6}-????.txt"
 _OPEN = ".open"  # such a file beside a game says that nobody has left that game on purpose
+_STRATEGY, _STRATEGY_HEADER = ".strategy", b"fastsearch strategy 1\n"
 
 
 def games_folder() -> Path | None:
@@ -78,6 +79,18 @@ def keep_game(path: Path, record: Record, *, until_left: bool = False) -> None:
         path.with_suffix(_OPEN).touch()
 
 
+def keep_strategy(path: Path, strategy: bytes) -> None:
+    """Beside a kept game, so that a win that was announced is still won after a crash."""
+    with suppress(OSError):  # the game's own failure is reported
+        write_atomically(path.with_suffix(_STRATEGY), _STRATEGY_HEADER + strategy)
+
+
+def kept_strategy(path: Path) -> bytes:
+    with suppress(OSError):
+        return path.with_suffix(_STRATEGY).read_bytes().removeprefix(_STRATEGY_HEADER)
+    return b""
+
+
 def leave_game(path: Path) -> None:
     """Note that the game was left on purpose, and make room. No unfinished game is removed."""
     with suppress(OSError):
@@ -86,4 +99,5 @@ def leave_game(path: Path) -> None:
         with suppress(OSError, FastsearchError):
             if not _unfinished(old):
                 old.unlink()
+                old.with_suffix(_STRATEGY).unlink(missing_ok=True)
                 old.with_suffix(_OPEN).unlink()

@@ -1,9 +1,9 @@
 """The one thing that a player must do."""
 
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from ..move import Move
-from ..position import Position
+from ..position import Position, Side
 from ..values import Limits
 
 
@@ -11,3 +11,9 @@ class Player(Protocol):
     def choose(self, position: Position, limits: Limits) -> Move:
         """A legal move in an unfinished position."""
         ...
+
+
+@runtime_checkable
+class LearningPlayer(Protocol):
+    def learn(self, game: Position, side: Side) -> None:
+        """Hear of an earlier game against this opponent."""

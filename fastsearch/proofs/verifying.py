@@ -31,4 +31,4 @@ def verify(
             return verify_proof(text, progress)
         large = name != "-" and os.path.getsize(name) > _LARGE_BYTES
         claim, steps = verify_draw(file, compiled and (large or None), progress)
-    return Verified(claim, steps, steps)
+    return Verified(claim, steps)

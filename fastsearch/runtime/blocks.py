@@ -12,6 +12,10 @@ def words_of(values: Sequence[int]) -> Words:
     return (ctypes.c_int64 * len(values))(*values)
 
 
+def words_from(packed: bytes) -> Words:
+    return (ctypes.c_int64 * (len(packed) // 8)).from_buffer_copy(packed)
+
+
 class Block:
     """Zeroed memory on a page boundary, so that no vector straddles a cache line.
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from ..errors import FastsearchError
 from ..values import Limits
-from .clock import system_clock
 
 UNLIMITED = 1 << 62
 
@@ -79,8 +78,3 @@ class Budget:
         if deadline != UNLIMITED:
             deadline = self.began + int(fraction * (deadline - self.began))
         return Budget(self.began, deadline, int(fraction * self.nodes), self.stop)
-
-
-def clock_address() -> int:
-    """The C function that kernels read the time with."""
-    return system_clock().address

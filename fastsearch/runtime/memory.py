@@ -14,8 +14,7 @@ from ..errors import FastsearchError
 from ..kernel.abi import context_words as layout
 from ..move import Move
 from ..rules import Rules
-from .blocks import Block as Block
-from .blocks import words_of as words_of
+from .blocks import Block
 from .budget import UNLIMITED, Budget
 from .clock import system_clock
 from .cost_model import cost_model

@@ -6,8 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from ..kernel.abi.network_words import CHANNELS, VECTOR_BYTES, WEIGHT_VECTORS
-from ..kernel.loader import has_network as has_network
-from .memory import Block
+from .blocks import Block
 
 WEIGHTS_FILE = Path(__file__).parents[1] / "network.bin"
 _HEADER = b"fastsearch network 1\n"

@@ -144,6 +144,11 @@ class Team:
         return nodes
 
     @property
+    def oldest_age(self) -> int:
+        """It changes whenever the table is forgotten."""
+        return self._setup.oldest_age
+
+    @property
     def fresh(self) -> bool:
         """Whether the table holds nothing of an earlier search."""
         return self._setup.oldest_age == self._setup.age

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ..kernel.abi import network_words as net
 from ..kernel.abi import tree_fields as field
 from ..move import Move
-from .memory import Block
+from .blocks import Block
 
 _TREE_BYTES = 12 << 20  # about 50,000 visits; pages are touched only as it grows
 

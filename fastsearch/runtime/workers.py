@@ -2,24 +2,25 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ..compiler.loader import parameters_of
-from ..errors import FastsearchError
 from ..kernel.abi import context_words as layout
 from ..kernel.abi.draw_units import DrawKernel
 from ..kernel.abi.network_words import STYLES
 from ..kernel.abi.units import BoardKernel, SearchKernel, TreeKernel
-from ..kernel.loader import engine_units
+from ..kernel.loader import Units, has_network, load_unit
 from ..move import Move
 from ..position import Position
 from ..rules import Rules
 from ..values import Result, Value
+from .attack_model import attack_model
 from .blocks import words_of
 from .budget import UNLIMITED, Budget
 from .cost_model import cost_model
 from .memory import Outcome, Root
 from .network import shipped_network
+from .parameters import Parameters
+from .strategies import Strategies, Strategy, pack
 from .team import MAX_HASH_MB, MAX_THREADS, Team
 from .trees import Tree, plant_trees
 
@@ -43,11 +44,10 @@ class Attack(NamedTuple):
 
 
 class DeepAttack(NamedTuple):
-    """As an `Attack`, from the search that the network guides. A failure proves nothing."""
+    """The answer of the search for deep wins. A failure proves nothing."""
 
-    moves: int | None
+    strategy: Strategy | None
     difficulty: int  # above the limit, if no win was found
-    best: Move | None
 
 
 class Defence(NamedTuple):
@@ -72,9 +72,23 @@ class RootSearch(NamedTuple):
 class Workers(Team):
     """Boards are as `boards` gives them. A prover returns None if it was stopped."""
 
+    def __init__(
+        self,
+        rules: Rules,
+        hash_mb: int,
+        threads: int = 1,
+        units: Units | None = None,
+        parameters: Parameters = Parameters(),  # noqa: B008 (it is immutable)
+    ) -> None:
+        super().__init__(rules, hash_mb, threads, units)
+        self.parameters, self._deep_words = parameters, words_of(parameters.deep)
+        self.strategies = Strategies(self)
+
     def load(self, rules: Rules) -> None:
         super().load(rules)
         cost_model(rules)
+        if self._units is None and has_network(rules):
+            attack_model(load_unit(TreeKernel, rules))
 
     @property
     def kernel(self) -> BoardKernel:
@@ -157,13 +171,18 @@ class Workers(Team):
         budget: Budget | None = None,
     ) -> DeepAttack | None:
         """Look for the mover's win, or else for its loss. The rules must have a network."""
-        kernel = self.unit(TreeKernel)
-        prove = kernel.prove_deep_win if winning else kernel.prove_deep_loss
-        arguments = shipped_network().for_kernel, own, other, limit
-        result, best, _ = self.call(prove, *arguments, nodes=nodes, budget=budget)
+        steps, prove = self.strategies.steps(), self.unit(TreeKernel).prove_deep_win
+        memory = attack_model(self.unit(TreeKernel)).for_kernel, steps.for_kernel, self._deep_words
+        result = self.call(
+            prove, *memory, own, other, winning, limit, nodes=nodes, budget=budget
+        ).result
         if result is None:
             return None
-        return DeepAttack(-result, 0, best) if result < 0 else DeepAttack(None, result, None)
+        return (
+            DeepAttack(None, result)
+            if result > 0
+            else DeepAttack(pack(self, steps, -result, own, other), 0)
+        )
 
     def prove_no_win(
         self,
@@ -229,22 +248,6 @@ class Workers(Team):
         list_odds = self.unit(TreeKernel).list_style_odds
         told = self.call(list_odds, tree.memory, own, other, move, brief=True).result
         return self.read(layout.STYLE_ODDS, STYLES) if told else []
-
-    def run(self, name: str, *arguments: int, **options: Any) -> Outcome:
-        """`call` by name, for older programs."""
-        return self.call(self._named(name, arguments), *arguments, **options)
-
-    def ask(self, name: str, *arguments: int) -> int:
-        """`call_plainly` by name, for older programs."""
-        return int(self.call_plainly(self._named(name, arguments), *arguments))
-
-    def _named(self, name: str, arguments: tuple[int, ...]) -> Any:
-        for unit in engine_units(self.rules):
-            if callable(method := vars(unit).get(name)):
-                parameters = parameters_of(method)
-                if list(parameters.values()) == ["Memory", *["int"] * len(arguments)]:
-                    return getattr(self.unit(unit), name)
-        raise FastsearchError(f"no kernel {name!r} takes a context and {len(arguments)} integers")
 
 
 def _attack(outcome: Outcome) -> Attack | None:

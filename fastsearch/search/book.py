@@ -1,30 +1,43 @@
-"""The opening book of the main game: what is proven about the first two stones, and what to play.
+"""The opening book of the main game. docs/openings.md has its format.
 
-One position a line, up to symmetry: `moves ; verdict ; moves to play ; nodes allowed so far`, and
-`; checked` if its proof has passed the checkers. Version 1 is the same without that mark.
+Its lines are sorted, so that one is looked up without reading the others.
 """
 
-import random
+import base64
+import mmap
 import re
-from dataclasses import dataclass
-from functools import cache
+import zlib
+from bisect import bisect_left
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from itertools import chain, zip_longest
 from pathlib import Path
 
 from ..errors import FastsearchError, quoted
-from ..move import Move
+from ..move import Move, moves_in
 from ..position import Position
 from ..rules import FOUR
 from ..values import Result, Value
 
-HEADER = "fastsearch book 2"
-_HEADERS = "fastsearch book 1", HEADER
-STONES = 2
-_VERDICT = re.compile(r"(win|loss) in (at most )?([0-9]{1,2})|draw|no loss|no win|open")
+HEADER = "fastsearch book 3"
+_HEADERS = "fastsearch book 1", "fastsearch book 2", HEADER
+BOOK_FILE = Path(__file__).parents[1] / "book.txt"
+MOST_STONES = 9
+_LINE = re.compile(
+    r"(?P<position>[^;]*?) *; *"
+    r"(?P<verdict>(?P<result>win|loss) in (?P<bound>at most )?(?P<length>[0-9]{1,2})"
+    r"|draw|no loss|no win|open) *;(?P<moves>[^;]*); *(?P<nodes>[0-9]{1,19})"
+    r"(?P<checked> *; *checked)?(?P<closed> *; *closed)?"
+    r"(?: *; *strategy (?P<strategy>[A-Za-z0-9+/=]+))?"
+)
 
 
 @dataclass(frozen=True)
 class Entry:
-    """For the side to move. Each of `moves` keeps whatever is proven."""
+    """For the side to move. Each of `moves` keeps whatever is proven.
+
+    It is `closed` once every reply to those moves is in the book or is quick to decide.
+    """
 
     value: Value = Value()  # noqa: RUF009 (it is immutable)
     cannot_lose: bool = False
@@ -32,6 +45,8 @@ class Entry:
     moves: tuple[Move, ...] = ()
     nodes: int = 0
     checked: bool = False
+    closed: bool = False
+    strategy: str = ""  # of the winner, compressed and as text
 
     @property
     def verdict(self) -> str:
@@ -39,41 +54,81 @@ class Entry:
             return str(self.value)
         return "no loss" if self.cannot_lose else "no win" if self.cannot_win else "open"
 
+    def ends_line(self, position: Position) -> bool:
+        """A win has its strategy. In a loss after the first move, the search finds the traps."""
+        return bool(self.value.moves) and (self.cannot_lose or position.stones > 1)
+
+    def packed_strategy(self) -> bytes:
+        return _unpacked(self.strategy)
+
+    def with_strategy(self, packed: bytes) -> "Entry":
+        return replace(self, strategy=base64.b64encode(zlib.compress(packed, 9)).decode())
+
 
 Book = dict[Position, Entry]
 
 
+@lru_cache(4)
+def _unpacked(strategy: str) -> bytes:
+    try:
+        return zlib.decompress(base64.b64decode(strategy))
+    except (ValueError, zlib.error):
+        raise FastsearchError("a strategy in the book is damaged") from None
+
+
+def _least_image(x: int, o: int) -> tuple[str, dict[int, int]]:
+    """The moves under which the book holds these stones, and the symmetry that leads there."""
+    sides = moves_in(x), moves_in(o)
+    images = min(
+        FOUR.symmetries, key=lambda images: [sum(1 << images[c] for c in side) for side in sides]
+    )
+    turns = zip_longest(*(sorted(images[cell] for cell in side) for side in sides))
+    return " ".join(str(Move(cell)) for cell in chain(*turns) if cell is not None) or "-", images
+
+
 def canonical(position: Position) -> Position:
     """The one image of a position that the book holds."""
-    images = map(position.transformed, position.rules.symmetries)
-    return min(images, key=lambda image: (image.x, image.o))
-
-
-def look_up(position: Position, chance: random.Random) -> tuple[Value, Move] | None:
-    """The shipped book's value, and one of its moves."""
-    if position.rules != FOUR or position.stones > STONES:
-        return None
-    key = canonical(position)
-    entry = shipped_book().get(key)
-    # Past the first move, an open position's move is merely safe: a search may find a better one.
-    if entry is None or not entry.moves or (position.stones == STONES and not entry.value.proven):
-        return None
-    ways_back = [images for images in FOUR.symmetries if key.transformed(images) == position]
-    return entry.value, Move(chance.choice(ways_back)[chance.choice(entry.moves)])
+    return Position.parse(_least_image(position.x, position.o)[0])
 
 
 @cache
-def shipped_book() -> Book:
-    return parse_book((Path(__file__).parents[1] / "book.txt").read_text(encoding="utf-8"))
+def _shipped_lines() -> mmap.mmap:
+    with open(BOOK_FILE, "rb") as file:
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+
+
+@lru_cache(256)
+def shipped_entry(own: int, other: int) -> Entry | None:
+    """With its moves turned to fit the position. A strategy fits every mirror image."""
+    if (own | other).bit_count() > MOST_STONES:
+        return None
+    x, o = (own, other) if own.bit_count() == other.bit_count() else (other, own)
+    (moves, images), lines = _least_image(x, o), _shipped_lines()
+    start = f"{moves} ;".encode()
+
+    def line_around(offset: int) -> int:
+        return lines.rfind(b"\n", 0, offset) + 1
+
+    offsets = range(lines.find(b"\n") + 1, len(lines))
+    index = bisect_left(
+        offsets, start, key=lambda at: lines[(i := line_around(at)) : i + len(start)]
+    )
+    if index == len(offsets) or lines[(at := offsets[index]) : at + len(start)] != start:
+        return None
+    entry = _parse_line(lines[at : lines.find(b"\n", at)].decode().strip())[1]
+    back = {image: Move(cell) for cell, image in images.items()}
+    return replace(entry, moves=tuple(back[move] for move in entry.moves))
 
 
 def format_book(book: Book) -> str:
     lines = [
         f"{position} ; {entry.verdict} ; {' '.join(map(str, entry.moves))} ; {entry.nodes}"
         + " ; checked" * entry.checked
-        for position, entry in sorted(book.items(), key=lambda item: item[0].history)
+        + " ; closed" * entry.closed
+        + f" ; strategy {entry.strategy}" * bool(entry.strategy)
+        for position, entry in book.items()
     ]
-    return "\n".join([HEADER, *lines, ""])
+    return "\n".join([HEADER, *sorted(lines), ""])
 
 
 def parse_book(text: str) -> Book:
@@ -84,28 +139,26 @@ def parse_book(text: str) -> Book:
     book = {}
     for number, line in lines[1:]:
         try:
-            position, entry = _parse_line(line)
+            moves, entry = _parse_line(line)
+            book[Position.parse(moves)] = entry
         except FastsearchError as error:
             raise FastsearchError(f"line {number} of the book: {error}") from None
-        book[position] = entry
     return book
 
 
-def _parse_line(line: str) -> tuple[Position, Entry]:
-    fields = [field.strip() for field in line.split(";")]
-    checked = fields[4:] == ["checked"]
-    match = _VERDICT.fullmatch(fields[1]) if len(fields) == 4 + checked else None
-    if not match or not re.fullmatch(r"[0-9]{1,19}", fields[3]):
+def _parse_line(line: str) -> tuple[str, Entry]:
+    if not (match := _LINE.fullmatch(line)):
         raise FastsearchError(f"{quoted(line)} is not `moves ; verdict ; moves ; nodes`")
-    value = Value()
-    if match[1]:
-        value = Value(Result(match[1]), int(match[3]), exact=not match[2])
-    elif match[0] == "draw":
+    value, word = Value(), match["result"] or match["verdict"]
+    if match["result"]:
+        value = Value(Result(word), int(match["length"]), exact=not match["bound"])
+    elif word == "draw":
         value = Value(Result.DRAW, exact=True)
-    word = match[1] or match[0]
-    moves = tuple(map(Move.parse, fields[2].split()))
+    moves = tuple(map(Move.parse, match["moves"].split()))
     cannot_lose, cannot_win = word in ("win", "draw", "no loss"), word in ("loss", "draw", "no win")
     if not moves and (value.proven or cannot_lose):
         raise FastsearchError(f"{quoted(line)} names no move to play")
-    entry = Entry(value, cannot_lose, cannot_win, moves, int(fields[3]), checked)
-    return Position.parse(fields[0]), entry
+    marks = bool(match["checked"]), bool(match["closed"]), match["strategy"] or ""
+    return match["position"], Entry(
+        value, cannot_lose, cannot_win, moves, int(match["nodes"]), *marks
+    )

@@ -1,18 +1,19 @@
 """Choosing a move: by proof where one is in reach, and by evaluation and traps elsewhere."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from ..kernel.abi.context_words import MAX_MOVES
+from ..kernel.loader import has_network
 from ..move import Move, moves_in
 from ..position import Position
 from ..runtime.budget import UNLIMITED, Budget
-from ..runtime.network import has_network
 from ..runtime.workers import Workers, boards
 from ..values import Info, Result, Value
 from .deepening import DOOMED, Deepening
 from .forecast import Forecast
-from .solver import Claim, Solver
+from .knowledge import Knowledge
+from .proven import Proven
+from .solver import Solver
 from .variation import best_line
 
 # Efforts are in nodes, so that a search without a time limit repeats exactly.
@@ -20,66 +21,94 @@ _FIRST_EFFORT = 4000
 _DOUBT_EFFORT = 8000  # on the position, for each best move that is refuted
 _VERDICT_EFFORT = 20_000  # on the value of a forced move
 _SHORTENING_EFFORT = 2_000_000
+_STRATEGY_EFFORT = 100_000_000  # it takes far less, unless the table has lost the proof
 _DRAWN_EFFORT = 10_000_000  # on setting problems in a proven draw
 _DRAWN_DEPTH = 8  # of alpha-beta, which sets them where there is no network
 _LOST_EFFORT = 60_000_000  # on traps in a lost position
 _EARLY_SHARE = 0.8  # of the budget; the rest is for checking the last choice
 _GROWTH = 1.2  # of the effort from one ply to the next, at least
 _TRAP_SHARE = 3  # nodes for the trees, for each node of alpha-beta
-_HOPEFUL_SHARE = 12  # nodes for the provers likewise, while a win looks near
+_PROVING_SHARE, _HOPEFUL_SHARE = 10, 24  # for the provers likewise; and while a win looks near
 _POINT = 4000  # the score that a whole point of chances is worth
 
 
-def _fitting(solver: Solver, effort: int) -> int:
-    return effort * _HOPEFUL_SHARE if solver.hopeful else effort
+def _fitting(solver: Solver, effort: int, share: int = 1) -> int:
+    return effort * (_HOPEFUL_SHARE if solver.hopeful else share)
 
 
 class Choice:
     """One search for a move. Iterating runs it, and the last `Info` is the answer.
 
-    `promised` is the length of a win that the previous move's proof guarantees here.
+    `bonuses` are added to the chances of moves, among those that keep what is proven.
     """
 
     def __init__(
         self,
         workers: Workers,
+        knowledge: Knowledge,
         position: Position,
         depth: int | None,
         chance: random.Random,
-        promised: int | None = None,
+        bonuses: Mapping[Move, float],
     ) -> None:
-        self._workers = workers
-        self._position = position
+        self._workers, self._knowledge, self._position = workers, knowledge, position
         self._depth = max(1, min(position.empty.bit_count(), 64 if depth is None else depth))
         self._reached = 0
         self._early = workers.budget.share(_EARLY_SHARE)
-        self._promised = promised or MAX_MOVES
-        self._solver = Solver(workers, position, eager=False)
-        self._rng = chance
+        self._solver = Solver(workers, boards(position), knowledge.recall(position), eager=False)
+        self._rng, self._bonuses = chance, bonuses
         self._traps = self._forecast(gambling=False)
         self._replies: dict[Move, Solver] = {}
 
     def __iter__(self) -> Iterator[Info]:
-        kernel, empty = self._workers.kernel, self._position.empty
+        kernel, empty, solver = self._workers.kernel, self._position.empty, self._solver
         own, other = boards(self._position)
-        self._solver.recall()
+        booked = self._knowledge.book_moves(self._position)
+        if solver.value.result is Result.LOSS:  # the search has other traps than those that failed
+            booked = tuple(move for move in booked if self._bonuses.get(move, 0) >= 0)
+        if booked:
+            yield self._from_book(booked)
+            return
+        solver.recall()
         forced = kernel.find_forced(own, other) & empty
         moves = forced or kernel.find_sensible_moves(own, other) & empty
-        if forced or moves.bit_count() < 2:
-            value = self._solver.advance(_VERDICT_EFFORT)
-            if self._promised < (value.moves or MAX_MOVES):
-                value = Value(Result.WIN, self._promised)  # the only move must keep the win
-            elif not value.proven:
-                value = Value(estimate=self._workers.static_score(own, other))
-            yield self._info(value, moves_in(moves)[0] if moves else self._solver.best)
-        else:
+        if not (forced or moves.bit_count() < 2):
             yield from self._deepen(moves)
+        elif (value := solver.advance(_VERDICT_EFFORT)).result is Result.WIN:
+            yield self._kept_win()
+        else:
+            if not value.proven:
+                value = Value(estimate=self._workers.static_score(own, other))
+            yield self._info(value, moves_in(moves)[0] if moves else solver.best)
+
+    def _from_book(self, moves: tuple[Move, ...]) -> Info:
+        if self._solver.value.result is Result.WIN:
+            return self._kept_win()
+        best = max(moves, key=lambda move: (self._bonuses.get(move, 0), self._rng.random()))
+        value = self._solver.value
+        # A trap need not be the longest defence.
+        return self._info(Value(value.result, value.moves) if value.moves else value, best)
+
+    def _kept_win(self) -> Info:
+        """A win is announced only with its strategy in hand, so that no later move can lose it."""
+        self._solver.secure(_STRATEGY_EFFORT)
+        self._knowledge.recall(self._position)
+        value, strategy = self._solver.value, self._solver.proven.strategy
+        if not strategy or strategy.best is None:
+            return self._info(Value(estimate=-DOOMED), self._solver.best)
+        if strategy.moves != value.moves:
+            value = Value(Result.WIN, strategy.moves)
+        return self._info(value, strategy.best)
 
     def _deepen(self, moves: int) -> Iterator[Info]:
         workers, solver = self._workers, self._solver
         search = Deepening(workers, self._position, moves)
         effort = _FIRST_EFFORT
-        while not solver.advance(_fitting(solver, effort), weak=True, budget=self._early).proven:
+        if self._knowledge.has_safe_move(self._position):  # a draw that was announced comes first
+            solver.advance(_DRAWN_EFFORT, weak=True, winning=False, budget=self._early)
+        while not solver.advance(
+            _fitting(solver, effort, _PROVING_SHARE), weak=True, budget=self._early
+        ).proven:
             self._favour_traps(search, _TRAP_SHARE * effort)
             before = workers.nodes
             unhurried = search.deepen(self._early)
@@ -88,37 +117,37 @@ class Choice:
             if not self._settle_on_sound_move(search, refuting):
                 break
             if search.value.result is Result.WIN:
-                solver.assume(search.value, search.best)  # there may be a shorter one
+                solver.proven.add(Proven(search.value, search.best))  # there may be a shorter one
                 break
-            yield self._info(search.value, search.best)
+            yield self._info(search.value, self._safest(search.best))
             if not unhurried and self._decided_late():
                 break
             if not unhurried or self._reached >= self._depth or workers.is_spent():
                 return
         if solver.value.result is Result.WIN:
-            yield self._info(self._shortest_win(), solver.best)
+            solver.secure(_STRATEGY_EFFORT)
+            solver.advance(_SHORTENING_EFFORT, budget=self._early)
+            yield self._kept_win()
         elif solver.value.result is Result.DRAW:
             yield from self._set_problems(search)
         else:
             yield from self._swindle(moves_in(moves))
 
+    def _safest(self, wanted: Move) -> Move:
+        """A move that is proven not to lose comes before any that only looks better."""
+        proven = self._solver.proven
+        if self._reply(wanted).proven.cannot_win or not proven.cannot_lose:
+            return wanted
+        return wanted if proven.best is None else proven.best
+
     def _decided_late(self) -> bool:
         """What checking the last choice has left of the budget goes to a win that looks near."""
-        self._solver.ignore(Claim.LOSS, Claim.NO_LOSS)
-        return self._solver.hopeful and self._solver.advance(weak=True).proven
-
-    def _shortest_win(self) -> Value:
-        value = self._solver.advance(_SHORTENING_EFFORT)
-        while (value.moves or 0) > self._promised and not value.exact:
-            if self._workers.is_spent():
-                break
-            value = self._solver.advance(_SHORTENING_EFFORT)
-        return value
+        return self._solver.hopeful and self._solver.advance(weak=True, winning=True).proven
 
     def _forecast(self, gambling: bool) -> Forecast | None:
         if not has_network(self._position.rules):
             return None
-        return Forecast(self._workers, self._position, self._rng, gambling)
+        return Forecast(self._workers, self._position, self._rng, gambling, bonuses=self._bonuses)
 
     def _favour_traps(self, search: Deepening, effort: int) -> None:
         if self._traps:
@@ -135,7 +164,10 @@ class Choice:
             if search.value.proven:
                 return True
             reply = self._reply(search.best)
-            if reply.advance(_fitting(reply, effort), weak=True).result is not Result.WIN:
+            if (
+                reply.advance(_fitting(reply, effort), weak=True, winning=True).result
+                is not Result.WIN
+            ):
                 return True
             # If all lose, the solver shows it far sooner than this loop would.
             if (
@@ -150,9 +182,11 @@ class Choice:
 
     def _reply(self, move: Move) -> Solver:
         if move not in self._replies:
-            reply = Solver(self._workers, self._position.play(move), eager=False)
-            reply.ignore(Claim.LOSS, Claim.NO_LOSS)
-            self._replies[move] = reply
+            own, other = boards(self._position)
+            after = other, own | 1 << move
+            self._replies[move] = Solver(
+                self._workers, after, self._knowledge.about(*after), eager=False
+            )
         return self._replies[move]
 
     def _efforts(self, most: int, budget: Budget | None = None) -> Iterator[int]:
@@ -177,8 +211,8 @@ class Choice:
             for move in favourites:
                 reply = self._reply(move)
                 if move != best and not self._workers.is_spent():
-                    reply.advance(effort // 2, weak=True)
-                if move == best or reply.rules_out(Claim.WIN):
+                    reply.advance(effort // 2, weak=True, winning=True)
+                if move == best or reply.proven.cannot_win:
                     best = move
                     break
                 if reply.value.proven:

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from ..kernel.abi import network_words as net
 from ..move import Move
@@ -28,6 +28,7 @@ class Forecast:
 
     Unless `gambling`, as in a lost position, a move that loses by force is worth nothing.
     `beliefs` are the odds of the opponent's styles, by default judged from its moves.
+    `bonuses` are added to the chances.
     """
 
     def __init__(
@@ -37,10 +38,11 @@ class Forecast:
         chance: random.Random,
         gambling: bool,
         beliefs: Sequence[float] = (),
+        bonuses: Mapping[Move, float] | None = None,
     ) -> None:
         self._workers, self._position, self._gambling = workers, position, gambling
         self._seed = chance.getrandbits(63)
-        self._beliefs = beliefs
+        self._beliefs, self._bonuses = beliefs, bonuses or {}
         self._shares: dict[Tree, float] = {}
         self._noise: list[float] = []
         self._moves: Collection[Move] = ()
@@ -52,6 +54,9 @@ class Forecast:
             for move, edge in tree.edges().items():
                 points = edge.points - (0 if edge.settled else _DOUBT / math.sqrt(edge.visits))
                 chances[move] = chances.get(move, self._noise[move]) + share * points
+        for move, bonus in self._bonuses.items():
+            if bonus > 0 or move in chances:
+                chances[move] = chances.get(move, 0) + bonus
         return {move: chance for move, chance in chances.items() if move in self._moves}
 
     def explore(
@@ -59,12 +64,8 @@ class Forecast:
         moves: Collection[Move],
         nodes: int,
         budget: Budget | None = None,
-        favourite: Move | None = None,
     ) -> bool:
-        """Grow the trees under these moves for about so many nodes. False once they are complete.
-
-        The network needs no `favourite` to find the good moves.
-        """
+        """Grow the trees under these moves for about so many nodes. False once complete."""
         if not self._shares:
             self._begin()
         self._moves, trees = moves, list(self._shares)

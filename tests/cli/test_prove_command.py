@@ -9,13 +9,13 @@ def test_a_written_proof_verifies_and_half_of_it_does_not(run_cli, tmp_path):
     text = proof.read_text()
     refused = run_cli("verify", "-", input=text[: len(text) // 2])
     assert (refused.returncode, refused.stdout) == (2, "")
-    assert refused.stderr.startswith("fastsearch: the proof fails after d4 ")
+    assert refused.stderr.startswith("fastsearch: the proof fails at step ")
 
 
 def test_a_draw_has_no_proof_and_the_old_file_stays(run_cli, tmp_path):
-    (proof := tmp_path / "old.proof").write_text("old")
+    (proof := tmp_path / "old.proof").write_text("fastsearch proof 1")
     result = run_cli("prove", "-", "--rules", "3x3:3d", "--out", proof)
-    assert (result.returncode, proof.read_text()) == (1, "old")
+    assert (result.returncode, proof.read_text()) == (1, "fastsearch proof 1")
     assert "the position is a draw" in result.stderr
 
 

@@ -12,7 +12,7 @@ from fastsearch import FOUR
 from fastsearch.compiler.loader import KernelError
 from fastsearch.compiler.unit import CHECKED_VARIABLE, Unit, Words
 from fastsearch.kernel.loader import load_unit
-from fastsearch.runtime.memory import words_of
+from fastsearch.runtime.blocks import words_of
 
 WORDS = st.integers(-(2**63), 2**63 - 1)
 

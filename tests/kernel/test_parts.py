@@ -11,8 +11,9 @@ from fastsearch.compiler.unit import Unit, Words
 from fastsearch.kernel.abi import context_words as layout
 from fastsearch.kernel.abi.features import Features
 from fastsearch.kernel.loader import load_unit
+from fastsearch.runtime.blocks import words_of
 from fastsearch.runtime.budget import Budget
-from fastsearch.runtime.memory import Context, Setup, Table, words_of
+from fastsearch.runtime.memory import Context, Setup, Table
 from fastsearch.runtime.weights import TUNED
 from fastsearch.runtime.workers import Workers, boards
 from tests import naive

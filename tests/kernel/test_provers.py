@@ -8,7 +8,10 @@ from hypothesis import strategies as st
 
 from bench.suites import read_suite
 from fastsearch import FOUR, Limits, Position, Result, Rules
+from fastsearch.certify.strategy import format_proof
+from fastsearch.certify.writing import win_claim
 from fastsearch.kernel.abi.context_words import FULL_WIDTH, HOPELESS, MAX_MOVES
+from fastsearch.proofs.prooffile import verify_proof
 from fastsearch.runtime.budget import Budget
 from fastsearch.runtime.workers import Workers, boards
 from fastsearch.search.deepening import Deepening
@@ -96,19 +99,13 @@ def test_the_deep_search_agrees_with_exhaustive_minimax(position):
     truth = naive.exhaustive_value(position)
     for result in Result.WIN, Result.LOSS:
         WORKERS.clear()
-        found = run("prove_deeply", position, result is Result.WIN)
-        assert (found.moves is not None) == (truth.result is result)
-        assert found.moves is None or found.moves >= truth.moves
-
-
-def loses_within(position, moves):
-    """By the win prover, since a second deep search may come upon a longer win."""
-    WORKERS.clear()
-    return any(run("prove_loss", position, moves, b).moves for b in range(FULL_WIDTH + 1))
+        found = run("prove_deeply", position, result is Result.WIN).strategy
+        assert (found is not None) == (truth.result is result)
+        assert found is None or found.moves >= truth.moves
 
 
 @pytest.mark.parametrize("threads", [1, 3])
-def test_deep_wins_are_real_and_their_moves_keep_them(threads):
+def test_deep_wins_pass_the_checker(threads):
     """These are too long for the narrow search that finishes its lines."""
     workers, cases = Workers(FOUR, 16, threads), read_suite("long") + read_suite("deep")
     found = 0
@@ -116,14 +113,14 @@ def test_deep_wins_are_real_and_their_moves_keep_them(threads):
         workers.begin(FOUR, Budget.start(Limits()))
         winning = known.result is Result.WIN
         assert not getattr(
-            workers.prove_deeply(*boards(position), not winning, nodes=100_000), "moves", None
+            workers.prove_deeply(*boards(position), not winning, nodes=100_000), "strategy", None
         )
         attack = workers.prove_deeply(*boards(position), winning, nodes=1_000_000)
-        if attack and attack.moves:
+        if attack and (strategy := attack.strategy):
             found += 1
-            assert attack.moves >= (known.moves or 0), position
-            if winning:
-                assert loses_within(position.play(attack.best), attack.moves - 1), position
+            assert strategy.moves >= (known.moves or 0), position
+            claim = win_claim(position, known.result, strategy.moves)
+            assert verify_proof(format_proof(workers, claim, strategy.packed)[0]).claim == claim
     assert found > 25
 
 
@@ -133,13 +130,13 @@ def test_the_deep_search_finds_no_win_in_a_draw():
     ]:
         for winning in True, False:
             attack = run("prove_deeply", position, winning, nodes=100_000)
-            assert not (attack and attack.moves), position
+            assert not (attack and attack.strategy), position
 
 
 def test_the_provers_use_one_anothers_proofs():
     workers, won, drawn = Workers(FOUR, 16), Position.parse("a4 b8"), Position.parse("e6 e4 d5")
     workers.begin(FOUR, Budget.start(Limits()))
-    win = workers.prove_deeply(*boards(won), True)
+    win = workers.prove_deeply(*boards(won), True).strategy
     assert workers.prove_no_win(*boards(won), nodes=300) == (False, win.moves, win.best)
     assert workers.prove_no_win(*boards(drawn)).holds
     assert workers.prove_deeply(*boards(drawn), True, nodes=300).difficulty == HOPELESS
@@ -169,7 +166,7 @@ def test_a_lingering_thread_finishes_the_proof_that_a_call_began(eventually):
 def test_no_thread_lingers_after_a_solver_has_advanced():
     workers = Workers(FOUR, 32, threads=2)
     workers.begin(FOUR, Budget.start(Limits()))
-    assert not Solver(workers, Position.parse("c4 e3")).advance(1_000_000).proven
+    assert not Solver(workers, boards(Position.parse("c4 e5"))).advance(1_000_000).proven
     nodes = workers.nodes
     time.sleep(0.2)
     assert workers.nodes - nodes < 10_000

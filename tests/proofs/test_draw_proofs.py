@@ -22,7 +22,7 @@ from fastsearch.proofs.drawchecker import COPY, DEFENCE, SLOTS
 from fastsearch.proofs.drawfile import DrawCheck, DrawClaim, ProofError
 from fastsearch.runtime import certificates
 from fastsearch.runtime.budget import Budget
-from fastsearch.runtime.workers import Workers
+from fastsearch.runtime.workers import Workers, boards
 from fastsearch.search.solver import Solver
 from tests import naive
 from tests.proofs import plain_draw_checker
@@ -39,7 +39,7 @@ def draws(rules, count, fill=(1, 2, 3, 4, 5, 6)):
         stones = rules.rows * rules.columns * fill[seed % len(fill)] // 10 + seed // 7 % 2
         position = naive.quiet_game(rules, stones, seed)
         WORKERS.begin(rules, Budget.start(Limits(nodes=100_000)))
-        solver = Solver(WORKERS, position)
+        solver = Solver(WORKERS, boards(position))
         if solver.advance(weak=True).result is Result.DRAW:
             yield DrawClaim(position, solver.best)
             if (found := found + 1) == count:
@@ -79,7 +79,7 @@ def test_seeded_draws_are_certified(rules):
 def benchmark_draws():
     for position, _ in read_suite("draws"):
         WORKERS.begin(FOUR, Budget.start(Limits()))
-        solver = Solver(WORKERS, position)
+        solver = Solver(WORKERS, boards(position))
         solver.advance(weak=True)
         yield DrawClaim(position, solver.best)
 

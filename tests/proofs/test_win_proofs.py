@@ -1,16 +1,17 @@
+"""Version 1, which is checked against every reply."""
+
 import random
 import re
 from functools import cache
+from pathlib import Path
 
 import pytest
 
-from fastsearch.certify.strategy import build_strategy, provable_value
 from fastsearch.errors import FastsearchError
-from fastsearch.position import Position
 from fastsearch.proofs import checker
 from fastsearch.proofs.checker import RefutationError
-from fastsearch.proofs.prooffile import ProofError, format_proof, verify_proof
-from fastsearch.rules import FOUR, THREE, Rules
+from fastsearch.proofs.drawfile import ProofError
+from fastsearch.proofs.prooffile import verify_proof
 
 # Tic-tac-toe: c1 threatens b1, and after the block b2 threatens both a3 and c3.
 SMALL = """\
@@ -21,11 +22,6 @@ claim x wins in 3
 1 c1 *=2
 2 b2
 """
-
-
-def proof_of(engine, text, rules=FOUR):
-    position = Position.parse(text, rules)
-    return format_proof(*build_strategy(engine, position, provable_value(engine, position, 60)))
 
 
 @cache
@@ -108,36 +104,16 @@ def test_a_check_ends_at_its_limit(monkeypatch):
         verify_proof(SMALL)
 
 
-@pytest.mark.parametrize(
-    ("position", "rules", "claim"),
-    [
-        ("a1 b1 a2 b2 a3 b3", FOUR, "x wins in 1"),
-        ("e3 a1 e4 a3 e5", FOUR, "x wins in 1"),
-        ("e5 d5 e4 e3", FOUR, "x wins in 5"),
-        ("b7 d6 c6 d7 d5 e7 f7 e5 e6 f4 c5", FOUR, "x wins in 3"),
-        ("e5 d5 e4 e3 f4 d4 e6", FOUR, "o wins in 5"),
-        ("-", THREE, "x wins in 3"),
-        ("-", FOUR, "x wins in 7"),
-    ],
-)
-def test_a_built_proof_holds_and_no_shorter_claim_does(engine, position, rules, claim):
-    text = proof_of(engine, position, rules)
-    assert str(verify_proof(text).claim) == claim
-    with pytest.raises(RefutationError, match="used up"):
-        verify_proof(text.replace(claim, f"{claim[:-1]}{int(claim[-1]) - 1}"))
-
-
-def test_a_proof_cut_anywhere_fails_with_its_line_of_play(engine):
-    text = proof_of(engine, "e5 d5 e4 e3").rstrip()
+def test_a_proof_cut_anywhere_fails_with_its_line_of_play():
+    text = (Path(__file__).parents[1] / "released/v1/win.proof").read_text().rstrip()
     assert verify_proof(text).steps >= 10
     for cut in range(text.index("\n1 "), len(text)):
         with pytest.raises(RefutationError):
             verify_proof(text[:cut])
 
 
-def test_whatever_the_checker_accepts_is_true(engine):
-    rules, dice = Rules.parse("3x3:3d"), random.Random(1)
-    proofs = [proof_of(engine, text, rules) for text in ("a1 a2", "b2 a2", "a1 c3", "a2 b2 c2")]
+def test_whatever_the_checker_accepts_is_true():
+    dice, proofs = random.Random(1), [SMALL, SMALL.replace("c1 *=2\n2 b2", "b2 *=2\n2 c1")]
     accepted = refused = 0
     for _ in range(4000):
         text = dice.choice(proofs)

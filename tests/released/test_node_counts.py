@@ -8,11 +8,11 @@ from fastsearch import Engine, Limits, Position
 
 SIGNATURE = 3676322
 SOLVES = [
-    ("-", False, "win in 7", 69140),
+    ("-", False, "win in 7", 101420),
     ("e5 d5 e4 e3", False, "win in 5", 1634),
-    ("a1", True, "win in at most 9", 41540),
-    ("e6 e4 d5", True, "draw", 538776),
-    ("h1 a4 e5 h7 d5 c5 e1 c4 c3 f5 f1", True, "draw", 368435),
+    ("a1", True, "win in at most 9", 127551),
+    ("e6 e4 d5", True, "draw", 359732),
+    ("h1 a4 e5 h7 d5 c5 e1 c4 c3 f5 f1", True, "draw", 177912),
 ]
 
 
@@ -22,12 +22,12 @@ def test_the_bench_signature(run_cli):
 
 @pytest.mark.parametrize(("moves", "weak", "value", "nodes"), SOLVES)
 def test_the_solver(moves, weak, value, nodes):
-    solution = Engine().solve(Position.parse(moves), weak=weak)
+    solution = Engine(book=False).solve(Position.parse(moves), weak=weak)
     assert (str(solution.value), solution.nodes) == (value, nodes)
 
 
 def test_a_new_game_forgets_even_how_a_crowded_table_was_used():
-    used, fresh = Engine(hash_mb=1), Engine(hash_mb=1)
+    used, fresh = Engine(hash_mb=1, book=False), Engine(hash_mb=1, book=False)
     used.solve("b2 d4", Limits(nodes=1_000_000))
     used.new_game()
     fresh.new_game()

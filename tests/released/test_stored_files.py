@@ -9,9 +9,10 @@ import pytest
 from fastsearch import Position, Result
 from fastsearch.records.gamefile import load_game
 from fastsearch.runtime.network import format_weights, parse_weights
-from fastsearch.search.book import parse_book
+from fastsearch.search.book import format_book, parse_book
 
 V1 = Path(__file__).parent / "v1"
+V2 = V1.with_name("v2")
 
 
 @pytest.fixture
@@ -26,6 +27,13 @@ def test_a_game():
 
 def test_a_proof(run_cli):
     assert run_cli("verify", V1 / "win.proof").stdout.startswith("Verified: x wins in 5 from e5 d5")
+
+
+def test_a_book_of_version_2():
+    book = parse_book((V2 / "book.txt").read_text(encoding="utf-8"))
+    assert (len(book), sum(entry.checked for entry in book.values())) == (529, 525)
+    assert parse_book(format_book(book)) == book
+    assert str(book[Position.parse("a1 a7")].value) == "win in at most 16"
 
 
 def test_a_book():

@@ -57,7 +57,7 @@ def test_a_kernel_runs_until_its_deadline():
 
 
 def test_a_brief_search_ends_and_reports_its_time():
-    *_, info = Engine(hash_mb=1).search(OPEN, Limits(time=0.01))
+    *_, info = Engine(hash_mb=1, book=False).search(OPEN, Limits(time=0.01))
     assert info.seconds > 0
 
 

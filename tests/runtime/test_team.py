@@ -15,7 +15,7 @@ def no_threads(monkeypatch):
 
 
 def test_an_engine_goes_on_once_threads_can_be_had_again(no_threads, monkeypatch):
-    engine = Engine(hash_mb=1)
+    engine = Engine(hash_mb=1, book=False)
     with pytest.raises(FastsearchError, match="refused to start another thread"):
         engine.solve("c4 e5", Limits(nodes=10**8))
     monkeypatch.undo()

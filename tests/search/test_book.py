@@ -1,18 +1,31 @@
-import random
 from collections import Counter
+from functools import cache
 
 import pytest
 
 from fastsearch import Engine, Limits, Position, Result
-from fastsearch.book.building import first_moves, replies
+from fastsearch.book.building import first_moves, following, replies
+from fastsearch.book.entries import QUICK_NODES
 from fastsearch.errors import FastsearchError
-from fastsearch.search.book import HEADER, canonical, format_book, look_up, parse_book, shipped_book
+from fastsearch.search.book import (
+    BOOK_FILE,
+    HEADER,
+    canonical,
+    format_book,
+    parse_book,
+    shipped_entry,
+)
+
+
+@cache
+def shipped_book():
+    return parse_book(BOOK_FILE.read_text(encoding="utf-8"))
 
 
 def test_the_shipped_book_holds_every_reply_to_the_ten_first_moves():
     assert len(first_moves()) == 10
     answers = {position for opening in first_moves() for position in replies(opening).values()}
-    assert set(shipped_book()) == {Position(), *first_moves(), *answers}
+    assert {p for p in shipped_book() if p.stones < 3} == {Position(), *first_moves(), *answers}
     assert parse_book(format_book(shipped_book())) == shipped_book()
 
 
@@ -38,21 +51,47 @@ def test_replies_to_a_first_move_keep_what_is_proven():
 def test_moves_are_turned_to_fit_the_position(engine):
     for symmetry in Position().rules.symmetries:
         position = Position.parse("e5 b2").transformed(symmetry)
-        value, move = look_up(position, random.Random(1))
-        assert engine.solve(position.play(move)).value.before_move().moves == value.moves
+        entry = shipped_entry(position.mover, position.opponent)
+        assert engine.solve(position.play(entry.moves[0])).value.before_move() == entry.value
 
 
-def test_the_book_answers_at_once_and_only_when_asked():
+def test_every_entry_is_found_without_reading_the_book():
+    for position, entry in shipped_book().items():
+        assert shipped_entry(position.mover, position.opponent) == entry
+    for absent in map(Position.parse, ("a1 a2 a3", "h8 h7 h6 h5", "e5 a1 e4")):
+        assert shipped_entry(absent.mover, absent.opponent) is None
+
+
+def test_every_win_has_a_strategy_that_is_as_quick_as_its_claim():
+    engine = Engine(hash_mb=1)
+    for position, entry in shipped_book().items():
+        if entry.value.result is Result.WIN:
+            *_, info = engine.search(position, Limits(nodes=0))
+            assert info.value.result is Result.WIN and info.value.moves <= entry.value.moves
+
+
+def test_a_closed_entry_leads_to_the_book_or_to_a_quick_position(engine):
+    entry = shipped_book()[opening := canonical(Position.parse("e5"))]
+    assert entry.closed
+    for position in following(opening, entry)[::6]:
+        engine.new_game()
+        assert (
+            position in shipped_book()
+            or engine.solve(position, Limits(nodes=QUICK_NODES), weak=True).value.proven
+        )
+
+
+def test_the_book_answers_at_once_unless_it_is_shut():
     position, few = Position.parse("b4"), Limits(nodes=1000)
     assert Engine(hash_mb=1, book=True).solve(position, few).value.result is Result.DRAW
-    assert not Engine(hash_mb=1).solve(position, few).value.proven
+    assert not Engine(hash_mb=1, book=False).solve(position, few).value.proven
     assert Engine(hash_mb=1, book=True).solve(Position.parse("e5")).value.exact
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("fastsearch book 3\n", "a book starts with"),
+        ("fastsearch book 4\n", "a book starts with"),
         (f"{HEADER}\ne5 ; won ; d4 ; 1\n", "line 2"),
         (f"{HEADER}\n\nz9 ; open ; ; 1\n", "line 3"),
         (f"{HEADER}\ne5 ; no loss ; ; 1\n", "line 2"),
@@ -81,7 +120,7 @@ def test_the_command_resumes_and_leaves_other_files_alone(run_cli, tmp_path):
     assert file.read_text() == "my notes\n"
 
 
-def test_analysis_starts_from_the_book_only_when_asked():
+def test_analysis_starts_from_the_book_unless_it_is_shut():
     def proven(book):
         *_, analysis = Engine(hash_mb=1, book=book).analyze(Position(), Limits(nodes=1000))
         return [value.result for value in analysis.moves.values() if value.proven]

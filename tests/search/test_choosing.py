@@ -46,7 +46,7 @@ def test_a_win_or_a_block_is_never_missed_and_lines_are_legal(engine, k, diagona
 def test_moving_first_wins_within_seven_and_the_distance_falls(plies):
     for seed in range(6):
         engine, position, distances = Engine(hash_mb=1, seed=seed), Position(), []
-        opponent = NoisyPlayer(plies, seed=seed) if plies else Engine(hash_mb=1)
+        opponent = NoisyPlayer(plies, seed=seed) if plies else Engine(hash_mb=1, book=False)
         while not position.is_over:
             if position.turn is Side.FIRST:
                 info = last(engine.search(position, Limits(nodes=3_000_000)))
@@ -88,7 +88,7 @@ def test_a_lost_game_is_announced_and_still_defended(engine):
 
 
 def test_traps_win_most_theoretically_lost_games_against_a_shallow_searcher():
-    engine, wins = Engine(hash_mb=8), 0
+    engine, wins = Engine(hash_mb=8, book=False), 0
     for seed in range(12):
         position, opponent = Position.parse("e5"), NoisyPlayer(1, seed=seed, noise=40)
         while not position.is_over:
@@ -113,7 +113,7 @@ def test_one_thread_without_a_clock_repeats_itself(limits, moves):
         infos = engine.search(Position.parse(moves), limits)
         return [(info.depth, info.value, info.line, info.nodes) for info in infos]
 
-    used, other = Engine(hash_mb=4), Engine(hash_mb=4)
+    used, other = Engine(hash_mb=4, book=False), Engine(hash_mb=4, book=False)
     expected = trace(used)
     used.new_game()
     disturbance = threading.Thread(target=other.choose, args=(OPEN, limits))
@@ -143,8 +143,8 @@ def test_ctrl_c_ends_an_endless_search_and_the_engine_goes_on():
 from fastsearch import *
 engine = Engine(hash_mb=8, threads=2)
 try:
-    for info in engine.search(Position.parse("c4 e5")):
-        if info.depth == 12:
+    for info in engine.search(Position.parse("a2 c1")):
+        if info.depth == 6:
             print("thinking", flush=True)
 except KeyboardInterrupt:
     print(engine.solve(Position()).value)

@@ -20,7 +20,6 @@ from fastsearch import (
     Stop,
     Value,
 )
-from fastsearch.runtime.workers import Workers, boards
 from tests import naive
 from tests.naive import VARIANTS
 
@@ -102,7 +101,7 @@ def test_a_refused_request_leaves_the_search_alone(engine):
 
 
 def test_threads_that_share_an_engine_get_the_truth_or_an_error():
-    engine, outcomes = Engine(hash_mb=1), []
+    engine, outcomes = Engine(hash_mb=1, book=False), []
 
     def work():
         for _ in range(40):
@@ -182,13 +181,3 @@ def test_text_is_a_position_under_the_engines_rules():
     assert engine.solve("b2").value == engine.solve(Position.parse("b2", THREE)).value
     assert str(engine.choose("a1 d4 a2")) == str(next(engine.search("a1 d4 a2")).best) == "a3"
     assert len(next(engine.analyze("b2")).moves) == 15
-
-
-def test_a_call_by_name_needs_the_right_arguments():
-    workers, stones = Workers(FOUR, 1), boards(WON)
-    assert workers.run("prove_win", *stones, 5, 4).result == 5
-    assert workers.run("prove_win", *boards(OPEN), 4, 5).result <= 0
-    assert workers.ask("static_score", *stones) == workers.static_score(*stones)
-    for name, arguments in ("prove_win", [8]), ("prove_win", [8, 0, 0]), ("grow_trees", [1, 1, 1]):
-        with pytest.raises(FastsearchError, match=name):
-            workers.run(name, *stones, *arguments)

@@ -6,8 +6,8 @@ from bench.suites import read_suite
 from fastsearch import FOUR, Engine, Limits, Position, Result, Rules, Value
 from fastsearch.errors import FastsearchError, GameOverError
 from fastsearch.runtime.budget import Budget, Stop
-from fastsearch.runtime.workers import Workers
-from fastsearch.search.solver import Claim, Solver
+from fastsearch.runtime.workers import Workers, boards
+from fastsearch.search.solver import Solver
 from tests import naive
 from tests.naive import VARIANTS
 
@@ -96,7 +96,9 @@ def test_one_table_serves_other_rules_with_the_same_stones(engine):
         for r in games
     ]
     alone = [
-        Engine(hash_mb=8).solve(Position.parse("c3", Rules.parse(r)), AMPLE, weak=True).value.result
+        Engine(hash_mb=8, book=False)
+        .solve(Position.parse("c3", Rules.parse(r)), AMPLE, weak=True)
+        .value.result
         for r in games
     ]
     assert results == alone
@@ -104,7 +106,7 @@ def test_one_table_serves_other_rules_with_the_same_stones(engine):
 
 
 def test_an_unfinished_search_says_unknown():
-    engine, stop = Engine(hash_mb=1), Stop()
+    engine, stop = Engine(hash_mb=1, book=False), Stop()
     stop.set()
     hard = Position.parse("c4 e5")
     for solution in engine.solve(hard, Limits(nodes=5000)), engine.solve(hard, stop=stop):
@@ -126,7 +128,7 @@ def test_bad_requests_are_named(engine):
 
 
 def test_a_deep_win_is_found_beyond_the_reach_of_the_plain_prover():
-    solution = Engine().solve("a4 b8", Limits(nodes=5_000_000), weak=True)
+    solution = Engine(book=False).solve("a4 b8", Limits(nodes=5_000_000), weak=True)
     assert solution.value.result is Result.WIN and solution.value.moves >= 9
 
 
@@ -134,6 +136,5 @@ def test_a_hopeless_search_for_a_deep_win_is_dropped():
     """The mover wins by threats, so the search for its loss fails at once."""
     workers = Workers(FOUR, 1)
     workers.begin(FOUR, Budget.start(Limits()))
-    solver = Solver(workers, Position.parse("e5 a1 e4 h8"))
-    solver.ignore(Claim.WIN, Claim.NO_WIN, Claim.NO_LOSS)
-    assert not solver.advance(40_000).proven and solver.rules_out(Claim.LOSS)
+    solver = Solver(workers, boards(Position.parse("e5 a1 e4 h8")))
+    assert not solver.advance(winning=False).proven and solver.proven.cannot_lose

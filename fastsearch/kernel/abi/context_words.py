@@ -1,6 +1,6 @@
 """What Python and the kernels agree on: the words of a thread's context, and result codes."""
 
-from . import network_words
+from . import attack_words, network_words
 from .features import PLACE
 
 FEATURES = 2 * len(PLACE)  # of the evaluation: the mover's, then its opponent's
@@ -27,6 +27,8 @@ NODE_LIMIT = _words()
 USER_STOP = _words()  # address of a flag
 TEAM_STOP = _words()  # address of a flag, raised by the first thread to finish
 BUSY = _words()  # address of the positions that threads are inside; 0 with one thread
+STEPS = _words()  # address of the shared block of steps
+ATTACK_MODEL = _words()  # address of its weights
 ROOT_MOVES = _words()
 SYMMETRY_COUNT = _words()
 COST_MODEL = _words()  # address of its weights
@@ -37,6 +39,7 @@ NEXT_POLL = _words()
 STOPPED = _words()  # once set, whatever the call returns is meaningless
 BEST = _words()  # the cell that goes with the result
 BEST_SCORE = _words()
+UNKNOWN_WIN = _words(2)  # the attacker's and defender's stones, where a strategy got stuck
 OLD_STONES = _words()  # the attacker's, from before a connected attack
 CLOCK_READING = _words(2)  # billions of ticks, and ticks
 DIFFICULTY = _words()  # of the defence that just failed
@@ -52,7 +55,9 @@ SCRATCH = _words(64)
 NETWORK_SPACE = _words(network_words.SPACE_WORDS + 7)
 WATCH_COUNT = _words()
 WATCHES = _words(2 * 64)  # for `teamwork`
-CANDIDATES = _words(64 * 64)  # the moves being tried, by stones on the board
+DEEP_PARAMETERS = _words(8)
+ANSWERS = _words(128 * 66)  # the steps that answer replies so far, by the attacker's stones
+MOVE_LISTS = _words((attack_words.CACHED_LISTS + 2 * 66) * attack_words.LIST_WORDS)
 REPLY_LISTS = _words((4096 + 66) * 32)  # for `replies`
 
 # Move-ordering memory: a new game clears every word from LEARNED on.
@@ -73,6 +78,7 @@ NO_CELL = 64
 NOT_YET = 0  # no win within the moves allowed
 NEVER = -1  # no win of this breadth, however long
 MAX_MOVES = 40  # beyond any game
+ANY_LENGTH = 99  # of a strategy
 # Breadth is the number of quiet moves that the attacker may make, or:
 FULL_WIDTH = 4
 

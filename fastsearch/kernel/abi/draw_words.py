@@ -20,7 +20,6 @@ COST_SPACE = _words(cost_words.SPACE_WORDS + 7)
 HOLDERS = _words(72)  # the stone of the last defence that held, by stones on the board
 LAST_PAIRING = _words(4)  # its cells by direction, in rows
 PAIRERS = _words(2)  # the last two stones that left a pairing
-BREAKERS = _words(72)  # the attacker's last move that proved too hard, by stones on the board
 CACHED_LISTS, LIST_WORDS = 4096, 32
 LIST_KEYS = _words(2 * CACHED_LISTS)
 CULPRITS = _words(4)  # the lines that kept a pairing from being found, in rows

@@ -18,42 +18,67 @@ class BoardKernel(Unit):
 
     def has_line(self, own: int, other: int) -> int: ...
     def count_open_twos(self, own: int, other: int, gaps: int) -> int: ...
-    def open_two_cells(self, own: int, other: int, gaps: int) -> int: ...
     def find_wins(self, own: int, other: int) -> int: ...
     def find_forced(self, own: int, other: int) -> int: ...
     def find_threes(self, own: int, other: int) -> int: ...
     def find_forks(self, own: int, other: int) -> int: ...
+    def find_useful(self, own: int, other: int) -> int: ...
     def find_sensible_moves(self, own: int, other: int) -> int: ...
     def minimax(self, counts: Words, own: int, other: int, plies: int, gaps: int) -> int: ...
 
 
 class SearchKernel(Unit):
-    """Alpha-beta, and the win prover that it calls."""
+    """Alpha-beta, the bounded win prover that it calls, and strategies."""
 
-    sources = f"{_KERNEL}.board.evaluation", f"{_KERNEL}.provers.wins", f"{_KERNEL}.alphabeta"
-    effort = 2
+    sources = (
+        f"{_KERNEL}.board.evaluation",
+        f"{_KERNEL}.provers.wins",
+        f"{_KERNEL}.provers.strategies",
+        f"{_KERNEL}.provers.packing",
+        f"{_KERNEL}.alphabeta",
+    )
+    effort = 3
 
     def static_score(self, context: Words, own: int, other: int) -> int: ...
     def remembered_cell(self, context: Words, own: int, other: int) -> int: ...
     def prove_win(self, context: Words, own: int, other: int, moves: int, breadth: int) -> int: ...
     def prove_loss(self, context: Words, own: int, other: int, moves: int, breadth: int) -> int: ...
     def solve_short(self, context: Words, own: int, other: int, moves: int, exact: int) -> int: ...
+    def build_strategy(
+        self, context: Words, steps: Words, own: int, other: int, cell: int, moves: int
+    ) -> int: ...
+    def pack_steps(self, steps: Words, first: int, packed: Words) -> int: ...
+    def unpack_steps(self, context: Words, steps: Words, packed: Words, words: int) -> int: ...
+    def quickest_step(
+        self, context: Words, steps: Words, attacker: int, defender: int, attacking: int
+    ) -> int: ...
     def search_root(
         self, context: Words, own: int, other: int, depth: int, alpha: int, beta: int, first: int
     ) -> int: ...
 
 
 class TreeKernel(Unit):
-    """The network, its trees and its deep wins, for lines of four without diagonals."""
+    """The network, its trees and the deep wins, for lines of four without diagonals."""
 
-    sources = f"{_KERNEL}.trees.growth", f"{_KERNEL}.trees.turns", f"{_KERNEL}.provers.deep_wins"
-    effort = 3.2
+    sources = (
+        f"{_KERNEL}.trees.growth",
+        f"{_KERNEL}.trees.turns",
+        f"{_KERNEL}.provers.attack_model",
+        f"{_KERNEL}.provers.deep_wins",
+    )
+    effort = 4
 
+    def unpack_shapes(self, model: Words, stored: Words, vectors: int) -> None: ...
     def prove_deep_win(
-        self, context: Words, network: Words, own: int, other: int, limit: int
-    ) -> int: ...
-    def prove_deep_loss(
-        self, context: Words, network: Words, own: int, other: int, limit: int
+        self,
+        context: Words,
+        model: Words,
+        steps: Words,
+        parameters: Words,
+        own: int,
+        other: int,
+        winning: int,
+        limit: int,
     ) -> int: ...
     def list_style_odds(
         self, context: Words, tree: Words, own: int, other: int, cell: int

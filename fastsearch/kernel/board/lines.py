@@ -95,11 +95,6 @@ def count_open_twos(own: int, other: int, gaps: int) -> int:
     return total(lacking(own, other, 1) if gaps else open_ends(own, other))
 
 
-@export
-def open_two_cells(own: int, other: int, gaps: int) -> int:
-    return cells_of(lacking(own, other, 1) if gaps else open_ends(own, other)) & ~own
-
-
 @inline
 def potential(own: int, other: int) -> int:
     """The Erdos-Selfridge potential of the live windows, where a finished line is 2 ** K."""

@@ -27,14 +27,14 @@ def _distinct(context: Memory, own: int, other: int, moves: int) -> int:
 def keeps_stones(context: Memory, images: int, own: int, other: int) -> bool:
     mine, theirs, walls = own & ~other, other & ~own, own & other
     return (
-        _image(context, images, mine) == mine
-        and _image(context, images, theirs) == theirs
-        and _image(context, images, walls) == walls  # a fixed pair leaves one on the board
+        image_of(context, images, mine) == mine
+        and image_of(context, images, theirs) == theirs
+        and image_of(context, images, walls) == walls  # a fixed pair leaves one on the board
     )
 
 
 @inline
-def _image(context: Memory, images: int, cells: int) -> int:
+def image_of(context: Memory, images: int, cells: int) -> int:
     image = 0
     while cells:
         image |= 1 << context[images + first_cell(cells)]

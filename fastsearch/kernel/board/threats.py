@@ -99,5 +99,10 @@ def find_forks(own: int, other: int) -> int:
 
 
 @export
+def find_useful(own: int, other: int) -> int:
+    return useful_cells(own, other)
+
+
+@export
 def find_sensible_moves(own: int, other: int) -> int:
     return sensible_moves(own, other)

@@ -1,96 +1,103 @@
-"""Deep wins, by a recursive best-first search that the network guides.
+"""Deep wins, by a recursive best-first search that the attack model guides.
 
-An attack's difficulty is the network's doubt of a win at the end of its hardest line, plus a cost
-for each move on the way. The search follows the easiest attack, and leaves it when it passes
-`limit`, set by the next best. The win prover's connected attacks finish every line.
+An attack's difficulty is the model's guess at the end of its hardest line, plus a cost for each
+move on the way. The search follows the easiest attack, and leaves it when it passes `limit`, set by
+the next best. The bounded prover finishes every line.
 
-The defender keeps every reply that can matter, so a win is proven, though it need not be the
-shortest. A failure proves nothing. Results are a difficulty, or minus the winner's moves.
+A result is a difficulty, which proves nothing, or minus a step that wins. A reply that fits the
+step of another needs no search. `last` is the attacker's last free move: steps are filed under it.
 """
 
-from ...compiler.bits import bit_length, count, first_cell, several
+from ...compiler.bits import bit, bit_length, count, first_cell, lowest, several
 from ...compiler.dialect import Memory, export, inline, kernel
-from ..abi import network_words as net
+from ...compiler.memory import address_of
+from ..abi.attack_words import ATTACKER, DEFENDER
 from ..abi.context_words import (
+    ATTACK_MODEL,
     BEST,
     BUSY,
-    DOUBLING,
+    DEEP_PARAMETERS,
     HOPELESS,
     NO_CELL,
     NODES,
+    STEPS,
     STOPPED,
 )
 from ..board.symmetry import distinct_moves
-from ..board.threats import sensible_moves, useful_cells, winning_cells
-from ..llvm.vectors import number_at
-from ..shared.inference import network_space, odds_of, run_network
+from ..board.threats import fork_cells, sensible_moves, useful_cells, winning_cells
+from ..llvm.cell_lists import least_in, put_in_list
 from ..shared.stopping import must_stop
-from ..shared.table import DEFENCES, FAILED_ATTACKS, WINS, bucket_for, probe, store
+from ..shared.table import DEFENCES, FAILED_ATTACKS, bucket_for, probe, store
 from ..shared.teamwork import claim, release
-from .best_first import (
-    bring_forward,
-    candidate,
-    cell_in,
-    cell_of,
-    difficulty_in,
-    difficulty_of,
-    failure,
-    first_candidate,
-    work_in,
+from .attack_model import rate_position
+from .best_first import cell_in, difficulty_in, failure, work_in
+from .move_lists import (
+    NO_MOVE,
+    keep_list,
+    list_attacks,
+    list_for,
+    list_replies,
+    put_move,
+    rank_of,
+    recall_list,
 )
-from .wins import attack, connected_attack, known_win, store_win
+from .recent_steps import file_step, recent_step, step_entry, step_in
+from .steps import (
+    add_answer,
+    answer_list,
+    finishing_step,
+    join_answers,
+    length_of,
+    move_of,
+    steps_of,
+)
+from .strategies import step_for
+from .wins import CONNECTED, attack, connected_attack, store_win
 
-_SIGHT = 8  # the longest win left to the narrow search
-_NODES_AS_LONG = 500  # as a run of the network
-_DOUBT_FLOOR = 0.08  # odds of a win that even a drawn-looking position keeps, for each point
-# Difficulty for a move, for twice the replies to it, and for half the odds of being played.
-_MOVE_COST, _REPLIES_COST, _SURPRISE_COST = 8, 4, 18
-_PATIENCE = 16  # how far an attack may fall behind the next best before that one has its turn
-_DETOUR = 12  # how much harder an attack may be, for a thread that finds the easiest taken
+# As in `runtime/parameters.py`.
+_REACH, _SIGHT, _MOVE_COST, _REPLIES_COST, _WORK_COST, _PATIENCE, _END = range(
+    DEEP_PARAMETERS, DEEP_PARAMETERS + 7
+)
+_COUNTERATTACK = 3  # the longest win of the defender's that is looked for
+_FREE_DOUBLINGS = 12
+_SHARED_WORK = 4096  # a smaller proof is not worth telling the other provers
 
 
 @export
-def prove_deep_win(context: Memory, network: Memory, own: int, other: int, limit: int) -> int:
-    """The side to move attacks. With a win, BEST is its first move."""
-    if winning_cells(own, other):
-        context[BEST] = first_cell(winning_cells(own, other))
-        return -1
-    return _attack(context, network, own, other, min(limit, HOPELESS - 1))
-
-
-@export
-def prove_deep_loss(context: Memory, network: Memory, own: int, other: int, limit: int) -> int:
-    """The side to move defends. With a loss, BEST is a long defence, or NO_CELL if any will do."""
-    if winning_cells(own, other):
-        return HOPELESS
-    return _defend(context, network, other, own, min(limit, HOPELESS - 1))
-
-
-@inline
-def _halvings(share: float) -> float:
-    """Roughly -log2, of a number from 0 to 1."""
-    scaled = int(min(max(share, 0.0), 1.0) * (1 << 20)) + 1
-    return 22 - bit_length(scaled) - scaled / (1 << bit_length(scaled) - 1)
-
-
-@kernel
-def _list_moves(context: Memory, network: Memory, own: int, other: int, moves: int) -> float:
-    """Make each move a candidate, by how unlikely it is. Returns the mover's expected points."""
-    space, end = network_space(context), first_candidate(own, other)
-    run_network(network, space, own, other, 0, moves, 0)
-    context[NODES] += _NODES_AS_LONG
-    while moves:
-        cell = first_cell(moves)
-        moves &= moves - 1
-        surprise = int(_SURPRISE_COST * _halvings(odds_of(space, cell, net.SOUND)))
-        context[end], end = candidate(surprise + 1, cell), end + 1
-    return number_at(space, net.POINTS, net.SOUND)
+def prove_deep_win(
+    context: Memory,
+    model: Memory,
+    steps: Memory,
+    parameters: Memory,
+    own: int,
+    other: int,
+    winning: int,
+    limit: int,
+) -> int:
+    """The win of the side to move, or without `winning` its loss."""
+    context[ATTACK_MODEL], context[STEPS] = address_of(model, 0), address_of(steps, 0)
+    for word in range(DEEP_PARAMETERS, _END):
+        context[word] = parameters[word - DEEP_PARAMETERS]
+    limit = min(limit, HOPELESS - 1)
+    if winning:
+        return attack_deeply(context, own, other, limit, 0)
+    return (
+        HOPELESS
+        if winning_cells(own, other)
+        else defend_deeply(context, other, own, NO_CELL, limit, 0)
+    )
 
 
 @inline
-def _doubt(points: float) -> int:
-    """The difficulty of winning a position where the attacker expects these points."""
-    return int(DOUBLING * _halvings(max(2 * points - 1, 0.0) + _DOUBT_FLOOR * points)) + 1
+def turn_cost(context: Memory, replies: int) -> int:
+    doublings = bit_length((replies + 1) * (replies + 1) >> 1)  # twice over
+    return context[_MOVE_COST] + (context[_REPLIES_COST] * doublings >> 2)
+
+
+@inline
+def _work_cost(context: Memory, work: int) -> int:
+    """What has looked easy for long probably is not."""
+    return context[_WORK_COST] * bit_length(work >> _FREE_DOUBLINGS)
 
 
 @inline
@@ -99,104 +106,121 @@ def _after_cost(result: int, cost: int) -> int:
 
 
 @kernel
-def _attack(context: Memory, network: Memory, attacker: int, defender: int, limit: int) -> int:
-    """The attacker, who has no winning cell, moves."""
-    assert not winning_cells(attacker, defender)
+def attack_deeply(context: Memory, attacker: int, defender: int, limit: int, last: int) -> int:
     bucket, forced = bucket_for(context, attacker, defender), winning_cells(defender, attacker)
-    if (
-        must_stop(context)
-        or several(forced)
-        or probe(context, bucket, DEFENCES, attacker, defender)
+    if winning_cells(attacker, defender) or (
+        not several(forced) and fork_cells(attacker, defender) & (forced or -1)
     ):
+        return -step_for(context, attacker, defender, 2, CONNECTED, last) or HOPELESS
+    if must_stop(context) or several(forced):
         return HOPELESS
-    length = known_win(context, probe(context, bucket, WINS, attacker, defender))
-    known = probe(context, bucket, FAILED_ATTACKS, attacker, defender)
-    began = context[NODES] - work_in(known)
-    if not (length or known):
-        length = connected_attack(context, attacker, defender, _SIGHT)
-    if length > 0:
-        return -length
+    steps, known = steps_of(context), probe(context, bucket, FAILED_ATTACKS, attacker, defender)
+    if step_in(steps, known):
+        return -step_in(steps, known)
+    known = max(known, 0)
     if difficulty_in(known) > max(limit, 0):
         return difficulty_in(known)
-    if forced:
-        result = _defend(context, network, attacker | forced, defender, limit)
-        context[BEST] = first_cell(forced)
-    else:
-        result = _try_easiest_first(context, network, attacker, defender, limit)
+    if probe(context, bucket, DEFENCES, attacker, defender):
+        return HOPELESS
+    began = context[NODES] - work_in(known)
+    result = -recent_step(context, attacker, defender, last, context[_REACH])
+    if result:
+        return result
+    limit -= _work_cost(context, work_in(known))
+    length = 0 if known else connected_attack(context, attacker, defender, context[_SIGHT])
+    if length > 0:
+        result = -step_for(context, attacker, defender, length, CONNECTED, last)
+    if not result and forced:
+        result = defend_deeply(
+            context, attacker | forced, defender, first_cell(forced), limit, last
+        )
+    elif not result:
+        result = _try_easiest_first(context, attacker, defender, limit)
     if context[STOPPED]:
         return HOPELESS
     work = context[NODES] - began
     if result > 0:
+        result = _after_cost(result, _work_cost(context, work))
         word = failure(result, NO_CELL, work)
-        store(context, bucket, FAILED_ATTACKS, attacker, defender, word, bit_length(work))
-        return result
-    store_win(context, bucket, attacker, defender, 1 - result, work)
-    return result - 1
+    else:
+        word = step_entry(steps, -result)
+        if length <= 0:
+            file_step(steps, last, -result)
+        if work > _SHARED_WORK and not attacker >> move_of(steps, -result) & 1:
+            context[BEST] = move_of(steps, -result)
+            store_win(context, bucket, attacker, defender, length_of(steps, -result), work)
+    store(context, bucket, FAILED_ATTACKS, attacker, defender, word, bit_length(work))
+    return result
 
 
 @inline
-def _try_easiest_first(
-    context: Memory, network: Memory, attacker: int, defender: int, limit: int
-) -> int:
-    """The result after the attacker's best move."""
-    moves = distinct_moves(context, attacker, defender, sensible_moves(attacker, defender))
-    if not moves:
-        return HOPELESS
-    doubt = _doubt(_list_moves(context, network, attacker, defender, moves))
-    start = first_candidate(attacker, defender)
-    end = start + count(moves)
-    for index in range(start, end):
-        context[index] += candidate(doubt, 0)
+def _try_easiest_first(context: Memory, attacker: int, defender: int, limit: int) -> int:
+    """The result of the attacker's best move."""
+    moves = list_for(context, attacker, defender, ATTACKER)
+    if not recall_list(context, attacker, defender, ATTACKER):
+        cells = distinct_moves(context, attacker, defender, sensible_moves(attacker, defender))
+        guess = rate_position(context, attacker, defender, ATTACKER) if cells else HOPELESS
+        if guess > limit:
+            return guess
+        list_attacks(context, moves, cells, guess)
     while not context[STOPPED]:
-        index, second = start, difficulty_of(bring_forward(context, start, end))
-        if difficulty_of(context[start]) > limit:
-            return difficulty_of(context[start])
-        sharing = context[BUSY] != 0
-        if sharing and not claim(context, attacker | 1 << cell_of(context[start]), defender):
-            sharing = False
-            if second <= min(limit, difficulty_of(context[start]) + _DETOUR):
-                index = start + 1
-                bring_forward(context, index, end)
-        cell, patience = cell_of(context[index]), min(limit, second + _PATIENCE)
-        result = _defend(context, network, attacker | 1 << cell, defender, patience)
-        if sharing:
+        best = least_in(moves)
+        if rank_of(best) > limit:
+            keep_list(context, attacker, defender, ATTACKER)
+            return rank_of(best)
+        put_in_list(moves, best & 63, NO_MOVE)
+        second = least_in(moves)
+        shared = context[BUSY] != 0
+        if shared and not claim(context, attacker | 1 << (best & 63), defender):
+            # Every attack within the limit must be tried, so the next is no waste.
+            shared = rank_of(second) <= limit and claim(
+                context, attacker | 1 << (second & 63), defender
+            )
+            if shared:
+                put_in_list(moves, best & 63, best)
+                best = second
+        cell = best & 63
+        patience = min(limit, rank_of(second) + context[_PATIENCE] + (rank_of(second) >> 4))
+        result = defend_deeply(context, attacker | 1 << cell, defender, cell, patience, cell)
+        if shared:
             release(context, attacker | 1 << cell, defender)
         if result < 0:
-            context[BEST] = cell
             return result
-        context[index] = candidate(result, cell)
+        put_move(moves, cell, result)
     return HOPELESS
 
 
 @kernel
-def _defend(context: Memory, network: Memory, attacker: int, defender: int, limit: int) -> int:
-    """The defender, who has no winning cell, moves."""
+def defend_deeply(
+    context: Memory, attacker: int, defender: int, cell: int, limit: int, last: int
+) -> int:
+    """The defender, who has no winning cell, answers the attacker's `cell`."""
     assert not winning_cells(defender, attacker)
-    threats = winning_cells(attacker, defender)
-    if threats:
-        result = -1
-        if not several(threats):
-            result = _attack(context, network, attacker, defender | threats, limit - _MOVE_COST)
-        context[BEST] = first_cell(threats)
-        return _after_cost(result, _MOVE_COST)
+    threat = lowest(winning_cells(attacker, defender))
+    if threat:
+        return _block(context, attacker, defender, cell, limit, last, threat)
     # Inverted boards are no position, so the key is never that of an attacker's turn.
     bucket = bucket_for(context, ~attacker, ~defender)
     known = probe(context, bucket, FAILED_ATTACKS, ~attacker, ~defender)
     if difficulty_in(known) > max(limit, 0):
         return difficulty_in(known)
     began = context[NODES] - work_in(known)
-    if not known and attack(context, defender, attacker, net.HINTED_WIN, 0) > 0:
+    if (
+        not useful_cells(attacker, defender)
+        or attack(context, defender, attacker, _COUNTERATTACK, 0) > 0
+    ):
         return HOPELESS
-    moves = distinct_moves(context, attacker, defender, sensible_moves(defender, attacker))
-    context[BEST] = NO_CELL
-    if not moves:  # no stone stops the forks, or none matters any more
-        return -2 if useful_cells(attacker, defender) else HOPELESS
-    cost = _MOVE_COST + int(_REPLIES_COST * _halvings(1 / count(moves)))
-    result = _doubt(1 - _list_moves(context, network, defender, attacker, moves))
-    if result <= limit - cost:
-        first = cell_in(known) if known else NO_CELL
-        result = _beat_every_reply(context, network, attacker, defender, limit - cost, moves, first)
-    result = _after_cost(result, cost)
+    cells, result = sensible_moves(defender, attacker), 0
+    cost, context[BEST] = turn_cost(context, count(cells)), NO_CELL
+    if not (known and recall_list(context, attacker, defender, DEFENDER)):
+        result = max(rate_position(context, attacker, defender, DEFENDER), cost + 1) if cells else 0
+        if result <= max(limit, 0):
+            list_replies(context, list_for(context, attacker, defender, DEFENDER), cells)
+            keep_list(context, attacker, defender, DEFENDER)
+    if result <= max(limit, 0):
+        first = bit(cell_in(known)) if known else 0
+        result = _beat_every_reply(context, attacker, defender, cell, limit - cost, last, first)
+        result = _after_cost(result, cost)
     if result > 0 and not context[STOPPED]:
         work = context[NODES] - began
         word = failure(result, context[BEST], work)
@@ -205,37 +229,49 @@ def _defend(context: Memory, network: Memory, attacker: int, defender: int, limi
 
 
 @inline
-def _beat_every_reply(
-    context: Memory,
-    network: Memory,
-    attacker: int,
-    defender: int,
-    limit: int,
-    moves: int,
-    first: int,
+def _block(
+    context: Memory, attacker: int, defender: int, cell: int, limit: int, last: int, threat: int
 ) -> int:
-    """The `first` cell, and then the likeliest. BEST is the reply that holds out longest."""
-    start = first_candidate(attacker, defender)
-    end, longest, longest_cell, deferred = start + count(moves), -2, NO_CELL, 0
-    for index in range(start, end):
-        if cell_of(context[index]) == first:
-            context[index] = candidate(0, first)
-    while start < end:
-        bring_forward(context, start, end)
-        cell = cell_of(context[start])
+    cost, end = turn_cost(context, 1), answer_list(attacker, defender)
+    result = attack_deeply(context, attacker, defender | threat, limit - cost, last)
+    finish = finishing_step(context, attacker, defender, threat) if result < 0 else 0
+    if not finish:
+        return _after_cost(result, cost) if result > 0 else HOPELESS
+    add_answer(context, end, finish, attacker, defender)
+    add_answer(context, end + 2, -result, attacker, defender)
+    return -join_answers(context, attacker, defender, cell, end + 4) or HOPELESS
+
+
+@inline
+def _beat_every_reply(
+    context: Memory, attacker: int, defender: int, cell: int, limit: int, last: int, first: int
+) -> int:
+    """The `first`, and then the hardest that no step answers yet. BEST is one that holds out."""
+    replies, start = (
+        list_for(context, attacker, defender, DEFENDER),
+        answer_list(attacker, defender),
+    )
+    end, left, deferred = start, ~(attacker | defender), 0
+    while left:
+        reply, entry = first & left, least_in(replies)
+        if entry == NO_MOVE:  # what is not listed loses to a fork, or changes nothing
+            reply = reply or lowest(left)
+        elif not reply:
+            put_in_list(replies, entry & 63, NO_MOVE)
+            reply = left & 1 << (entry & 63)
+            if not reply:
+                continue
         # The first reply usually holds, so threads share only the others.
-        sharing = context[BUSY] != 0 and longest_cell != NO_CELL and not deferred >> cell & 1
-        if sharing and not claim(context, attacker, defender | 1 << cell):
-            deferred, context[start] = deferred | 1 << cell, candidate(HOPELESS, cell)
+        shared = context[BUSY] != 0 and end > start and entry != NO_MOVE and not reply & deferred
+        if shared and not claim(context, attacker, defender | reply):
+            deferred |= reply
             continue
-        result = _attack(context, network, attacker, defender | 1 << cell, limit)
-        if sharing:
-            release(context, attacker, defender | 1 << cell)
+        result = attack_deeply(context, attacker, defender | reply, limit, last)
+        if shared:
+            release(context, attacker, defender | reply)
         if result > 0:
-            context[BEST] = cell
+            context[BEST] = first_cell(reply)
             return result
-        if result < longest or longest_cell == NO_CELL:
-            longest, longest_cell = min(result, longest), cell
-        start += 1
-    context[BEST] = longest_cell
-    return longest
+        left &= ~add_answer(context, end, -result, attacker, defender)
+        end += 2
+    return -join_answers(context, attacker, defender, cell, end) or HOPELESS

@@ -26,7 +26,7 @@ from ..abi.context_words import (
     STOPPED,
 )
 from ..abi.cost_words import ATTACKER_HEAD
-from ..abi.draw_words import BREAKERS, HOLDERS, ZONE
+from ..abi.draw_words import HOLDERS, ZONE
 from ..board.lines import live
 from ..board.symmetry import distinct_moves
 from ..board.threats import fork_cells, sensible_moves, useful_cells, winning_cells
@@ -61,7 +61,6 @@ _FREE_COST = 54  # for leaving a pair unfixed
 _PATIENCE = 28  # how far a defence may fall behind the next best before that one has its turn
 _TRUSTED_BELOW = 330  # so small a proof does not repay a second guess
 _WORK_COST, _FREE_DOUBLINGS = 10, 10  # for each further doubling of the nodes that a failure took
-_BREAKER_SCORE = 100
 _SHARED_FROM = 12 * DOUBLING  # threads split no smaller proof
 
 
@@ -228,9 +227,7 @@ def _answer_every_move(
     hardest: int,
     shared: bool,
 ) -> bool:
-    breaker = BREAKERS + count(attacker ^ defender)
     scores = attack_scores(attacker, defender) + weigh_cells(hardest, 255)
-    scores = scores + weigh_cells(context[breaker], _BREAKER_SCORE)
     moves = useful_cells(attacker, defender)
     unanswered = distinct_moves(context, attacker, defender, moves)
     mirrored = unanswered != moves
@@ -252,7 +249,7 @@ def _answer_every_move(
         if sharing:
             release(context, after, defender)
         if not holds:
-            context[breaker], difficulty = move, _a_move_earlier(context[DIFFICULTY], cost)
+            difficulty = _a_move_earlier(context[DIFFICULTY], cost)
             return _fail(context, max(limit + 1, difficulty), move)
         if mirrored:  # a zone says nothing about the moves that were left out
             zone, unanswered = moves, unanswered ^ move

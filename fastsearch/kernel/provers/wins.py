@@ -23,6 +23,7 @@ from ..abi.context_words import (
     STOPPED,
     WINNERS,
 )
+from ..abi.move_weights import ATTACK, DEFENCE
 from ..abi.variant import K
 from ..board.lines import cells_of, lacking, live, potential, touching
 from ..board.symmetry import distinct_moves
@@ -34,7 +35,7 @@ from ..board.threats import (
     useful_cells,
     winning_cells,
 )
-from ..llvm.cell_scores import top_cell, weigh_cells
+from ..llvm.cell_scores import CellScores, top_cell, weigh_cells
 from ..shared.ordering import most_promising, window_scores
 from ..shared.stopping import must_stop
 from ..shared.table import WINS, bucket_for, probe, store
@@ -44,7 +45,7 @@ from .shortwins import attack_in_three
 # A stored word has, for each breadth, a byte with the most moves known to fail; then these two.
 _WIN_BYTE, _CELL_BYTE = 5, 6
 _ANY_LENGTH = 255
-_CONNECTED = -1  # a breadth below 0, with the last byte
+CONNECTED = -1  # a breadth below 0, with the last byte
 _SHORT_BREADTHS = 2  # that `solve_short` tries
 _SHARED_FROM = 5  # threads split the work only where this many moves are left
 
@@ -136,6 +137,12 @@ def store_win(
 
 
 @inline
+def defence_scores(attacker: int, defender: int) -> CellScores:
+    twos, ones, blanks, their_twos, their_ones = DEFENCE
+    return window_scores(defender, attacker, twos, ones, blanks, their_twos, their_ones)
+
+
+@inline
 def _within_range(breadth: int) -> int:
     return min(max(breadth, 0), FULL_WIDTH)
 
@@ -180,7 +187,7 @@ def attack(context: Memory, attacker: int, defender: int, moves: int, breadth: i
 def connected_attack(context: Memory, attacker: int, defender: int, moves: int) -> int:
     """As at breadth 0, but each move after the second shares a window with an earlier one."""
     context[OLD_STONES] = attacker
-    return attack(context, attacker, defender, moves, _CONNECTED)
+    return attack(context, attacker, defender, moves, CONNECTED)
 
 
 @kernel
@@ -192,14 +199,15 @@ def _choose_attack(context: Memory, attacker: int, defender: int, moves: int, br
     if breadth <= 0:
         untried &= three_cells(attacker, defender) | cells_of(lacking(attacker, defender, 3))
     played = attacker & ~context[OLD_STONES]
-    if breadth == _CONNECTED and several(played) and not fork_cells(defender, attacker):
+    if breadth == CONNECTED and several(played) and not fork_cells(defender, attacker):
         untried &= cells_of(live(defender) & touching(played))
     if not untried:
         return NEVER
     untried = distinct_moves(context, attacker, defender, untried)
     winner = WINNERS + count(attacker ^ defender)
+    twos, ones, blanks, their_twos, their_ones = ATTACK
     scores = window_scores(
-        attacker, defender, twos=20, ones=14, blanks=1, their_twos=8, their_ones=2
+        attacker, defender, twos, ones, blanks, their_twos, their_ones
     ) + weigh_cells(bit(context[winner]), 255)
 
     known = probe(context, bucket, WINS, attacker, defender)
@@ -238,7 +246,7 @@ def _choose_attack(context: Memory, attacker: int, defender: int, moves: int, br
         known = _with_win(known, result, context[BEST])
     else:
         failed = _ANY_LENGTH if result == NEVER else moves
-        for narrower in range(_CONNECTED, breadth + 1):
+        for narrower in range(CONNECTED, breadth + 1):
             known = with_byte(known, narrower & 7, max(failed, byte(known, narrower & 7)))
     store(context, bucket, WINS, attacker, defender, known, bit_length(context[NODES] - began))
     return result
@@ -270,9 +278,7 @@ def _defend(context: Memory, attacker: int, defender: int, moves: int, breadth: 
             breadth -= 1
 
     refuter = REFUTERS + count(attacker ^ defender)
-    scores = window_scores(
-        defender, attacker, twos=26, ones=13, blanks=1, their_twos=7, their_ones=2
-    )
+    scores = defence_scores(attacker, defender)
     scores = scores + weigh_cells(bit(context[refuter]), 255)
     if breadth == FULL_WIDTH:  # each three costs the attacker one of its counted moves
         scores = scores + weigh_cells(counters, 38)

@@ -65,22 +65,20 @@ def network_space(context: Memory) -> Memory:
 
 @kernel
 def run_network(
-    weights: Memory, space: Memory, own: int, other: int, hint: int, moves: int, stride: int
+    weights: Memory, space: Memory, own: int, other: int, hint: int, moves: int
 ) -> None:
     """Write POINTS, and CELL_ODDS for `moves`, which are useful cells.
 
-    `hint` is 0 or a `win_hint`. Training keeps every round's layer, `stride` vectors apart; play
-    overwrites the one.
+    `hint` is 0 or a `win_hint`.
     """
     cells = useful_cells(own, other)
     assert not winning_cells(own, other) | winning_cells(other, own) | moves & ~cells
-    _start(weights, space, own, other, hint, stride)
+    _start(weights, space, own, other, hint)
     for stage in range(ROUNDS):
-        layer = LAYER + stage * stride
-        _update_cells(weights, space, cells, stage, layer, layer + stride)
+        _update_cells(weights, space, cells, stage)
         if stage + 1 < ROUNDS:
-            _update_windows(weights, space, own, other, stage, layer, layer + stride)
-    last = LAYER + ROUNDS * stride + CELLS
+            _update_windows(weights, space, own, other, stage)
+    last = LAYER + CELLS
     _summarise(weights, space, cells, last)
     _rate_moves(weights, space, moves, last)
 
@@ -140,8 +138,8 @@ def window_input(space: Memory, first: int, direction: int) -> Vector:
 
 
 @inline
-def _start(weights: Memory, space: Memory, own: int, other: int, hint: int, stride: int) -> None:
-    for index in range(LAYER + COLUMNS, LAYER + LAYER_VECTORS + ROUNDS * stride):
+def _start(weights: Memory, space: Memory, own: int, other: int, hint: int) -> None:
+    for index in range(LAYER + COLUMNS, LAYER + LAYER_VECTORS):
         put_vector(space, index, filled(0.0))
     for kind in range(WINDOW_KINDS):
         windows = windows_of_kind(own, other, kind)
@@ -160,34 +158,30 @@ def _start(weights: Memory, space: Memory, own: int, other: int, hint: int, stri
 
 
 @kernel
-def _update_cells(
-    weights: Memory, space: Memory, cells: int, stage: int, old: int, new: int
-) -> None:
+def _update_cells(weights: Memory, space: Memory, cells: int, stage: int) -> None:
     # The inputs come first, so that no product waits for its own input to reach memory.
     rest = cells
     while rest:
         cell = first_cell(rest)
         rest &= rest - 1
-        put_vector(space, INPUTS + cell, cell_input(weights, space, stage, old + cell))
+        put_vector(space, INPUTS + cell, cell_input(weights, space, stage, LAYER + cell))
     while cells:
         cell = first_cell(cells)
         cells &= cells - 1
         product = transformed(weights, CELL_MATRICES + stage * CHANNELS, space, INPUTS + cell)
         change = rectified(product + vector_at(weights, CELL_BIASES + stage))
-        put_vector(space, new + CELLS + cell, vector_at(space, old + CELLS + cell) + change)
+        put_vector(space, LAYER + CELLS + cell, vector_at(space, LAYER + CELLS + cell) + change)
 
 
 @kernel
-def _update_windows(
-    weights: Memory, space: Memory, own: int, other: int, stage: int, old: int, new: int
-) -> None:
+def _update_windows(weights: Memory, space: Memory, own: int, other: int, stage: int) -> None:
     for direction in range(2):
         base = COLUMNS if direction else ROWS
         starts = lane(live(own) | live(other), direction)
         while starts:
             start = first_cell(starts)
             starts &= starts - 1
-            put_vector(space, INPUTS + start, window_input(space, new + CELLS + start, direction))
+            put_vector(space, INPUTS + start, window_input(space, LAYER + CELLS + start, direction))
         for kind in range(WINDOW_KINDS):
             starts, variant = (
                 lane(windows_of_kind(own, other, kind), direction),
@@ -199,7 +193,9 @@ def _update_windows(
                 start = first_cell(starts)
                 starts &= starts - 1
                 change = rectified(transformed(weights, matrix, space, INPUTS + start) + bias)
-                put_vector(space, new + base + start, vector_at(space, old + base + start) + change)
+                put_vector(
+                    space, LAYER + base + start, vector_at(space, LAYER + base + start) + change
+                )
 
 
 @inline

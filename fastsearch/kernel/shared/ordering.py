@@ -3,6 +3,7 @@
 from ...compiler.bits import byte, count, first_cell, lowest, with_byte
 from ...compiler.dialect import Memory, inline, kernel
 from ..abi.context_words import HISTORY, NODES, SCRATCH
+from ..abi.move_weights import SEARCH
 from ..abi.scores import WIN
 from ..abi.variant import K
 from ..board.evaluation import evaluate
@@ -34,9 +35,8 @@ def window_scores(
 @inline
 def move_scores(context: Memory, own: int, other: int, ply: int) -> CellScores:
     history = load_scores(context, HISTORY + 8 * (ply & 1))
-    return (
-        window_scores(own, other, twos=8, ones=10, blanks=3, their_twos=12, their_ones=8) + history
-    )
+    twos, ones, blanks, their_twos, their_ones = SEARCH
+    return window_scores(own, other, twos, ones, blanks, their_twos, their_ones) + history
 
 
 @inline

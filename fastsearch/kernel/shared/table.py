@@ -5,7 +5,7 @@ key, so there are no false hits. The header is a sequence lock, so there are no 
 
     | version 24 | age 28 | priority 8 | kind 3 | locked 1 |
 
-An entry may have an annex of two more words in its bucket's other entry, which repeats its header.
+An entry may have an extension of two words in its bucket's other entry, which repeats its header.
 """
 
 from ...compiler.bits import shift_down, signed
@@ -22,7 +22,7 @@ from ..abi.context_words import (
 )
 
 # Kinds, in place in the header.
-SCORES, WINS, DEFENCES, FAILED_DEFENCES, REPLIES, _ANNEX, FAILED_ATTACKS = range(2, 16, 2)
+SCORES, WINS, DEFENCES, FAILED_DEFENCES, REPLIES, _EXTENSION, FAILED_ATTACKS = range(2, 16, 2)
 _LOCKED, _KIND_AND_LOCK = 1, 15
 _MIX = signed(0x9E3779B97F4A7C15), signed(0xC2B2AE3D27D4EB4F), signed(0xD6E8FEB86659FD93)
 
@@ -73,27 +73,27 @@ def store(
 
 
 @inline
-def annex(context: Memory, bucket: Memory, header: int, first: int, second: int) -> None:
+def extend_entry(context: Memory, bucket: Memory, header: int, first: int, second: int) -> None:
     """Add two words to the entry just stored with this header, unless they would cost too much."""
     for entry in range(0, 8, 4):
         old = load_shared(bucket, entry)
         if old != header and _worth(context, old) <= _worth(context, header):
-            new = _next_header(old, entry, context[AGE], priority_of(header) >> 1, _ANNEX)
+            new = _next_header(old, entry, context[AGE], priority_of(header) >> 1, _EXTENSION)
             if load_shared(bucket, entry ^ 4) == header:
                 _write(part_of(bucket, entry, 4), old, new, first, second, header)
 
 
 @inline
-def probe_annexed(
+def probe_extended(
     context: Memory, bucket: Memory, kind: int, own: int, other: int, target: int
 ) -> int:
-    """As `probe`. If the entry still has its annex, that goes into the context at `target`."""
+    """As `probe`. If the entry still has its extension, that goes into the context at `target`."""
     for entry in range(0, 8, 4):
         header, rest = load_shared(bucket, entry), entry ^ 4
         if _holds(context, bucket, entry, header, kind, own, other):
             word, tail = load_shared(bucket, entry + 3), load_shared(bucket, rest)
             first, second = load_shared(bucket, rest + 1), load_shared(bucket, rest + 2)
-            joined = kind_of(tail) == _ANNEX and load_shared(bucket, rest + 3) == header
+            joined = kind_of(tail) == _EXTENSION and load_shared(bucket, rest + 3) == header
             if load_shared(bucket, entry) != header:
                 return 0
             if joined and load_shared(bucket, rest) == tail:

@@ -52,7 +52,7 @@ def list_style_odds(context: Memory, tree: Memory, own: int, other: int, cell: i
     hint = threat_win(context, own, other)
     if hinted_length(hint) == 2:
         return 0
-    run_network(_network_of(tree), network_space(context), own, other, hint, moves, 0)
+    run_network(_network_of(tree), network_space(context), own, other, hint, moves)
     for style in range(net.STYLES):
         context[STYLE_ODDS + style] = int(
             WHOLE_PRIOR * odds_of(network_space(context), cell, net.AS_STYLE + style)
@@ -163,7 +163,7 @@ def _new_node(
     context: Memory, tree: Memory, own: int, other: int, hint: int, moves: int, ply: int
 ) -> int:
     """Its edges are the likeliest moves, in order. The root has them all."""
-    run_network(_network_of(tree), network_space(context), own, other, hint, moves, 0)
+    run_network(_network_of(tree), network_space(context), own, other, hint, moves)
     context[NEXT_POLL] -= _NETWORK_COST
     head, listed, rest = _head(tree, ply), SCRATCH, moves
     while rest:

@@ -1,0 +1,1 @@
+"""Trains the model that guides the search for deep wins."""

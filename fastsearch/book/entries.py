@@ -1,0 +1,99 @@
+"""The tasks that make one entry of the book each."""
+
+import random
+import threading
+from dataclasses import replace
+
+from ..certify.writing import find_strategy
+from ..engine import Engine
+from ..move import Move
+from ..position import Position
+from ..runtime.workers import boards
+from ..search.book import Entry
+from ..search.forecast import Forecast
+from ..search.proven import Proven
+from ..search.solver import Solver
+from ..values import Limits, Result, Value
+
+QUICK_NODES = 8_000_000  # the book ends where the solver needs no more, from an empty table
+_SHORTENING_NODES = 2_000_000
+_SEEDS = 6  # each names its best trap, so that the book does not always play one line
+_worker = threading.local()
+
+
+def worker_engine(hash_mb: int) -> Engine:
+    """This thread's own, which keeps its table from task to task."""
+    if getattr(_worker, "hash_mb", None) != hash_mb:
+        _worker.engine, _worker.hash_mb = Engine(hash_mb=hash_mb, book=False), hash_mb
+    engine: Engine = _worker.engine
+    return engine
+
+
+def solve_entry(position: Position, entry: Entry, nodes: int, hash_mb: int) -> Entry:
+    """A win or a loss gets its strategy too, and claims just the moves that this needs."""
+    engine, limits = worker_engine(hash_mb), Limits(nodes=nodes)
+    with engine.searching(position) as (_, knowledge):
+        proven = knowledge.about(*boards(position))
+    if entry.value.exact or not entry.value.proven:
+        best = entry.moves[0] if entry.moves else None
+        proven.add(Proven(entry.value, best, entry.cannot_win, entry.cannot_lose))
+    elif entry.value.result is Result.WIN:  # a book of an earlier version knows the way
+        after = position.play(entry.moves[0])
+        with engine.searching(after, limits) as (workers, knowledge):
+            if (
+                not Solver(workers, boards(after), knowledge.recall(after))
+                .advance(weak=True, winning=False)
+                .proven
+            ):
+                return entry
+    solution = engine.solve(position, limits, weak=True)
+    if not solution.value.moves:
+        if entry.value.proven:
+            return entry
+        moves = [move for move in (proven.best, solution.best) if move is not None][:1]
+        return Entry(
+            solution.value,
+            proven.cannot_lose and bool(moves),
+            proven.cannot_win,
+            tuple(moves),
+            nodes,
+        )
+    if not (strategy := find_strategy(engine, position, limits, _SHORTENING_NODES)):
+        return replace(entry, nodes=nodes)
+    value = (
+        proven.value
+        if strategy.moves == proven.value.moves
+        else Value(proven.value.result, strategy.moves)
+    )
+    best = engine.solve(position, Limits(nodes=0), weak=True).best
+    assert best is not None
+    defences = entry.moves if position.stones == 1 and entry.moves else (best,)  # its traps stay
+    if value.result is Result.LOSS and defences != (best,):
+        value = replace(value, exact=False)
+    moves = list(defences) if strategy.best is None else [strategy.best]
+    made = Entry(value, proven.cannot_lose, proven.cannot_win, tuple(moves), entry.nodes or nodes)
+    return made.with_strategy(strategy.packed)
+
+
+def solve_if_slow(position: Position, nodes: int, hash_mb: int) -> Entry | None:
+    """No entry for a position that the solver decides quickly."""
+    engine = worker_engine(hash_mb)
+    engine.new_game()
+    if engine.solve(position, Limits(nodes=QUICK_NODES), weak=True).value.proven:
+        return None
+    return solve_entry(position, Entry(), nodes, hash_mb)
+
+
+def choose_traps(
+    position: Position, entry: Entry, moves: list[Move], nodes: int, hash_mb: int
+) -> Entry:
+    good = set()
+    for seed in range(_SEEDS):
+        with worker_engine(hash_mb).searching(position, Limits(nodes=nodes)) as (workers, _):
+            traps = Forecast(workers, position, random.Random(seed), not entry.cannot_lose)
+            traps.explore(moves, nodes)
+            chances = traps.chances() or {moves[0]: 0.0}
+        good.add(max(chances, key=chances.__getitem__))
+    # A trap need not be the longest defence.
+    value = replace(entry.value, exact=entry.value.result is Result.DRAW)
+    return replace(entry, value=value, moves=tuple(sorted(good)))

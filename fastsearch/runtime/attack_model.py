@@ -1,0 +1,42 @@
+"""The weights of the model that guides the search for deep wins."""
+
+import struct
+from functools import cache
+from pathlib import Path
+
+from ..kernel.abi import attack_words as net
+from ..kernel.abi.network_words import CHANNELS, VECTOR_BYTES
+from ..kernel.abi.units import TreeKernel
+from .blocks import Block, words_from
+
+MODEL_FILE = Path(__file__).parents[1] / "attacks.bin"
+_HEADER = b"fastsearch attacks 1\n"
+_DENSE_BYTES = net.DENSE_VECTORS * VECTOR_BYTES
+
+
+def format_model(keys: list[int], dense: bytes, shapes: bytes) -> bytes:
+    """`keys` has two for each shape of line: its own, and its reverse's."""
+    return _HEADER + struct.pack(f"<{1 + len(keys)}I", len(keys), *keys) + dense + shapes
+
+
+def parse_model(stored: bytes) -> tuple[tuple[int, ...], bytes, bytes]:
+    (count,) = struct.unpack_from("<I", stored, len(_HEADER))
+    keys = struct.unpack_from(f"<{count}I", stored, len(_HEADER) + 4)
+    weights = stored[len(_HEADER) + 4 + 4 * count :]
+    return keys, weights[:_DENSE_BYTES], weights[_DENSE_BYTES:]
+
+
+def write_model(block: Block, stored: bytes, kernel: TreeKernel) -> None:
+    keys, dense, shapes = parse_model(stored)
+    block.memory[:_DENSE_BYTES] = dense
+    kernel.unpack_shapes(block.for_kernel, words_from(shapes), len(shapes) // CHANNELS)
+    index = memoryview(block.memory)[8 * net.SHAPE_INDEX :].cast("H")
+    for number, key in enumerate(keys):
+        index[key] = 8 * (number // 2) + 7 * (number % 2)
+
+
+@cache
+def attack_model(kernel: TreeKernel) -> Block:
+    block = Block(8 * net.MODEL_WORDS)
+    write_model(block, MODEL_FILE.read_bytes(), kernel)
+    return block

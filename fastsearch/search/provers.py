@@ -1,0 +1,156 @@
+"""The provers, behind one interface. Each asks whether one side wins, and can be resumed.
+
+A run that uses up its nodes is repeated later, and the table restores its progress.
+"""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+from ..kernel.abi.context_words import DOUBLING, FULL_WIDTH
+from ..runtime.budget import Budget
+from ..runtime.workers import ANY_DIFFICULTY, Workers
+from .proven import Proven
+
+SMALLEST_SLICE = 2000
+NEEDED_SLICE = 50_000
+BREADTHS = 0, 1, FULL_WIDTH
+FIRST_MOVES = 7, 7, 4  # the longest win first looked for, at each breadth
+_DOUBTFUL_DEFENCE = 60 * DOUBLING
+_HOPELESS_ATTACK = 100 * DOUBLING
+_ATTACK_STEP = 24  # of difficulty, between looks at the price
+
+
+class Inquiry(NamedTuple):
+    """What a position's provers share. It looks for wins of at most `longest` moves."""
+
+    workers: Workers
+    boards: tuple[int, int]
+    proven: Proven
+    longest: int
+    eager: bool  # to prove a draw, as in a solve; play has more to gain from wins
+    deep: bool  # whether deep wins are looked for
+
+
+class Prover(ABC):
+    """Asks whether the side to move wins, or with `winning` false whether it loses."""
+
+    def __init__(self, inquiry: Inquiry, winning: bool) -> None:
+        self.winning = winning
+        self.spent = 0
+        self.cost = 0.0
+        self._inquiry, self._parameters = inquiry, inquiry.workers.parameters
+        self._given_up = False
+
+    @abstractmethod
+    def run(self, nodes: int, budget: Budget | None) -> Proven | None:
+        """What it has found. A run that is stopped finds nothing."""
+
+    @abstractmethod
+    def price(self, spent: int, exact: bool) -> float:
+        """Of a node, once all the provers have `spent` so many. `exact` wants the distance too."""
+
+    def is_wanted(self) -> bool:
+        proven = self._inquiry.proven
+        return not (self._given_up or proven.value.proven or proven.rules_out(self.winning))
+
+    def next_slice(self) -> int:
+        return self.spent // 2
+
+
+class BoundedProver(Prover):
+    """Looks for a win within more and more moves. At full width, a failure is a proof too."""
+
+    def __init__(self, inquiry: Inquiry, winning: bool, width: int) -> None:
+        super().__init__(inquiry, winning)
+        self._width, self._full = width, BREADTHS[width] == FULL_WIDTH
+        self._moves = FIRST_MOVES[width]
+
+    def is_wanted(self) -> bool:
+        proven = self._inquiry.proven
+        done = self._full and proven.too_few(self.winning) >= self._longest()
+        return not (done or self._given_up or proven.value.exact or proven.rules_out(self.winning))
+
+    def _longest(self) -> int:
+        return min(self._inquiry.longest, (self._inquiry.proven.value.moves or 99) - 1)
+
+    def run(self, nodes: int, budget: Budget | None) -> Proven | None:
+        workers, boards, proven, *_ = self._inquiry
+        winning, least = self.winning, proven.too_few(self.winning) + 1
+        moves = min(max(self._moves, least), self._longest())
+        prove = workers.prove_win if winning else workers.prove_loss
+        found = prove(*boards, moves, BREADTHS[self._width], nodes=nodes, budget=budget)
+        if found is None:
+            return None
+        if found.moves:
+            return Proven.by_attack(winning, found.moves, found.best)
+        self._given_up = found.never or moves >= self._longest()
+        self._moves = moves + (1 if self._full else 1 + moves // 8)
+        if not self._full:
+            return None
+        if found.never and not proven.value.proven:
+            return Proven(best=found.best, cannot_win=winning, cannot_lose=not winning)
+        if winning:
+            return Proven(too_few_to_win=moves)
+        return Proven(too_few_to_lose=moves, longest_defence=found.best)
+
+    def price(self, spent: int, exact: bool) -> float:
+        inquiry, parameters = self._inquiry, self._parameters
+        if inquiry.proven.value.proven:
+            return parameters.shortening_prices[self._width]
+        if exact and self._full and self._moves <= parameters.short_win:
+            return parameters.short_win_price
+        return (parameters.outdone_prices if inquiry.deep else parameters.bounded_prices)[
+            self._width
+        ]
+
+    def next_slice(self) -> int:
+        # An exact distance needs the full-width search, whatever the others find.
+        if self._full and self._inquiry.proven.value.proven:
+            return max(self.spent, NEEDED_SLICE)
+        return super().next_slice()
+
+
+class DeepProver(Prover):
+    """Follows the attacks that look easiest, however long. A failure proves nothing."""
+
+    difficulty = 0  # that it has reached
+
+    def run(self, nodes: int, budget: Budget | None) -> Proven | None:
+        workers, boards, *_ = self._inquiry
+        limit = self.difficulty + _ATTACK_STEP
+        found = workers.prove_deeply(*boards, self.winning, limit, nodes=nodes, budget=budget)
+        if found and found.strategy:
+            return Proven.decided(self.winning, *found.strategy[:2], found.strategy)
+        if found:
+            self.difficulty, self._given_up = found.difficulty, found.difficulty > _HOPELESS_ATTACK
+        return None
+
+    def price(self, spent: int, exact: bool) -> float:
+        parameters = self._parameters
+        doublings = (self.difficulty - parameters.usual_attack) / parameters.attack_doubling
+        return max(2.0**doublings, parameters.least_attack_price)
+
+
+class DrawProver(Prover):
+    """Proves that there is no such win. It tries every defence, so its failure proves one."""
+
+    _doubtful = False
+
+    def run(self, nodes: int, budget: Budget | None) -> Proven | None:
+        workers, boards, _, _, eager, _ = self._inquiry
+        deny = workers.prove_no_win if self.winning else workers.prove_no_loss
+        limit = ANY_DIFFICULTY if self._doubtful else _DOUBTFUL_DEFENCE
+        found = deny(*boards, limit, nodes=nodes, budget=budget, linger=eager)
+        if found is None:
+            return None
+        self._given_up, self._doubtful = self._doubtful, True
+        if found.holds:
+            return Proven(best=found.best, cannot_win=self.winning, cannot_lose=not self.winning)
+        return Proven.decided(self.winning, found.moves, found.best) if found.moves else None
+
+    def price(self, spent: int, exact: bool) -> float:
+        parameters = self._parameters
+        if not self._inquiry.eager:
+            return parameters.steady_draw_price
+        least = parameters.doubtful_draw_price if self._doubtful else parameters.late_draw_price
+        return max(parameters.early_draw_price / max(spent / parameters.falling_from, 1), least)
