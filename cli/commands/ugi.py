@@ -14,6 +14,8 @@ from itertools import islice
 from fastsearch import Stop, __version__
 from fastsearch.engine import Engine
 from fastsearch.errors import FastsearchError, is_closed_pipe, quoted
+from fastsearch.game.following import FollowedGame
+from fastsearch.game.turn import Turn
 from fastsearch.move import Move
 from fastsearch.position import Position, Side
 from fastsearch.rules import FOUR
@@ -70,7 +72,7 @@ class UgiSession:
         self._seed = seed
         self._position = Position(options.rules)
         self._game = 0
-        self._engine: Engine | None = None
+        self._played: FollowedGame | None = None
         self._engine_settings: object = None
         self._engine_game = 0
         self._pending: list[UgiSearch] = []
@@ -160,23 +162,24 @@ class UgiSession:
         self._pending.append(search)
         self._queue.put(search)
 
-    def _prepare(self, options: UgiOptions, game: int) -> Engine:
+    def _prepare(self, options: UgiOptions, game: int) -> FollowedGame:
         settings = options.rules, options.hash_mb, options.threads, options.book
-        if self._engine is None or settings != self._engine_settings:
-            self._engine = None  # free the old table first
+        if self._played is None or settings != self._engine_settings:
+            self._played, engine = None, None  # free the old table first
             create = partial(Engine, options.rules, book=options.book, seed=self._seed)
             try:
-                self._engine = create(hash_mb=options.hash_mb, threads=options.threads)
+                engine = create(hash_mb=options.hash_mb, threads=options.threads)
             except FastsearchError as error:
                 alone = " and one thread" if options.threads > 1 else ""
                 self._say(f"info string {error}: using {FALLBACK_HASH_MB} MB{alone}")
-            self._engine = self._engine or create(hash_mb=FALLBACK_HASH_MB)
+            self._played = FollowedGame(engine or create(hash_mb=FALLBACK_HASH_MB))
             self._engine_settings = settings
             gc.freeze()  # a full collection during a move could cost the game
         elif game != self._engine_game:
-            self._engine.new_game()
+            self._played.end()
+            self._played.engine.new_game()
         self._engine_game = game
-        return self._engine
+        return self._played
 
     def _run_searches(self) -> None:
         while search := self._queue.get():
@@ -187,26 +190,29 @@ class UgiSession:
             self._queue.task_done()
 
     def _answer_go(self, search: UgiSearch) -> None:
-        best = NO_MOVE
-        try:
-            for info in self._think(search):
+        started, best = time.perf_counter(), NO_MOVE
+
+        def mover(position: Position) -> Turn:
+            nonlocal best
+            limits, lines = search.limits, search.options.lines
+            if limits.time is not None:
+                limits = replace(limits, time=max(0, limits.time + started - time.perf_counter()))
+            think = played.engine.search if lines == 1 else played.engine.analyze
+            for info in think(position, limits, search.stop):
                 best = str(info.best)
-                self._say(*_info_lines(info, search.options.lines))
+                self._say(*_info_lines(info, lines))
+            return Turn(info.best, info=None if search.infinite else info)
+
+        try:
+            search.position.require_unfinished()
+            played = self._prepare(search.options, search.game)
+            played.move(search.position, mover)
         except Exception as error:  # whatever went wrong, the manager is waiting for a bestmove
             self._say(f"info string {' '.join(str(error).split())}")
         if search.infinite:
             search.stop.wait()
         self._pending.remove(search)
         self._say(f"bestmove {best}")
-
-    def _think(self, search: UgiSearch) -> Iterator[Info]:
-        started, limits = time.perf_counter(), search.limits
-        search.position.require_unfinished()
-        engine = self._prepare(search.options, search.game)
-        if limits.time is not None:
-            limits = replace(limits, time=max(0, limits.time - (time.perf_counter() - started)))
-        think = engine.search if search.options.lines == 1 else engine.analyze
-        return think(search.position, limits, search.stop)
 
 
 def _answer(question: str, position: Position) -> str:
