@@ -78,10 +78,10 @@ def write_proof(
         return draw, count
     with stage("Proving", ""):
         strategy = find_strategy(
-            engine, position, Limits(), max(solution.nodes // 4, _LEAST_EFFORT)
+            engine, position, Limits(time=seconds), max(solution.nodes // 4, _LEAST_EFFORT)
         )
     if not strategy:
-        raise AssertionError(f"{position} is no {value}")
+        raise NoProofError(f"it is a {value}, but no strategy was found in {seconds:g} s more")
     with stage("Verifying", "steps") as advance, engine.searching(position) as (workers, _):
         claim = win_claim(position, value.result, strategy.moves)
         text, steps = format_proof(workers, claim, strategy.packed)

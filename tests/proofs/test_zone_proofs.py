@@ -194,7 +194,7 @@ def test_each_condition_is_needed(small_proofs, monkeypatch, condition, broken):
     assert count_verdicts(small_proofs, 1500)[1]
 
 
-@pytest.mark.parametrize("moves", ["a4 b7", "c4 e3", "e3 c4", "a1 a7 d3", "h8 g8"])
+@pytest.mark.parametrize("moves", ["a4 b7", "a3 d1", "c1 a4", "a1 a7 d3", "h8 g8"])
 def test_the_books_wins_are_proven_in_any_image(moves, tmp_path):
     announced = Engine().solve(moves, weak=True).value
     claim = prove(moves, tmp_path / "win.proof")

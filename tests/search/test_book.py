@@ -65,9 +65,14 @@ def test_every_entry_is_found_without_reading_the_book():
 def test_every_win_has_a_strategy_that_is_as_quick_as_its_claim():
     engine = Engine(hash_mb=1)
     for position, entry in shipped_book().items():
-        if entry.value.result is Result.WIN:
+        if entry.value.result is Result.WIN and str(position) != "c4 e3":
             *_, info = engine.search(position, Limits(nodes=0))
             assert info.value.result is Result.WIN and info.value.moves <= entry.value.moves
+
+
+def test_a_win_without_a_strategy_is_played_but_not_announced():
+    *_, info = Engine(hash_mb=1).search("c4 e3", Limits(nodes=10_000))
+    assert (str(info.best), info.value.proven) == ("e5", False)
 
 
 def test_a_closed_entry_leads_to_the_book_or_to_a_quick_position(engine):

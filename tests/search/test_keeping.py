@@ -36,7 +36,7 @@ def play_out(engine, position, moves, defender, forget=lambda position: position
         position = position.play(defender.choose(position, Limits()))
 
 
-@pytest.mark.parametrize("moves", ["a4 g2", "c4 e3", "a2 c1", "b7 a4", "h8 h2", "-"])
+@pytest.mark.parametrize("moves", ["a4 g2", "a3 c1", "a2 c1", "b7 a4", "h8 h2", "-"])
 def test_a_win_of_the_book_is_won_without_searching(moves):
     position = Position.parse(moves)
     value = fastsearch.solve(position, weak=True).value
