@@ -150,7 +150,7 @@ def test_an_object_that_runs_out_of_memory_forfeits():
 def test_only_needed_and_named_variables_are_passed(monkeypatch, keys):
     for name in "GRADES_TOKEN", "PATH_TO_SECRET", "LICENCE", "JAVA_HOME":
         monkeypatch.setenv(name, "x")
-    bot("for item in os.environ.items(): print(*item, sep='=')")
+    bot("for item in os.environ.items(): print(*item, sep='=')\nos._exit(1)")
     monkeypatch.setenv("PATH", os.defpath)  # a long one would crowd the transcript
     shown = first_move(ann(keys + '\nenv = ["LICENCE", "LEVEL=3", "UNSET"]')).transcript
     assert {"LICENCE=x", "LEVEL=3", "JAVA_HOME=x"} <= set(shown.split())
@@ -167,12 +167,12 @@ def test_a_program_writes_only_in_its_folder_and_has_no_network(contain):
             f"socket.create_connection({server.getsockname()}, 5)",
         )
         body = "".join(f"try: {each}; print(1)\nexcept OSError: print(0)\n" for each in attempts)
-        bot(body, "import socket, tempfile")
+        bot(body + "1 / 0", "import socket, tempfile")  # only a forfeit waits for all its output
         game = first_move(ann(f'player = "bot.py:Bot"\nfolder = "ann"\ncontain = {contain}'))
     free = str(int(contain == "false"))
     # A Mac's sandbox leaves the temporary folder open, and the test runs in it.
     outside = "1" if sys.platform == "darwin" else free
-    assert game.transcript.split() == ["1", outside, free]
+    assert game.transcript.split()[:3] == ["1", outside, free]
     assert Path("ann/mine").exists()
 
 
