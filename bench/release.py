@@ -111,7 +111,7 @@ def wins(ours: Version, theirs: Version) -> None:
         f"{len(cases)} wins: {new:.1f} s against {old:.1f}, {old / new:.1f}x; median {usual:.1f}x"
     )
     for position in sorted(opened, key=str):
-        answer = ours.ask(position, "weak", 60)
+        answer = ours.ask(position, "weak", 5)
         print(
             f"{position}, open in the release: {answer.value}, {answer.seconds:.2f} s", flush=True
         )
@@ -142,8 +142,8 @@ def startup(*versions: Version) -> None:
             version.forget_compiled_code()
         return version.run("play", "--first", "computer", "--time", "0.01")[1]
 
-    _compare("first run", [[first_move(each, True) for each in versions] for _ in range(3)])
-    _compare("warm start", [[first_move(each, False) for each in versions] for _ in range(21)])
+    _compare("first run", [[first_move(each, True) for each in versions] for _ in range(2)])
+    _compare("warm start", [[first_move(each, False) for each in versions] for _ in range(15)])
 
 
 if __name__ == "__main__":
