@@ -8,6 +8,7 @@ from fastsearch.kernel.board.lines import lacking, live, run_of
 from fastsearch.kernel.board.threats import fork_cells, useful_cells, winning_cells
 from fastsearch.kernel.llvm.cell_scores import top_cell
 from fastsearch.kernel.llvm.lanes import ahead, back, spread, total
+from fastsearch.kernel.shared.inference import run_network
 from fastsearch.kernel.shared.ordering import window_scores
 from fastsearch.kernel.trees.growth import threat_win
 
@@ -31,6 +32,13 @@ def simple_move(context: Memory, own: int, other: int, plies: int, manner: int) 
         if score > best:
             best, best_cell = score, first_cell(move)
     return best_cell
+
+
+@export
+def read_network(
+    weights: Memory, space: Memory, own: int, other: int, hint: int, moves: int
+) -> None:
+    run_network(weights, space, own, other, hint, moves)
 
 
 @export
