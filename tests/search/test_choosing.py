@@ -141,10 +141,10 @@ def test_stop_ends_an_endless_search(threads):
 def test_ctrl_c_ends_an_endless_search_and_the_engine_goes_on():
     script = """
 from fastsearch import *
-engine = Engine(hash_mb=8, threads=2)
+engine = Engine(hash_mb=8, threads=2, book=False)
 try:
-    for info in engine.search(Position.parse("a2 c1")):
-        if info.depth == 6:
+    for info in engine.search(Position.parse("c4 e3")):
+        if info.depth == 4:
             print("thinking", flush=True)
 except KeyboardInterrupt:
     print(engine.solve(Position()).value)
