@@ -193,6 +193,6 @@ def solve_position(
         while progress and not (solver.is_done(weak) or workers.is_spent()):
             progress(solution())
             solver.advance(REPORT_NODES, weak=weak)
-        if workers.nodes > _FOUND_AGAIN:
+        if weak and workers.nodes > _FOUND_AGAIN:  # an exact solve spends most on what is no win
             solver.secure(workers.nodes)
     return solution()
