@@ -1,5 +1,6 @@
 """Winning strategies: the blocks that hold their steps, and their packed form for keeping."""
 
+import ctypes
 import weakref
 from itertools import count
 from typing import NamedTuple
@@ -33,6 +34,13 @@ class Steps(Block):
         self.words[layout.SIZE], self.words[layout.FREE] = len(self.words), layout.FIRST_STEP
         self.words[layout.SERIAL] = next(_serials) % (1 << 30)
 
+    def clear(self) -> None:
+        """Far quicker than touching the pages of a new block."""
+        words = self.words
+        for start, end in (layout.FULL, layout.RINGS), (layout.FIRST_STEP, words[layout.FREE]):
+            ctypes.memset(self.address + 8 * start, 0, 8 * (end - start))
+        words[layout.FREE], words[layout.SERIAL] = layout.FIRST_STEP, next(_serials) % (1 << 30)
+
     def head(self, step: int) -> tuple[int, int]:
         """The step's length and its cell."""
         return self.words[step + layout.HEAD] & 255, self.words[step + layout.HEAD] >> 8 & 255
@@ -48,9 +56,13 @@ class Strategies:
         self._unpacked: dict[tuple[bytes, Rules], Steps] = {}
 
     def steps(self) -> Steps:
-        """The block that searches add to. It is never used again: a late thread may be in it."""
+        """The block that searches add to. With threads it is not used again: one may be late."""
         if not self._steps or self._steps.words[layout.FULL] or self._age != self._team.oldest_age:
-            self._steps, self._age = Steps(_SEARCH_BYTES), self._team.oldest_age
+            if self._steps and self._team.threads == 1:
+                self._steps.clear()
+            else:
+                self._steps = Steps(_SEARCH_BYTES)
+            self._age = self._team.oldest_age
         return self._steps
 
     def build(
