@@ -17,15 +17,11 @@ from fastsearch.system.interrupts import caused_by_ctrl_c
 
 # Command NAME is the function NAME in the module commands/NAME.
 COMMANDS = (
-    *("play", "puzzle", "watch", "report"),
+    *("play", "board", "puzzle", "watch", "report"),
     *("solve", "analyze", "explain", "review", "prove", "verify"),
     *("match", "tournament", "games", "rate", "ugi"),
+    *("collect", "grade", "dataset", "accuracy"),
     *("bench", "book"),
-    *(
-        name
-        for name in ("board", "collect", "grade", "dataset", "accuracy")
-        if os.path.exists(os.path.join(os.path.dirname(__file__), "commands", f"{name}.py"))
-    ),
 )
 _OWN_OPTIONS = ("--help", "-h", "--version", "--install-completion", "--show-completion")
 _EXAMPLES = """\b

@@ -47,9 +47,9 @@ class Solver:
         self.proven = proven or Proven()
         self._workers, self._boards = workers, boards
         self._spent = 0
-        self._empty = ~(boards[0] | boards[1]) & (1 << 64) - 1
+        empty = ~(boards[0] | boards[1]) & (1 << 64) - 1
         longest = min(longest, MAX_MOVES)
-        unbounded = 2 * longest >= self._empty.bit_count()
+        unbounded = 2 * longest >= empty.bit_count()
         deep = unbounded and has_network(workers.rules) and workers.parameters.deep_wins
         inquiry = Inquiry(workers, boards, self.proven, longest, eager, deep)
         self._provers: list[Prover] = [
