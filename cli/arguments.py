@@ -11,12 +11,16 @@ import typer
 from fastsearch.errors import FastsearchError, blame, quoted
 from fastsearch.move import Move
 from fastsearch.position import Position, Side
-from fastsearch.records.gamefile import Record, load_game
+from fastsearch.records.gamefile import load_game
+from fastsearch.records.record import Record
 from fastsearch.rules import FOUR, Rules
+from fastsearch.system.outputs import OutputKind, writable
 
-from .display.image import IMAGE
+from .display.terminal import defused
 from .options import parser
 
+IMAGE_MARK = "Drawn by fastsearch"  # in the metadata, near the start of a PNG or SVG file
+IMAGE = OutputKind("a picture that fastsearch drew", rb".{0,2000}?" + IMAGE_MARK.encode())
 _FILE_NAME = re.compile(r".*[^\W\d]\w*\.[a-z]{3,5}(:[0-9]+)?", re.IGNORECASE)
 
 
@@ -29,7 +33,7 @@ def read_position(words: list[str] | None, rules: Rules) -> Position:
 
 def notify(text: str) -> None:
     """Say, beside the results, what was skipped or assumed."""
-    print(f"fastsearch: {text}", file=sys.stderr)
+    print(f"fastsearch: {defused(text)}", file=sys.stderr)
 
 
 def open_game(file: str, rules: Rules | None) -> Record:
@@ -73,16 +77,6 @@ def names_a_file(word: str) -> bool:
     return any(map(os.path.exists, names)) or bool(_FILE_NAME.fullmatch(word[-100:]))
 
 
-def output_path(text: str) -> Path:
-    """A file that can be written, checked before the work that fills it."""
-    path = Path(os.path.expanduser(text))
-    if path.is_dir():
-        raise FastsearchError(f"{quoted(text)} is a folder, not a file")
-    if not path.parent.is_dir():
-        raise FastsearchError(f"there is no folder {quoted(str(path.parent))}")
-    return path
-
-
 def image_path(text: str) -> Path:
     if Path(text).suffix.lower() not in (".png", ".svg"):
         raise FastsearchError(f"{quoted(text)} must end in .png or .svg")
@@ -106,7 +100,7 @@ GameArgument = Annotated[
     ),
 ]
 OutOption = Annotated[
-    Path, typer.Option("--out", parser=parser(output_path), metavar="FILE", help="File to write.")
+    Path, typer.Option("--out", parser=parser(writable), metavar="FILE", help="File to write.")
 ]
 ImageOption = Annotated[
     Path | None,

@@ -3,8 +3,8 @@
 import io
 import os
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from importlib import import_module
 from typing import Annotated, NoReturn
 
@@ -14,6 +14,8 @@ from fastsearch import __version__
 from fastsearch.errors import FastsearchError, is_closed_pipe
 from fastsearch.system import firstrun
 from fastsearch.system.interrupts import caused_by_ctrl_c
+
+from .display.progress import progress_bar
 
 # Command NAME is the function NAME in the module commands/NAME.
 COMMANDS = (
@@ -65,20 +67,11 @@ def build_app(names: Iterable[str] = COMMANDS) -> typer.Typer:
     return app
 
 
-@contextmanager
-def _compiling() -> Iterator[None]:
+def _compiling() -> AbstractContextManager[object]:
     message = "Compiling the search for this machine (first run only)..."
     if not sys.stderr.isatty():
         print(message, file=sys.stderr, flush=True)
-        yield
-        return
-    from rich.console import Console
-    from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
-
-    columns = SpinnerColumn(), message, TimeElapsedColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
-        progress.add_task("compile", total=None)
-        yield
+    return progress_bar(message)
 
 
 def run(args: list[str]) -> int:

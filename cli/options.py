@@ -77,19 +77,14 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 def start_engine(
     rules: Rules,
-    *,
-    threads: int | None = None,
+    threads: int | None,
     hash_mb: int = DEFAULT_HASH_MB,
-    book: bool = False,
+    book: bool = True,
     seed: int | None = None,
 ) -> "Engine":
     """An engine that is ready to search; on every core unless `threads` says otherwise."""
     from fastsearch.engine import Engine, machine_threads
 
     return Engine(
-        rules,
-        threads=machine_threads() if threads is None else threads,
-        hash_mb=hash_mb,
-        book=book,
-        seed=seed,
+        rules, threads=threads or machine_threads(), hash_mb=hash_mb, book=book, seed=seed
     )

@@ -12,7 +12,7 @@ from fastsearch.game.turn import Turn, think
 from fastsearch.players.base import Player
 from fastsearch.players.registry import PLAYER_NAMES, make_player
 from fastsearch.position import Position
-from fastsearch.records.gamefile import HUMAN
+from fastsearch.records.record import HUMAN
 from fastsearch.rules import Rules
 
 from .display.render import progress
@@ -48,9 +48,7 @@ class PlayerSettings:
     @cached_property
     def engine(self) -> "Engine":
         """The one engine that plays, gives hints and analyzes; started when first needed."""
-        return start_engine(
-            self.rules, threads=self.threads, hash_mb=self.hash_mb, book=self.book, seed=self.seed
-        )
+        return start_engine(self.rules, self.threads, self.hash_mb, self.book, self.seed)
 
     @contextmanager
     def seat(self, text: str) -> Iterator[Player]:

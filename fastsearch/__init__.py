@@ -25,7 +25,8 @@ if TYPE_CHECKING:
     from .coach.shortcuts import explain, review_game
     from .engine import Engine
     from .proofs.verifying import verify
-    from .records.gamefile import Record, load_game, save_game
+    from .records.gamefile import load_game, save_game
+    from .records.record import Record
     from .research.accuracy import Accuracy, policy_accuracy
     from .research.dataset import Dataset, load_dataset
     from .research.generation import make_dataset, write_dataset
@@ -78,13 +79,14 @@ __all__ = [
 _HOMES = {
     "Engine": ".engine",
     "Explanation": ".coach.explain",
+    "Record": ".records.record",
     "ReviewedMove": ".coach.review",
     "Stop": ".runtime.budget",
     "play_match": ".arena",
     "prove": ".certify.writing",
     "verify": ".proofs.verifying",
     **dict.fromkeys(["explain", "review_game"], ".coach.shortcuts"),
-    **dict.fromkeys(["Record", "load_game", "save_game"], ".records.gamefile"),
+    **dict.fromkeys(["load_game", "save_game"], ".records.gamefile"),
     **dict.fromkeys(["Accuracy", "policy_accuracy"], ".research.accuracy"),
     **dict.fromkeys(["Dataset", "load_dataset"], ".research.dataset"),
     **dict.fromkeys(["make_dataset", "write_dataset"], ".research.generation"),
@@ -108,7 +110,7 @@ def solve(
     from .engine import Engine
 
     position = as_position(position, rules)
-    return Engine(position.rules, book=True).solve(position, limits or Limits(time=10), weak=weak)
+    return Engine(position.rules).solve(position, limits or Limits(time=10), weak=weak)
 
 
 if not TYPE_CHECKING:  # or a type checker would accept any misspelt name

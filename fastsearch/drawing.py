@@ -3,7 +3,6 @@
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from html import escape
 
 from .move import Move, moves_in
 from .rules import Rules
@@ -90,12 +89,18 @@ def board_svg(
     )
 
 
+def _escape(text: str) -> str:
+    import html  # which start-up does not wait for
+
+    return html.escape(text)
+
+
 def _centre(index: float) -> float:
     return _MARGIN + _CELL * (index + 0.5)
 
 
 def _text(style: str, x: float, y: float, text: str) -> str:
-    return f'<text class="{style}" x="{x:g}" y="{y:g}" dy=".35em">{escape(text)}</text>'
+    return f'<text class="{style}" x="{x:g}" y="{y:g}" dy=".35em">{_escape(text)}</text>'
 
 
 def _axes(rules: Rules) -> Iterator[str]:
@@ -107,10 +112,10 @@ def _axes(rules: Rules) -> Iterator[str]:
 
 def _cell(cell: Move, mark: Mark) -> str:
     return (
-        f'<g class="cell {escape(mark.style)}" data-cell="{cell}" '
+        f'<g class="cell {_escape(mark.style)}" data-cell="{cell}" '
         f'transform="translate({_centre(cell.column):g} {_centre(cell.row):g})">'
         '<rect x="-22" y="-22" width="44" height="44" rx="7"/><circle r="17"/>'
-        f'<text dy=".35em">{escape(mark.text)}</text></g>'
+        f'<text dy=".35em">{_escape(mark.text)}</text></g>'
     )
 
 

@@ -64,6 +64,10 @@ class Move(int):
     def column(self) -> int:
         return self % GRID
 
+    def __bool__(self) -> bool:
+        """True of a1 too, though its number is 0: a missing move is None."""
+        return True
+
     def __str__(self) -> str:
         return f"{chr(ord('a') + self.row)}{self.column + 1}"
 

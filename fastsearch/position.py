@@ -87,8 +87,22 @@ class Position:
 
     @staticmethod
     def parse(text: str, rules: Rules = FOUR) -> "Position":
-        """Read moves (`e5 d5`), `-` for the empty board, or a board string."""
-        return parse_position(text, rules)
+        """Read moves, `-` for the empty board, or a board string; as UGI writes them too."""
+        text = _TRIMMINGS.sub("", _cleaned(text)).strip()
+        start, _, moves = text.partition(" moves")
+        if "/" in start:
+            position = _parse_board(start, rules)
+        else:
+            position = Position(rules)
+            moves = moves if start in _EMPTY_BOARD else text
+        try:
+            for move in parse_moves(moves, rules):
+                position = position.play(move)
+        except FastsearchError as error:
+            raise type(error)(f"illegal move {len(position.history) + 1}: {error}") from None
+        if not (position.stones or "/" in start or start in _EMPTY_BOARD):
+            raise PositionError(f"{quoted(text)} holds no move; the empty board is -")
+        return position
 
     @property
     def stones(self) -> int:
@@ -219,31 +233,12 @@ def as_position(given: Position | str, rules: Rules | None = None) -> Position:
     if rules is not None and not isinstance(rules, Rules):
         raise RulesError(f"rules are a Rules, such as Rules.parse('three'), not {rules!r:.40}")
     if isinstance(given, str):
-        return parse_position(given, rules or FOUR)
+        return Position.parse(given, rules or FOUR)
     if not isinstance(given, Position):
         raise PositionError(f"a position is a Position or text, not {type(given).__name__}")
     if rules not in (None, given.rules):
         raise RulesError(f"the position's rules are {given.rules}, not {rules}")
     return given
-
-
-def parse_position(text: str, rules: Rules = FOUR) -> Position:
-    """Read moves, `-` for the empty board, or a board string; as UGI writes them too."""
-    text = _TRIMMINGS.sub("", _cleaned(text)).strip()
-    start, _, moves = text.partition(" moves")
-    if "/" in start:
-        position = _parse_board(start, rules)
-    else:
-        position = Position(rules)
-        moves = moves if start in _EMPTY_BOARD else text
-    try:
-        for move in parse_moves(moves, rules):
-            position = position.play(move)
-    except FastsearchError as error:
-        raise type(error)(f"illegal move {len(position.history) + 1}: {error}") from None
-    if not (position.stones or "/" in start or start in _EMPTY_BOARD):
-        raise PositionError(f"{quoted(text)} holds no move; the empty board is -")
-    return position
 
 
 def parse_moves(text: str, rules: Rules = FOUR) -> Iterator[Move]:

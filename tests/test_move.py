@@ -34,3 +34,7 @@ def test_every_cell_prints_as_it_is_read():
     moves = moves_in(FOUR.board)
     assert [Move.parse(str(move)) for move in moves] == list(range(64))
     assert f"{moves[36]:>3}|{moves[36]!r}" == " e5|Move.parse('e5')"
+
+
+def test_a1_is_not_taken_for_no_move():
+    assert (Move.parse("a1") or None) == 0

@@ -21,7 +21,8 @@ from fastsearch.game.state import GameInProgress
 from fastsearch.game.turn import Turn, think
 from fastsearch.players.registry import PLAYER_NAMES, make_player
 from fastsearch.position import parse_moves
-from fastsearch.records.gamefile import Record, format_record
+from fastsearch.records.gamefile import format_record
+from fastsearch.records.record import Record
 
 from . import games, views
 from .searches import Searches, Ticket
@@ -140,7 +141,7 @@ class BoardActions:
             if asked.puzzle:
                 step, _ = asked.attempt(engine).hint()
             else:
-                step = find_hint(engine, game.unfinished(), asked.seconds, stop).step
+                step, _ = find_hint(engine, game.unfinished(), asked.seconds, stop)
         return views.hint_view(step, game.x_side)
 
     def reply(self, asked: PageRequest) -> Json:
@@ -155,7 +156,7 @@ class BoardActions:
                 f"{quoted(name)} is not a player here: seat it with fastsearch board --opponent"
             )
         with self._searches.engine(asked.ticket) as (engine, stop):
-            player = engine if name == "engine" else make_player(name, position.rules, book=True)
+            player = engine if name == "engine" else make_player(name, position.rules)
             mover = partial(think, player, limits=limits, stop=stop)
             return {"move": str(next(game.turns({position.turn: mover})).move)}
 
@@ -196,9 +197,8 @@ class BoardActions:
         with self._searches.engine(asked.ticket) as (engine, _):
             attempt = asked.attempt(engine)
             answer = attempt.try_move(Move.parse(asked.typed, attempt.position.rules))
-        goal = f"win in {attempt.moves_left}" if attempt.puzzle.moves else "hold the draw"
         if not answer.right:
-            words = f"No: {answer.step.move} does not {goal}."
+            words = f"No: {answer.step.move} does not {attempt.goal}."
         elif answer.defence is None:
             words = f"Solved: {answer.step}."
         else:

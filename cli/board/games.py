@@ -8,14 +8,8 @@ from pathlib import Path
 
 from fastsearch.errors import FastsearchError, blame
 from fastsearch.game.kept import keep_game, kept_files, kept_games, leave_game, new_file
-from fastsearch.position import Side
-from fastsearch.records.gamefile import (
-    MAX_FILE_BYTES,
-    Record,
-    load_game,
-    parse_record,
-    parse_records,
-)
+from fastsearch.records.gamefile import MAX_FILE_BYTES, load_game, parse_record, parse_records
+from fastsearch.records.record import Record
 from fastsearch.records.resultsfile import ResultsReader, is_results
 from fastsearch.rules import Rules
 from fastsearch.system.textfile import decoded_text
@@ -38,7 +32,7 @@ def open_file(data: bytes, name: str, rules: Rules | None, number: int | None = 
                 raise FastsearchError("it holds no game yet")
             if number not in reader.offsets:
                 return {"choices": [(g.number, str(g), g.remark) for g in reader.games()]}
-            return opened(parse_record(json.dumps(vars(reader.game(number)))))
+            return opened(parse_record(json.dumps(reader.game(number).as_dict())))
     text = decoded_text(data, name, MAX_FILE_BYTES)
     with blame(name):
         games = dict(enumerate(parse_records(text, rules), 1))
@@ -87,8 +81,8 @@ def _is_unfinished_as(path: Path, previous: Record) -> bool:
 def _titles(game: Record | FastsearchError) -> tuple[str, str]:
     if isinstance(game, FastsearchError):
         return "A game that cannot be read", str(game)
-    position, names = game.position, {Side.FIRST: game.first, Side.SECOND: game.second}
-    names = {side: name or side.letter(game.x_side) for side, name in names.items()}
+    position = game.position
+    names = {side: name or side.letter(game.x_side) for side, name in game.names.items()}
     result = f"{names[position.winner]} won" if position.winner else "drawn" * position.is_over
     rest = f"{position.stones} stones, {game.ending or result or 'unfinished'}"
     return " against ".join(names.values()) if game.first or game.second else str(position), rest

@@ -14,7 +14,7 @@ from fastsearch.drawing import Mark
 from fastsearch.game.state import GameInProgress
 from fastsearch.move import Move, moves_in
 from fastsearch.position import Position, Side
-from fastsearch.records.gamefile import Record
+from fastsearch.records.record import Record
 from fastsearch.rules import Rules
 from fastsearch.values import Analysis, Result, Value
 

@@ -1,10 +1,8 @@
 """`fastsearch analyze`: the value of every move."""
 
 import json
-import sys
 from collections import deque
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -12,16 +10,13 @@ from fastsearch.errors import FastsearchError, quoted
 from fastsearch.position import Position, Side
 from fastsearch.research.bulk import SearchSettings
 from fastsearch.rules import Rules
-from fastsearch.values import Analysis, Limits
+from fastsearch.values import Limits
 
 from .. import options
 from ..arguments import GameArgument, ImageOption, read_game
-from ..display.analysis import analysis_board, analysis_json, analysis_line
+from ..display.analysis import analysis_json, analysis_line, show_analysis
 from ..display.progress import progress_bar
 from . import searching
-
-if TYPE_CHECKING:
-    from fastsearch.engine import Engine
 
 _DEFAULT_SECONDS = 5
 
@@ -82,30 +77,11 @@ def analyze(
                 analysis = deque(steps, maxlen=1).pop()
             print(analysis_json(analysis))
         else:
-            analysis = _show_steps(steps, x_side)
+            analysis = show_analysis(steps, x_side)
     if image:
         from ..display.pictures import draw_analysis
 
         draw_analysis(analysis, image, x_side)
-
-
-def show_analysis(engine: "Engine", position: Position, limits: Limits, x_side: Side) -> None:
-    _show_steps(engine.analyze(position, limits), x_side)
-
-
-def _show_steps(steps: Iterator[Analysis], x_side: Side) -> Analysis:
-    """Print the last step's board of values. A terminal shows each as it comes."""
-    if not sys.stdout.isatty():
-        analysis = deque(steps, maxlen=1).pop()
-        print(analysis_board(analysis, x_side).plain)
-        return analysis
-
-    from rich.live import Live
-
-    with Live(refresh_per_second=8) as live:
-        for analysis in steps:
-            live.update(analysis_board(analysis, x_side))
-    return analysis
 
 
 def _show_minimax(

@@ -9,7 +9,7 @@ from fastsearch.classroom import collecting
 from fastsearch.system.containment import protections
 
 from ..arguments import notify
-from ..display.tables import defused
+from ..display.terminal import defused
 
 
 def collect(
@@ -26,7 +26,7 @@ def collect(
     submissions, rebuilds what has changed, and keeps your edits.
     """
     notify(protections())
-    collected = collecting.collect(folder, out, lambda text: notify(defused(text)), _show)
+    collected = collecting.collect(folder, out, notify, _show)
     entered = sum(not each.problem for each in collected)
     print(f"{entered} of {len(collected)} programs are ready, in {collecting.programs_folder(out)}")
     print(f"Next: fastsearch grade {out}")

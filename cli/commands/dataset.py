@@ -1,9 +1,7 @@
 """`fastsearch dataset`: distinct positions with every move's proven result."""
 
 import re
-import sys
-from time import monotonic
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -16,11 +14,6 @@ from .. import options
 from ..arguments import OutOption, notify
 from ..display.progress import progress_bar
 from .searching import NodeLimitOption
-
-if TYPE_CHECKING:
-    from fastsearch.research.generation import DatasetProgress
-
-_LOG_SECONDS = 5
 
 
 def dataset(
@@ -57,15 +50,6 @@ def dataset(
     from fastsearch.research.journal import RESUMING, journal_path
     from fastsearch.research.labelling import DEFAULT_NODES
 
-    logged = monotonic()
-
-    def show(state: "DatasetProgress") -> None:
-        nonlocal logged
-        advance(state.labelled)
-        if not sys.stderr.isatty() and monotonic() - logged >= _LOG_SECONDS:
-            logged = monotonic()
-            notify(f"{state.labelled:,}/{count:,} labelled, {state.undecided:,} undecided")
-
     try:
         with progress_bar("Labelling", "positions", count) as advance:
             done = write_dataset(
@@ -78,7 +62,7 @@ def dataset(
                 nodes=nodes or DEFAULT_NODES,
                 workers=workers or usable_cores(),
                 scheduler=scheduler,
-                progress=show,
+                progress=lambda s: advance(s.labelled, f"labelled, {s.undecided:,} undecided"),
             )
     except (KeyboardInterrupt, OSError):
         if journal_path(out).exists():

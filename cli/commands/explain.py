@@ -16,7 +16,7 @@ from fastsearch.move import Move
 
 from .. import options
 from ..arguments import GameArgument, ImageOption, read_game
-from ..display.explanation import tell_explanation
+from ..display.explanation import tell_story
 from ..display.labels import solution_json, value_json
 from ..display.progress import progress_bar
 
@@ -47,9 +47,7 @@ def explain(
     position, x_side = read_game(words, rules, before=move)
     with blame("--move"):
         asked = None if move is None else position.play(move).history[-1]
-    engine = options.start_engine(
-        position.rules, threads=threads, hash_mb=hash_mb, book=not no_book
-    )
+    engine = options.start_engine(position.rules, threads, hash_mb, book=not no_book)
     with progress_bar("Explaining"):
         found = explain_position(engine, position, time, asked)
     if image:
@@ -60,7 +58,7 @@ def explain(
         print(json.dumps(_as_json(found)))
     else:
         with suppress(EOFError):
-            tell_explanation(found, x_side)
+            tell_story(Story(found, x_side))
 
 
 def _as_json(found: Explanation) -> dict[str, object]:

@@ -5,20 +5,21 @@
 
 from fastsearch.coach.explain import explain_game
 from fastsearch.coach.review import ReviewedMove, mistake_to_retry, review_record
+from fastsearch.coach.story import Story
 from fastsearch.engine import Engine
 from fastsearch.errors import FastsearchError
 from fastsearch.game.state import GameInProgress
 from fastsearch.move import Move
 from fastsearch.values import Limits
 
+from ..display.analysis import show_analysis
 from ..display.diagram import wrapped
-from ..display.explanation import tell_explanation
+from ..display.explanation import tell_story
 from ..display.labels import long_value
 from ..display.progress import progress_bar
 from ..display.render import show_move
 from ..display.reviewed import tell_review
 from ..display.terminal import is_interactive
-from .analyze import show_analysis
 
 _MOST_SECONDS, _MOST_REVIEW_SECONDS = 3.0, 1.0
 
@@ -26,17 +27,18 @@ _MOST_SECONDS, _MOST_REVIEW_SECONDS = 3.0, 1.0
 def hint(engine: Engine, game: GameInProgress, seconds: float) -> None:
     """A person gets the kind of idea first, and the move on asking again."""
     with progress_bar("Thinking"):
-        found, again = game.hint(engine, min(seconds, _MOST_SECONDS))
-    text = f"Hint: {show_move(found.move, game.position.rules)} ({long_value(found.value)})"
+        (step, value), again = game.hint(engine, min(seconds, _MOST_SECONDS))
+    text = f"Hint: {show_move(step.move, game.position.rules)} ({long_value(value)})"
     if is_interactive():
-        idea = f"Hint: {found.idea}. Type hint again for the move."
-        text = "\n".join(wrapped(f"{text} {found.step.reason}." if again else idea))
+        idea = f"Hint: {step.hint}. Type hint again for the move."
+        text = "\n".join(wrapped(f"{text} {step.reason}." if again else idea))
     print(text)
 
 
 def analyze(engine: Engine, game: GameInProgress, seconds: float) -> None:
     print()
-    show_analysis(engine, game.position, Limits(time=min(seconds, _MOST_SECONDS)), game.x_side)
+    limits = Limits(time=min(seconds, _MOST_SECONDS))
+    show_analysis(engine.analyze(game.position, limits), game.x_side)
     print()
 
 
@@ -45,7 +47,7 @@ def why(engine: Engine, game: GameInProgress, cell: str) -> str:
     with progress_bar("Explaining"):
         found = explain_game(engine, game.record, _MOST_SECONDS, move)
     print(end="" if is_interactive() else "\n")
-    return tell_explanation(found, game.x_side)
+    return tell_story(Story(found, game.x_side))
 
 
 def review(engine: Engine, game: GameInProgress, seconds: float) -> str:

@@ -23,7 +23,7 @@ from fastsearch.system.executor import MAX_WORKERS
 from ..arguments import notify
 from ..display import grades as display
 from ..display.progress import progress_bar
-from ..display.tables import defused
+from ..display.terminal import defused
 from ..options import JsonOption, parse_seconds, parser
 from .outputs import write_csv
 

@@ -14,7 +14,7 @@ from fastsearch.game.kept import kept_file, new_file, unfinished_games
 from fastsearch.game.state import GameInProgress
 from fastsearch.players.registry import LEVELS, PLAYER_NAMES, WITHOUT_CLOCK
 from fastsearch.position import Position, Side
-from fastsearch.records.gamefile import COMPUTER, HUMAN, Record
+from fastsearch.records.record import COMPUTER, HUMAN, Record
 from fastsearch.rules import FOUR, Rules
 
 from .. import options

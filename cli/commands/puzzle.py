@@ -4,7 +4,7 @@ import json
 import secrets
 from contextlib import suppress
 from itertools import islice
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -18,6 +18,7 @@ from fastsearch.coach.puzzles import (
     own_mistakes,
 )
 from fastsearch.coach.story import Story
+from fastsearch.engine import Engine
 from fastsearch.errors import FastsearchError
 from fastsearch.game.kept import kept_games
 from fastsearch.game.puzzle import PuzzleInProgress
@@ -25,14 +26,11 @@ from fastsearch.move import Move, plain
 from fastsearch.rules import FOUR
 
 from .. import options
-from ..display import explanation
 from ..display.diagram import diagram, wrapped
+from ..display.explanation import overview, tell_story, whole_text
 from ..display.progress import progress_bar
 from ..display.terminal import ask, enable_line_editing, is_interactive, paint
 from ..human import parse_typed_move
-
-if TYPE_CHECKING:
-    from fastsearch.engine import Engine
 
 _COMMANDS = {
     "hint": "the kind of idea; ask again for the move",
@@ -114,7 +112,7 @@ def puzzle(
 
 
 class _PuzzleDialogue:
-    def __init__(self, engine: "Engine", number: int, puzzle: Puzzle) -> None:
+    def __init__(self, engine: Engine, number: int, puzzle: Puzzle) -> None:
         self._engine, self._number, self._x_side = engine, number, puzzle.x_side
         self._puzzle = PuzzleInProgress(engine, puzzle)
         self._refutation: Story | None = None
@@ -123,16 +121,12 @@ class _PuzzleDialogue:
         """Play the puzzle out. True if it was solved without help."""
         self._board()
         while not self._puzzle.is_over:
-            ask(f"Your move ({self._goal}): ", self._obey)
+            ask(f"Your move ({self._puzzle.goal}): ", self._obey)
         return self._puzzle.clean
-
-    @property
-    def _goal(self) -> str:
-        return f"win in {left}" if (left := self._puzzle.moves_left) else "hold the draw"
 
     def _board(self, *remarks: str) -> None:
         position = self._puzzle.position
-        task = f"{position.turn.letter(self._x_side)} to move and {self._goal}."
+        task = f"{position.turn.letter(self._x_side)} to move and {self._puzzle.goal}."
         words = [f"Puzzle {self._number}", "", *remarks, *[task] * (not self._puzzle.is_over)]
         print(f"\n{diagram(position, self._x_side, paragraphs=words)}\n")
 
@@ -153,13 +147,11 @@ class _PuzzleDialogue:
             case "why":
                 if (story := self._refutation) is None:
                     raise FastsearchError("Try a move first, or type show for the solution")
-                self._obey(
-                    explanation.tell_explanation(story.found, self._x_side, False) or "board"
-                )
+                self._obey(tell_story(story) or "board")
             case "show" | "skip" | "next" as word:
                 self._puzzle.give_up()
                 if word == "show":
-                    explanation.tell_explanation(self._story().found, self._x_side)
+                    tell_story(self._story())
             case _:
                 self._try(parse_typed_move(text, self._puzzle.position))
 
@@ -170,7 +162,7 @@ class _PuzzleDialogue:
         elif answer.right:
             self._board(f"Solved: {answer.step}.")
         else:
-            print(f"No: {move} does not {self._goal}.")
+            print(f"No: {move} does not {self._puzzle.goal}.")
             self._refutation = story = self._story(move)
-            print(f"\n{(explanation.overview if is_interactive() else explanation.text)(story)}")
+            print(f"\n{(overview if is_interactive() else whole_text)(story)}")
             self._board("Try again, or type why, hint or show.", "")

@@ -19,7 +19,8 @@ from fastsearch.rules import FOUR, Rules
 from fastsearch.system.textfile import write_atomically
 from fastsearch.values import Limits, Result
 
-from ..display.tables import defused, print_table
+from ..display.tables import print_table
+from ..display.terminal import defused
 from ..options import JsonOption, OptionalTimeOption, RulesOption, SeedOption, start_engine
 from . import outputs, refereeing
 from .refereeing import ConcurrencyOption, DepthOption, GraceOption, NodesOption, ResultsOption
@@ -117,12 +118,10 @@ def _as_dict(name: str, rating: Rating, audit: Audit, rules: Rules) -> dict[str,
     return {
         "version": 1,
         "name": name,
-        **{
-            "elo": rating.elo,
-            "elo_low": rating.low,
-            "elo_high": rating.high,
-            "scale": _scale(rating.ladder),
-        },
+        "elo": rating.elo,
+        "elo_low": rating.low,
+        "elo_high": rating.high,
+        "scale": _scale(rating.ladder),
         "games": rating.score.total.games,
         "different_games": len(rating.different),
         "rules": str(rules),

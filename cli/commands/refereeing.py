@@ -1,9 +1,8 @@
 """What `match` and `tournament` share: options, notices and live progress."""
 
 import sys
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -20,7 +19,8 @@ from fastsearch.system.containment import protections
 from fastsearch.system.executor import MAX_WORKERS
 
 from ..arguments import notify
-from ..display.tables import defused
+from ..display.progress import progress_bar
+from ..display.terminal import defused
 
 DepthOption = Annotated[int | None, typer.Option(metavar="PLIES", help="Depth for a move.")]
 NodesOption = Annotated[int | None, typer.Option(metavar="N", help="Nodes for a move.")]
@@ -40,7 +40,6 @@ CsvOption = Annotated[
 HtmlOption = Annotated[
     Path | None, typer.Option("--html", metavar="FILE", help="Write a page of results and games.")
 ]
-LOG_SECONDS = 5.0
 MOST_FORFEITS_SHOWN = 20
 
 
@@ -66,18 +65,14 @@ def prepare(entrants: Sequence[Entrant], rules: Rules, say: Callable[[str], None
 def tell_findings(findings: Iterable[Checked]) -> None:
     for checked in findings:
         for note in checked.notes:
-            notify(defused(f"{checked.entrant.name} {note}"))
+            notify(f"{checked.entrant.name} {note}")
         for trouble in checked.troubles:
-            notify(defused(f"{checked.entrant.name} {trouble}"))
+            notify(f"{checked.entrant.name} {trouble}")
             for line in last_lines(trouble.transcript):
                 print(line, file=sys.stderr)
 
 
-def tell(notice: str) -> None:
-    notify(defused(notice))
-
-
-LISTENER = Listener(tell, tell_findings)
+LISTENER = Listener(notify, tell_findings)
 
 
 def last_lines(transcript: str | None) -> list[str]:
@@ -89,49 +84,22 @@ def last_lines(transcript: str | None) -> list[str]:
 def live_progress(
     total: int, results: Path | None, bar: bool = True, resume: str = "The same command"
 ) -> Iterator[Callable[..., None]]:
-    """A function to call with each game, a note and any new total.
-
-    It shows a bar on a terminal, and else a line at times.
-    """
-    from rich.console import Console as Screen
-    from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
-    from rich.table import Column
-
-    console = Screen(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
-    progress = Progress(
-        TextColumn("{task.completed}/{task.total}"),
-        BarColumn(bar_width=20),
-        TimeRemainingColumn(),
-        TextColumn("{task.description}", markup=False, table_column=Column(no_wrap=True)),
-        console=console,
-        transient=True,
-        refresh_per_second=2,
-        disable=not (bar and console.is_interactive),
-    )
-    task = progress.add_task("", total=total)
-    logged, forfeits, done = time.monotonic(), 0, 0
+    """A function to call with each game, a note and any new total. It also names forfeits."""
+    forfeits, done, advance = 0, 0, None
 
     def show(game: PlayedGame, note: str, total: int = total) -> None:
-        nonlocal logged, forfeits, done
-        done += 1
-        if not (progress.disable or progress.live.is_started):
-            progress.start()  # only now, since a question may come before the first game
-        progress.update(task, completed=done, total=total, description=defused(note))
+        nonlocal forfeits, done, advance
+        if advance is None:  # only now, since a question may come before the first game
+            advance = stack.enter_context(progress_bar("Playing", "games", total, hidden=not bar))
+        advance(done := done + 1, defused(note), total)
         if game.forfeit and (forfeits := forfeits + 1) <= MOST_FORFEITS_SHOWN:
-            console.print(defused(f"Game {game.number}: {game.remark}"))
-            if results is None:  # or the transcript would be lost
-                for line in last_lines(game.transcript):
-                    console.print(line)
-        if progress.disable and time.monotonic() - logged >= LOG_SECONDS:
-            logged = time.monotonic()
-            console.print(defused(f"{done}/{total} {note}"))
+            lines = last_lines(game.transcript) if results is None else []  # or they would be lost
+            print(defused(f"Game {game.number}: {game.remark}"), *lines, sep="\n", file=sys.stderr)
 
     try:
-        yield show
+        with ExitStack() as stack:
+            yield show
     except KeyboardInterrupt:
         if results is not None:
             print(f"\nStopped. {resume} goes on from {results}.", file=sys.stderr)
         raise
-    finally:
-        if not progress.disable:
-            progress.stop()

@@ -19,7 +19,6 @@ from fastsearch.values import Limits
 from .. import options
 from ..arguments import OutOption, notify
 from ..display.render import print_screen
-from ..display.terminal import printable
 from ..human import HumanPlayer
 
 if TYPE_CHECKING:
@@ -92,7 +91,7 @@ def _names(authors: list[str]) -> str:
 
     names = " ".join(unicodedata.normalize("NFC", ", ".join(authors)).split())
     # Invisible marks, such as Persian's non-joiner, are part of a name. Control codes are not.
-    names = "".join(c if unicodedata.category(c) == "Cf" else printable(c) or c for c in names)
+    names = "".join(c if c.isprintable() or unicodedata.category(c) == "Cf" else "?" for c in names)
     with blame("--author"):
         if len(names) > _MOST_AUTHOR_CHARACTERS:
             raise FastsearchError(f"the names have at most {_MOST_AUTHOR_CHARACTERS} characters")

@@ -25,7 +25,7 @@ from fastsearch.players.base import Player
 from fastsearch.players.minimax import Minimax
 from fastsearch.players.textbook import open_twos
 from fastsearch.position import Position, Side
-from fastsearch.records.gamefile import Record
+from fastsearch.records.record import Record
 from fastsearch.rules import THREE, Rules
 from fastsearch.system.outputs import OutputKind
 from fastsearch.values import Limits

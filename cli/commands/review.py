@@ -8,7 +8,7 @@ import typer
 
 from fastsearch.coach.review import ReviewedMove, review_record
 from fastsearch.errors import FastsearchError
-from fastsearch.records.gamefile import Record
+from fastsearch.records.record import Record
 
 from .. import options
 from ..arguments import ImageOption, open_game
@@ -41,9 +41,7 @@ def review(
     count = len(record.position.history) - record.given
     if not (count or record.ending):
         raise FastsearchError("the game has no moves to review")
-    engine = options.start_engine(
-        record.position.rules, threads=threads, hash_mb=hash_mb, book=not no_book
-    )
+    engine = options.start_engine(record.position.rules, threads, hash_mb, book=not no_book)
     with progress_bar("Reviewing", "moves", count) as advance:
         found = review_record(engine, record, time, advance)
     if image:

@@ -23,14 +23,13 @@ from fastsearch.arena.tournament import (
 from fastsearch.arena.tournamentfile import load_tournament
 from fastsearch.errors import FastsearchError, blame
 from fastsearch.position import Position
-from fastsearch.records.gamefile import load_game
 from fastsearch.records.resultsfile import PlayedGame
 from fastsearch.rules import Rules
 
-from ..arguments import notify
+from ..arguments import notify, open_game
 from ..display import tables
 from ..display.page import ResultsPage, page_kind
-from ..display.terminal import ask, is_interactive, parse_yes_or_no
+from ..display.terminal import ask, defused, is_interactive, parse_yes_or_no
 from ..options import JsonOption, SeedOption
 from . import outputs, refereeing
 from .refereeing import ConcurrencyOption, CsvOption, HtmlOption, ResultsOption, SchedulerOption
@@ -131,7 +130,7 @@ def _ruling(
         return None
     with blame("--moves"):
         if moves and os.path.isfile(os.path.expanduser(moves)):
-            position = load_game(moves, rules).position
+            position = open_game(moves, rules).position
         else:
             position = Position.parse(moves or "-", rules)
     return Ruling(enter, result, note, position)
@@ -149,7 +148,7 @@ def _confirm(findings: Sequence[Checked], slow: str | None) -> str | None:
     ]
     try:
         if late:
-            refereeing.tell(f"These need more time than the limit: {', '.join(late)}")
+            notify(f"These need more time than the limit: {', '.join(late)}")
             if slow is None and is_interactive():
                 question = "Allow each that grace? If not, a late move loses the game. (y/n): "
                 slow = ALLOW if ask(question, parse_yes_or_no) else FORFEIT
@@ -186,7 +185,7 @@ def _check(event: Tournament, options: RunOptions, as_json: bool) -> int:
         troubles = [vars(trouble) for trouble in checked.troubles]
         reports.append({"name": own.name, "troubles": troubles, "entry": ready})
         if not as_json:
-            comments = (f"# {tables.defused(line)}" for line in lines)
+            comments = (f"# {defused(line)}" for line in lines)
             print(*comments, *filter(None, [ready]), "", sep="\n", flush=True)
     able = sum(not report["troubles"] for report in reports)
     if as_json:

@@ -11,7 +11,7 @@ from fastsearch.game.turn import Turn
 from fastsearch.players.base import Player
 from fastsearch.players.registry import PLAYER_NAMES
 from fastsearch.position import Position, Side
-from fastsearch.records.gamefile import Record
+from fastsearch.records.record import Record
 from fastsearch.rules import FOUR
 
 from .. import options
@@ -73,11 +73,8 @@ def _show_game(game: GameInProgress, players: dict[Side, Player], seconds: float
             sleep(max(0.0, _SECONDS_A_STEP - turn.seconds))
         side, info = game.position.turn.other, turn.info
         print(f"{labels[side]} plays {show_move(turn.move, game.position.rules)}")
-        if (
-            remark := f"{basis(info)}, {long_value(info.value)}"
-            if info
-            else minimax_figures(players[side])
-        ):
+        figures = minimax_figures(players[side])
+        if remark := f"{basis(info)}, {long_value(info.value)}" if info else figures:
             print(remark)
         print(f"\n{screen(game.position, title=title)}\n", flush=True)
     print(paint(f"{labels[game.winner]} wins!" if game.winner else "Draw!", bold=True))

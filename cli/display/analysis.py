@@ -1,16 +1,16 @@
 """The value of every move, as a board, as one line and as JSON."""
 
 import json
-from typing import TYPE_CHECKING
+from collections import deque
+from collections.abc import Iterable
 
 from fastsearch.move import Move
 from fastsearch.position import Side
 from fastsearch.values import Analysis
 
 from .labels import STYLES, estimated_json, long_value, short_value
-
-if TYPE_CHECKING:
-    from rich.text import Text
+from .render import grid
+from .terminal import is_terminal, paint
 
 _CELL_WIDTH = 7
 _LEGEND = """\
@@ -18,30 +18,39 @@ Proven: W5 wins in 5, L3 loses in 3, D draws, <= means at most.
 Not proven: ~ marks an estimate, where 100 is about an open two."""
 
 
-def analysis_board(analysis: Analysis, x_side: Side) -> "Text":
+def show_analysis(steps: Iterable[Analysis], x_side: Side) -> Analysis:
+    """Print the last step's board of values. A terminal shows each as it comes."""
+    if not is_terminal():
+        analysis = deque(steps, maxlen=1).pop()
+        print(_board(analysis, x_side))
+        return analysis
+
+    from rich.live import Live
     from rich.text import Text
 
+    with Live(refresh_per_second=8) as live:
+        for analysis in steps:
+            live.update(Text.from_ansi(_board(analysis, x_side)))
+    return analysis
+
+
+def _board(analysis: Analysis, x_side: Side) -> str:
     position = analysis.position
-    columns = range(position.rules.columns)
-    text = Text(" " + "".join(f"{column + 1:>{_CELL_WIDTH}}" for column in columns))
-    for row in range(position.rules.rows):
-        text.append(f"\n{chr(ord('A') + row)}")
-        for column in columns:
-            stone = position.stone_at(cell := Move.at(row, column))
-            label, style = (stone.letter(x_side), "bold") if stone else _empty_cell(analysis, cell)
-            text.append(" " * max(1, _CELL_WIDTH - len(label))).append(label, style)
+
+    def cell(move: Move) -> str:
+        if stone := position.stone_at(move):
+            return paint(stone.letter(x_side).rjust(_CELL_WIDTH), bold=True)
+        label, colour = short_value(analysis.moves[move]), STYLES[analysis.moves[move].result]
+        gap = " " * max(1, _CELL_WIDTH - len(label))
+        return gap + paint(label, fg=colour, reverse=move == analysis.best)
+
     is_estimated = not all(value.proven for value in analysis.moves.values())
     depth = f"Estimates from depth {analysis.depth}; " * is_estimated
-    return text.append(
+    return "\n".join(grid(position.rules, cell, _CELL_WIDTH)) + (
         f"\n\n{position.turn.letter(x_side)} to move: {long_value(analysis.value)}\n"
         f"Best line: {' '.join(map(str, analysis.line))}\n"
-        f"{depth}{analysis.nodes:,} nodes, {analysis.seconds:.2f} s\n\n"
-    ).append(_LEGEND, "dim")
-
-
-def _empty_cell(analysis: Analysis, cell: Move) -> tuple[str, str]:
-    value = analysis.moves[cell]
-    return short_value(value), STYLES[value.result] + (" reverse" if cell == analysis.best else "")
+        f"{depth}{analysis.nodes:,} nodes, {analysis.seconds:.2f} s\n\n{paint(_LEGEND, dim=True)}"
+    )
 
 
 def analysis_json(analysis: Analysis) -> str:

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from fastsearch.move import Move
 from fastsearch.position import Position, Side
 
-from .render import show_cell
+from .render import grid, show_cell
 from .terminal import is_terminal, paint
 
 _CELL, _GAP = 3, 4
@@ -29,17 +29,13 @@ def diagram(
     paragraphs: Iterable[str] = (),
 ) -> str:
     """A mark has one or two characters. The stones of `x_side` show as X."""
-    columns = range(position.rules.columns)
 
     def cell(move: Move) -> str:
         if marks and move in marks and not position.stone_at(move):
             return paint(marks[move].rjust(_CELL), fg="bright_yellow", bold=True)
         return " " * (_CELL - 1) + show_cell(position, move, x_side)
 
-    board = [" " + "".join(f"{column + 1:>{_CELL}}" for column in columns)] + [
-        chr(ord("A") + row) + "".join(cell(Move.at(row, column)) for column in columns)
-        for row in range(position.rules.rows)
-    ]
+    board = grid(position.rules, cell, _CELL)
     width = len(board[0])
     text = [line for paragraph in paragraphs for line in wrapped(paragraph, width + _GAP)]
     return "\n".join(

@@ -15,7 +15,7 @@ from fastsearch.position import Position, Side
 from fastsearch.system.textfile import write_atomically
 from fastsearch.values import Result
 
-from .image import IMAGE, IMAGE_MARK
+from ..arguments import IMAGE, IMAGE_MARK
 
 INK, GREY, CELL, GOLD = "#22272e", "#6b7280", "#ece9e2", "#f2c14e"
 STRONG = {Result.WIN: "#16796b", Result.LOSS: "#c8492d", Result.DRAW: "#3f6fb0"}

@@ -1,6 +1,5 @@
 """An explanation in the terminal: all at once, or frame by frame for a person."""
 
-from fastsearch.coach.explain import Explanation
 from fastsearch.coach.story import Frame, Story
 from fastsearch.position import Side
 
@@ -8,12 +7,11 @@ from .diagram import diagram, wrapped
 from .terminal import is_interactive, step_through
 
 
-def tell_explanation(found: Explanation, x_side: Side = Side.FIRST, spoilers: bool = True) -> str:
+def tell_story(story: Story) -> str:
     """Returns the move or command, if any, with which a person left the boards."""
-    story = Story(found, x_side, spoilers)
     if is_interactive():
-        return step_through([_shown(frame, x_side) for frame in story.frames()], text(story))
-    print(text(story))
+        return step_through([_shown(f, story.x_side) for f in story.frames()], whole_text(story))
+    print(whole_text(story))
     return ""
 
 
@@ -21,7 +19,7 @@ def overview(story: Story) -> str:
     return _shown(story.overview(), story.x_side)
 
 
-def text(story: Story) -> str:
+def whole_text(story: Story) -> str:
     found, parts = story.found, [overview(story)]
     if len(found.line) > 1:
         parts.append(_list(f"{story.kind_of_line()}:", story.steps(), indent=9))

@@ -16,7 +16,8 @@ from fastsearch.position import Position
 from fastsearch.system.outputs import OutputKind
 from fastsearch.system.textfile import write_atomically
 
-from .tables import defused, print_table
+from .tables import print_table
+from .terminal import defused
 
 SHEET = OutputKind(
     "a sheet from fastsearch grade", rb"(\xef\xbb\xbf)?name,asks-time,[a-z_,-]*,remarks\r?\n"

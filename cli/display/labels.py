@@ -3,7 +3,7 @@
 from fastsearch.position import Position
 from fastsearch.values import Result, Solution, Value
 
-STYLES = {Result.WIN: "green", Result.LOSS: "red", Result.DRAW: "yellow", Result.UNKNOWN: ""}
+STYLES = {Result.WIN: "green", Result.LOSS: "red", Result.DRAW: "yellow", Result.UNKNOWN: None}
 _OFF_THE_SCALE = 1000  # a search that is cut short marks a move with such a score
 
 
@@ -37,7 +37,4 @@ def estimated_json(value: Value) -> dict[str, object]:
 
 def short_value(value: Value) -> str:
     """`W5`, `L<=8`, `D`, or `~+35` for an estimate."""
-    if not value.proven:
-        return "~?" if estimate(value) is None else f"~{value.estimate:+d}"
-    initial = value.result[0].upper()
-    return f"{initial}{'' if value.exact else '<='}{value.moves}" if value.moves else initial
+    return value.mark.text.replace("≤", "<=").replace("≈", "~").replace("?", "~?")

@@ -105,13 +105,10 @@ class ResultsPage:
         self._write(result, "finished")
 
     def _follow(self, result: EventResult) -> None:
-        if (
-            not (self._result or self._path)
-            and isinstance(result, TournamentResult)
-            and result.page
-        ):
+        page = result.page if isinstance(result, TournamentResult) else None
+        if page and not (self._result or self._path):
             own = OutputKind("", rb'.{0,500}<meta name="seed" content="%d">' % result.seed)
-            if (earlier := self._folder / result.page).is_file():
+            if (earlier := self._folder / page).is_file():
                 with suppress(FastsearchError):  # it has become another's
                     self._path = own.check(earlier)
         self._result = result

@@ -12,7 +12,7 @@ from matplotlib.typing import ColorType
 from fastsearch.coach.review import ReviewedMove
 from fastsearch.move import moves_in
 from fastsearch.position import Side
-from fastsearch.records.gamefile import Record
+from fastsearch.records.record import Record
 from fastsearch.values import Analysis, Result, Value
 
 from .drawing import (
@@ -32,7 +32,7 @@ from .drawing import (
 )
 from .fonts import font_families
 from .labels import long_value
-from .terminal import printable
+from .terminal import defused
 
 
 def draw_analysis(analysis: Analysis, path: Path, x_side: Side) -> None:
@@ -91,11 +91,10 @@ def draw_review(record: Record, moves: list[ReviewedMove], path: Path) -> None:
             va="center",
             bbox={"boxstyle": "round,pad=0.25", "color": STRONG[Result.LOSS]},
         )
-    players = {Side.FIRST: record.first, Side.SECOND: record.second}
     names = [
-        f"{side_name(s, x_side)}: {printable(name)[:40]}" for s, name in players.items() if name
+        f"{side_name(s, x_side)}: {defused(name)[:40]}" for s, name in record.names.items() if name
     ]
-    notes = [*names, *textwrap.wrap(printable(record.ending), 70, max_lines=4)] + [
+    notes = [*names, *textwrap.wrap(defused(record.ending), 70, max_lines=4)] + [
         f"Stone {numbers[move.move]}, {side_name(move.position.turn, x_side)}: "
         f"{move.move} {move.comment}"
         for move in mistakes

@@ -1,6 +1,7 @@
 """The board, the move list and what players say, as text."""
 
 import shutil
+from collections.abc import Callable
 from itertools import zip_longest
 
 from fastsearch.move import Move
@@ -22,18 +23,21 @@ def show_move(move: Move, rules: Rules) -> str:
     return f"{move} ({move.row + 1},{move.column + 1})" if rules == THREE else str(move)
 
 
+def grid(rules: Rules, cell: Callable[[Move], str], width: int) -> list[str]:
+    """The lines of a board with its labels. Each `cell` takes `width` columns of the screen."""
+    columns = range(rules.columns)
+    return [" " + "".join(f"{column + 1:>{width}}" for column in columns)] + [
+        chr(ord("A") + row) + "".join(cell(Move.at(row, column)) for column in columns)
+        for row in range(rules.rows)
+    ]
+
+
 def screen(
     position: Position, x_side: Side = Side.FIRST, title: str = "Player vs. Opponent"
 ) -> str:
     """The board beside the move list. The stones of `x_side` show as X."""
     rules = position.rules
-    board = [
-        " ".join(
-            [chr(ord("A") + row)]
-            + [show_cell(position, Move.at(row, column), x_side) for column in range(rules.columns)]
-        )
-        for row in range(rules.rows)
-    ]
+    heading, *board = grid(rules, lambda cell: f" {show_cell(position, cell, x_side)}", 2)
     moves = [
         f"{number:>9}.{rest}" for number, _, rest in (r.partition(".") for r in rounds(position))
     ]
@@ -42,7 +46,7 @@ def screen(
         below = _packed(below)
     return "\n".join(
         [
-            f"  {' '.join(str(column + 1) for column in range(rules.columns))}     {title}",
+            f"{heading}     {title}",
             *(row + text for row, text in zip_longest(board, beside, fillvalue="")),
             *(" " * (2 * rules.columns + 1) + text for text in below),
         ]

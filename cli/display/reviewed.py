@@ -7,13 +7,13 @@ from fastsearch.values import Value
 
 from .diagram import diagram, wrapped
 from .labels import STYLES, long_value, short_value
-from .terminal import is_interactive, is_terminal, paint, printable, step_through
+from .terminal import defused, is_interactive, is_terminal, paint, step_through
 
 
 def tell_review(review: Review) -> str:
     """Returns the move or command, if any, with which a person left the boards."""
     if not review.moves:
-        print(f"No move was played. {printable(review.outcome)}")
+        print(f"No move was played. {defused(review.outcome)}")
         return ""
     rows = [_row(review, move) for move in review.moves]
     whole = "\n".join([f"{'Move':<13}{'Before':<14}After", *rows, "", *_notes(review)])
@@ -33,7 +33,7 @@ def _row(review: Review, move: ReviewedMove) -> str:
 
 def _cell(value: Value) -> str:
     text = str(value).replace("at most ", "<=") if value.proven else short_value(value)
-    return paint(f"{text:<14}", fg=STYLES[value.result] or None)
+    return paint(f"{text:<14}", fg=STYLES[value.result])
 
 
 def _notes(review: Review) -> list[str]:
@@ -41,7 +41,7 @@ def _notes(review: Review) -> list[str]:
     sides = {("X", "O"): "X is whoever moved first.", ("O", "X"): "O moved first."}.get(
         (first, second), f"{first} moved first, against {second}."
     )
-    lines = [printable(review.outcome), f"{printable(sides)} Values are for the side that moves."]
+    lines = [defused(review.outcome), f"{defused(sides)} Values are for the side that moves."]
     if review.record.given:
         lines.append(f"The game began from {review.record.start}, which nobody chose.")
     if not all(move.before.proven and move.after.proven for move in review.moves):
@@ -52,7 +52,7 @@ def _notes(review: Review) -> list[str]:
 def _frame(review: Review, move: ReviewedMove) -> str:
     step = describe(move.position, move.move)
     words = [
-        f"{move.round}. {printable(review.name(move.position.turn))}: {move.move}{move.mark}",
+        f"{move.round}. {defused(review.name(move.position.turn))}: {move.move}{move.mark}",
         f"It {step.reason}.",
         "",
         f"Before: {long_value(move.before)}",

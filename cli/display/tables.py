@@ -1,59 +1,29 @@
-"""Tables of results: drawn by Rich on a terminal, and plain columns through a pipe."""
+"""Tables of results, in plain columns."""
 
 from collections.abc import Collection, Sequence
 
 from fastsearch.arena.match import MatchResult
 from fastsearch.arena.standings import Standing
 
-from .terminal import is_terminal
-
-Rows = Sequence[Sequence[str]]
+from .terminal import defused, is_terminal, paint
 
 
-def defused(text: str) -> str:
-    """`text` with nothing in it that a terminal would obey. Spaces and emoji stay as they are."""
-    return "".join(c for c in text.expandtabs() if c.isprintable() or c == "\u200d")
-
-
-def print_table(rows: Rows, left: Collection[int], title: str = "") -> None:
+def print_table(rows: Sequence[Sequence[str]], left: Collection[int], title: str = "") -> None:
     """The first row is the heading. Columns are set to the right, but for those in `left`."""
-    rows = [list(map(defused, row)) for row in rows]
-    if not is_terminal():
-        print((f"{title}\n" if title else "") + plain_table(rows, left))
-        return
-
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for column, heading in enumerate(rows[0]):
-        text = column in left
-        table.add_column(
-            Text(heading), justify="left" if text else "right", no_wrap=not text, overflow="fold"
-        )
-    for row in rows[1:]:
-        table.add_row(*map(Text, row))
-    console = Console(highlight=False)
-    if title:
-        console.print(Text(title, "bold"))
-    if console.measure(table, options=console.options.update_width(10_000)).minimum > console.width:
-        print(plain_table(rows, left))  # Rich would drop figures to make it fit
-    else:
-        console.print(table)
-
-
-def plain_table(rows: Rows, left: Collection[int]) -> str:
     from rich.cells import cell_len
 
+    rows = [list(map(defused, row)) for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
 
     def pad(column: int, text: str) -> str:
         space = " " * (widths[column] - cell_len(text))
         return text + space if column in left else space + text
 
-    return "\n".join("  ".join(pad(*cell) for cell in enumerate(row)).rstrip() for row in rows)
+    heading, *body = ("  ".join(pad(*cell) for cell in enumerate(row)).rstrip() for row in rows)
+    if title:
+        print(paint(title, bold=True))
+    rule = ["\u2500" * cell_len(heading)] * is_terminal()
+    print(paint(heading, bold=True), *rule, *body, sep="\n")
 
 
 def print_standings(

@@ -1,6 +1,7 @@
 """What a terminal adds to plain text: colour, a live line and line editing."""
 
 import os
+import re
 import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -132,6 +133,7 @@ def command_line(words: list[str]) -> str:
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
-def printable(text: str) -> str:
-    """Text from a file, on one line and without the characters that steer a terminal."""
-    return "".join(c if c.isprintable() else "?" for c in " ".join(text.split()))
+def defused(text: str) -> str:
+    """`text` on one line, with nothing that a terminal would obey. Joiners stay, as in emoji."""
+    spaced = re.sub(r"\s", " ", text.expandtabs())
+    return "".join(c if c.isprintable() or c in "\u200c\u200d" else "?" for c in spaced)

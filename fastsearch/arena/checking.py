@@ -12,8 +12,7 @@ from ..players.outside.troubles import ForfeitError
 from ..players.script import Script
 from ..position import Position, Side
 from ..rules import FOUR
-from .entrant import BuiltIn, Console, Entrant, Ugi
-from .game import ScheduledGame
+from .entrant import BuiltIn, Console, Entrant, ScheduledGame, Ugi
 from .referee import play_game, preflight
 
 _TRIAL_STONES = 3

@@ -163,6 +163,18 @@ class Conditions:
         return replace(entrant, limits=entrant.limits or self.limits, grace=grace)
 
 
+@dataclass(frozen=True)
+class ScheduledGame:
+    """`earlier` holds finished games of the same two on the same sides, for the engine to learn."""
+
+    number: int
+    first: Entrant
+    second: Entrant
+    opening: Position
+    seed: int
+    earlier: tuple[Position, ...] = ()
+
+
 def move_limits(time: float | None, depth: int | None, nodes: int | None) -> Limits | None:
     """The limits on a move, or None if none is given."""
     for name, limit in {"time": time, "depth": depth, "nodes": nodes}.items():

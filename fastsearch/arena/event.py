@@ -2,7 +2,6 @@
 
 import os
 import random
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager
@@ -15,14 +14,13 @@ from ..position import Position
 from ..records.resultsfile import PlayedGame
 from ..system.executor import Tasks, open_executor
 from .checking import Checked, learn_dialogue
-from .entrant import BuiltIn, Conditions, Described, Entrant
-from .game import ScheduledGame
+from .entrant import BuiltIn, Conditions, Described, Entrant, ScheduledGame
 from .idle import IDLE_PROGRAMS
 from .referee import play_game, preflight
 from .saved import WAY_OUT, SavedEvent
 
 MAX_GAMES = 10_000_000
-_SECONDS_BETWEEN_FINGERPRINTS = 30
+_FINGERPRINT_SECONDS = 30  # between looks at whether a program has changed
 
 
 @dataclass(frozen=True)
@@ -32,6 +30,10 @@ class RunOptions:
     concurrency: int = 1
     scheduler: str | None = None
     results: str | os.PathLike[str] | None = None
+
+    @property
+    def elsewhere(self) -> bool:
+        return self.concurrency > 1 or self.scheduler is not None
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ class Event:
         self.listener, self.graces = listener, dict[str, float]()
         self._concurrency, self._ready = options.concurrency, dict[str, Entrant]()
         self._executor: Executor | None = None
-        if options.concurrency > 1 or options.scheduler is not None:
+        if options.elsewhere:
             self._executor = stack.enter_context(
                 open_executor(options.concurrency, options.scheduler)
             )
@@ -91,13 +93,12 @@ class Event:
         self, names: Sequence[str], check: Callable[[Entrant, Position], Checked]
     ) -> Iterator[Checked]:
         """What `check` finds of each, in order. They are then ready to play."""
-        jobs = deque(partial(check, self.entrants[name], self.openings[0]) for name in names)
-        tasks, found = self._executor and Tasks[Checked](self._executor), dict[str, Checked]()
+        jobs = (partial(check, self.entrants[name], self.openings[0]) for name in names)
+        ended = Tasks[Checked](self._executor).results(jobs, self._concurrency)
+        found: dict[str, Checked] = {}
         for name in names:
             while name not in found:
-                while tasks and jobs and tasks.running < self._concurrency:
-                    tasks.start(jobs.popleft())
-                checked = tasks.next_result() if tasks else jobs.popleft()()
+                checked = next(ended)
                 found[checked.entrant.name] = checked
             self._ready[name] = found[name].entrant
             yield found[name]
@@ -109,23 +110,20 @@ class Event:
 
         A None among `games` waits for one to end, so that the next may depend on it.
         """
-        tasks = self._executor and Tasks[PlayedGame](self._executor)
-
-        def finished(play: Callable[[], PlayedGame]) -> PlayedGame:
-            on_wait()
-            game = play()
-            self.saved.require_unchanged((game.first, game.second), _SECONDS_BETWEEN_FINGERPRINTS)
-            if self.saved.results:
-                self.saved.results.save(game)
-            return game
+        tasks = Tasks[PlayedGame](self._executor)
 
         def collect(most_running: int) -> Iterator[PlayedGame]:
-            while tasks and tasks.running > most_running:
-                yield finished(tasks.next_result)
+            while tasks.running > max(0, most_running):
+                on_wait()
+                game = tasks.next_result()
+                self.saved.require_unchanged((game.first, game.second), _FINGERPRINT_SECONDS)
+                if self.saved.results:
+                    self.saved.results.save(game)
+                yield game
 
         for game in games:
             if game is None:
-                yield from collect(tasks.running - 1 if tasks else 0)
+                yield from collect(tasks.running - 1)
                 continue
             names = game.first.name, game.second.name
             if self.saved.results and game.number in self.saved.stored:
@@ -142,12 +140,8 @@ class Event:
                 replace(each, grace=self.graces.get(each.name, each.grace))
                 for each in map(self._ready.__getitem__, names)
             )
-            job = partial(play_game, replace(game, first=first, second=second))
-            if tasks:
-                tasks.start(job)
-                yield from collect(self._concurrency - 1)
-            else:
-                yield finished(job)
+            tasks.start(partial(play_game, replace(game, first=first, second=second)))
+            yield from collect(self._concurrency - 1)
         yield from collect(0)
 
 
@@ -168,8 +162,7 @@ def open_event(
     with ExitStack() as stack:
         stack.callback(IDLE_PROGRAMS.close)
         for entrant in entrants:
-            elsewhere = options.concurrency > 1 or options.scheduler is not None
-            if elsewhere and not isinstance(entrant.kind, Described):
+            if options.elsewhere and not isinstance(entrant.kind, Described):
                 raise FastsearchError(
                     f"{entrant.name} lives in this process, so it plays one game at a time"
                 )

@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, count, product
 
 from ..records.resultsfile import PlayedGame
-from .entrant import Conditions, Console, Entrant
+from .entrant import Conditions, Console, Entrant, ScheduledGame
 from .event import Event, Listener, RunOptions, check_games, open_event
-from .game import ScheduledGame
 from .ladder import RUNGS, rung
 from .openings import usual_openings
 from .rating import expected_score

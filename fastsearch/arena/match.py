@@ -8,9 +8,8 @@ from itertools import islice
 
 from ..position import Position, Side
 from ..records.resultsfile import PlayedGame
-from .entrant import BuiltIn, Conditions, Console, Entrant
+from .entrant import BuiltIn, Conditions, Console, Entrant, ScheduledGame
 from .event import Event, Listener, RunOptions, check_games, open_event
-from .game import ScheduledGame
 from .openings import random_openings, usual_openings
 from .rating import Sprt, elo
 from .repeats import MANY_OPENINGS, MatchSample, Repeats
@@ -206,9 +205,8 @@ class _Schedule:
         rules, fresh = self.openings[0].rules, None
         for index in range(count):
             pair, turn = divmod(index, len(self._sides))
-            if (
-                self._vary and not fresh and not turn and pair > 1 and pair.bit_count() == 1
-            ):  # 2, 4, 8 ...
+            is_checkpoint = not turn and pair > 1 and pair.bit_count() == 1  # 2, 4, 8 ... pairs
+            if is_checkpoint and self._vary and not fresh:
                 yield from self._wait_for(index)
                 if result.repeats.count > _TOLERATED_REPEATS * index:
                     self.openings = self._event.shuffled(usual_openings(rules))

@@ -1,16 +1,13 @@
 """The won and drawn positions that a player gave away, by the solver's proofs."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
+from ..engine import Engine
 from ..move import Move
 from ..position import Position, Side
 from ..records.resultsfile import PlayedGame
 from ..system.outputs import OutputKind
 from ..values import Limits, Result, Value
-
-if TYPE_CHECKING:
-    from ..engine import Engine
 
 _EFFORT = Limits(nodes=300_000)  # for one position
 MISTAKES = OutputKind(
@@ -47,7 +44,7 @@ class Audit:
     mistakes: list[Mistake] = field(default_factory=list)
     unproven: int = 0
 
-    def add(self, engine: "Engine", game: PlayedGame, name: str) -> None:
+    def add(self, engine: Engine, game: PlayedGame, name: str) -> None:
         """Judge the moves of `name`, the last first: late proofs help with early ones."""
         later, side = game.position, Side.FIRST if game.first == name else Side.SECOND
         for move in reversed(game.position.history[game.start.stones :]):
@@ -66,7 +63,7 @@ class Audit:
             distinct.setdefault(mistake.position, mistake)
         return list(distinct.values())[:count]
 
-    def _judge(self, engine: "Engine", position: Position, move: Move) -> None:
+    def _judge(self, engine: Engine, position: Position, move: Move) -> None:
         solution = engine.solve(position, _EFFORT)
         before = after = solution.value
         if before.result is Result.LOSS:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from ..errors import FastsearchError, blame
 from ..game.state import GameInProgress
 from ..game.turn import Turn
-from ..players.base import LearningPlayer
 from ..players.outside.process import TRANSCRIPT
 from ..players.outside.program import Program
 from ..players.outside.troubles import (
@@ -21,12 +20,11 @@ from ..players.outside.troubles import (
     shortage,
 )
 from ..position import Position, Side
-from ..records.gamefile import Record
-from ..records.resultsfile import RESULTS, PlayedGame
+from ..records.record import RESULTS, Record
+from ..records.resultsfile import PlayedGame
 from ..rules import Rules
 from ..system.meter import Meter, thread_usage
-from .entrant import BuiltIn, Console, Entrant
-from .game import ScheduledGame
+from .entrant import BuiltIn, Console, Entrant, ScheduledGame
 from .idle import IDLE_PROGRAMS
 
 MOST_REPLAYS = 10
@@ -51,7 +49,7 @@ class Seat:
         """Off the clock. An engine is new each game, so it is told the earlier ones."""
         if self.program:
             self.program.new_game(scheduled.opening, side, self.entrant.move_limits)
-        elif isinstance(self.entrant.kind, BuiltIn) and isinstance(self.player, LearningPlayer):
+        elif isinstance(self.entrant.kind, BuiltIn) and hasattr(self.player, "learn"):
             for game in scheduled.earlier:
                 self.player.learn(game, side)
 

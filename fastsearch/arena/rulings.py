@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from ..errors import FastsearchError, quoted
 from ..move import plain
 from ..position import Position
-from ..records.resultsfile import ENTERED, OVERRULED, RESULTS, GameResult, PlayedGame
+from ..records.record import RESULTS, GameResult
+from ..records.resultsfile import ENTERED, OVERRULED, PlayedGame
 
 _SPELLINGS: dict[str, GameResult] = {
     **dict.fromkeys(("1-0", "1:0"), "1-0"),

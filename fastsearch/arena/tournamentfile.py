@@ -107,18 +107,23 @@ def load_entrant(path: str | os.PathLike[str], name: str) -> Entrant:
     return entrants[name]
 
 
+def parse_toml(text: str) -> Keys:
+    text = text.replace("\xa0", " ")  # as pasted from a web page
+    if deep := _DEEP_KEY.search(text):
+        line = text.count("\n", 0, deep.start()) + 1
+        raise FastsearchError(f"line {line}: a key is nested over {MAX_KEY_PARTS} deep")
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        hint = "; text with a backslash goes in 'single quotes'" if "\\" in text else ""
+        raise FastsearchError(f"not valid TOML: {error}{hint}") from None
+
+
 @contextmanager
 def _open(path: str | os.PathLike[str]) -> Iterator[Keys]:
-    text = read_text(path).replace("\xa0", " ")  # as pasted from a web page
+    text = read_text(path)
     with blame(os.fspath(path)):
-        if deep := _DEEP_KEY.search(text):
-            line = text.count("\n", 0, deep.start()) + 1
-            raise FastsearchError(f"line {line}: a key is nested over {MAX_KEY_PARTS} deep")
-        try:
-            table = tomllib.loads(text)
-        except (ValueError, RecursionError) as error:
-            hint = "; text with a backslash goes in 'single quotes'" if "\\" in text else ""
-            raise FastsearchError(f"not valid TOML: {error}{hint}") from None
+        table = parse_toml(text)
         if (version := table.get("version", VERSION)) != VERSION:
             raise FastsearchError(
                 f"version {version!r} is unknown: this fastsearch reads {VERSION}"

@@ -1,7 +1,6 @@
 """Finding where a submission's program starts, and building it from its source."""
 
 import ast
-import json
 import os
 import re
 import shutil
@@ -16,6 +15,7 @@ from pathlib import Path
 from ..errors import FastsearchError
 from ..players.outside.command import Command
 from ..players.outside.terminal import Terminal
+from ..system.textfile import codec
 from .submissions import HEADERS, SOURCES, files_in, is_runnable_jar
 
 BUILD_SECONDS = 120.0
@@ -192,10 +192,9 @@ def no_program(folder: Path) -> FastsearchError:
 
 
 def _text(file: Path) -> str:
-    """A comment in some other encoding must not stop a build."""
     if file.stat().st_size > _MAX_SOURCE:
         raise FastsearchError(f"{file} is too large: the limit is {_MAX_SOURCE // 10**6} MB")
-    return file.read_text(json.detect_encoding(file.read_bytes()), "replace")
+    return file.read_text(*codec(file.read_bytes()))
 
 
 def _language(path: Path) -> str:

@@ -6,13 +6,11 @@ import re
 import shlex
 import shutil
 import tempfile
-import tomllib
 import unicodedata
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -20,7 +18,7 @@ from typing import Any
 import msgspec
 import tomli_w
 
-from ..arena.tournamentfile import MAX_NAME
+from ..arena.tournamentfile import MAX_NAME, parse_toml
 from ..errors import FastsearchError, blame
 from ..system.cores import usable_cores
 from ..system.outputs import OutputKind
@@ -170,7 +168,7 @@ def _refresh(each: Collected, submission: Submission, home: Path, notify: Notify
     try:
         original = submission.fingerprint()
         if original != each.original or not copy.is_dir():
-            _replace(each, submission, copy, partial(_tell, notify, each.name))
+            _replace(each, submission, copy, lambda text: notify(f"{each.name}: {text}"))
             each.original, each.unpacked, each.built = original, _sources(copy), ""
         if each.problem or each.built != _sources(copy):
             each.commands, each.problem, each.built = [], None, ""
@@ -179,10 +177,6 @@ def _refresh(each: Collected, submission: Submission, home: Path, notify: Notify
     except (FastsearchError, OSError) as error:
         each.commands, each.problem = [], str(error).replace(f"{copy}{os.sep}", "")
     return each
-
-
-def _tell(notify: Notify, name: str, text: str) -> None:
-    notify(f"{name}: {text}")
 
 
 def _replace(each: Collected, submission: Submission, copy: Path, notify: Notify) -> None:
@@ -227,10 +221,9 @@ def _current_text(out: Path) -> str:
 
 def _entries(text: str) -> list[dict[str, Any]]:
     try:
-        entries = tomllib.loads(text.replace("\xa0", " ")).get("entrant", [])
-        return msgspec.convert(entries, list[dict[str, Any]])
-    except (ValueError, RecursionError, msgspec.ValidationError) as error:
-        raise FastsearchError(f"not valid TOML: {error}") from None
+        return msgspec.convert(parse_toml(text).get("entrant", []), list[dict[str, Any]])
+    except msgspec.ValidationError:
+        raise FastsearchError("entrant must be written [[entrant]]") from None
 
 
 def _merged(text: str, collected: list[Collected], home: str, notify: Notify) -> str:

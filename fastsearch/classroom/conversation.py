@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from ..move import Move
 from ..players.outside import evidence
 from ..players.outside.command import Command
-from ..players.outside.dialogue import FROM_BOARD, Dialogue, Question, words
+from ..players.outside.dialogue import Dialogue, Question, words
 from ..players.outside.terminal import Terminal
 from ..players.outside.troubles import ForfeitError, LateError
 from ..position import Position, Side
@@ -86,12 +86,6 @@ class Conversation:
         last = "\n".join(text.rstrip().split("\n")[-2:])
         return bool(self.dialogue.prompt and words(self.dialogue.prompt).search(last))
 
-    def announced(self, text: str, position: Position) -> Move | None:
-        """A free cell that `text` announces in the way that its dialogue has."""
-        said = self.dialogue.move != FROM_BOARD and evidence.announcement(text, self.dialogue.move)
-        move = evidence.as_move(said[0], position.rules) if said else None
-        return move if move is not None and position.empty >> move & 1 else None
-
     def _type(self, line: str) -> None:
         self._said += f"<<< {line}\n"
         with suppress(LateError):  # that it does not read shows when it does not reply
@@ -105,7 +99,7 @@ class Conversation:
     def _move(self, text: str, position: Position) -> Move | None:
         if position.is_over or self._question(text):
             return None
-        if (move := self.announced(text, position)) is not None:
+        if move := evidence.announced_move(text, self.dialogue.move, position):
             return move
         with suppress(ForfeitError):
             if shown := evidence.move_on_board(text, position):
@@ -125,10 +119,8 @@ class Conversation:
                 looked = time.monotonic()
                 terminal.meter.look()  # now, since a program that has ended cannot be measured
             if position and not timing and self._move(text, position) is not None:
-                timing = (
-                    max(0.0, time.monotonic() - terminal.quiet - started),
-                    terminal.meter.held_up,
-                )
+                shown_at = time.monotonic() - terminal.quiet
+                timing = max(0.0, shown_at - started), terminal.meter.held_up
             thinks = due and not timing and not self._question(text)
             return (True, 0) if self.ended or self._waits(text, thinks, patience) else None
 

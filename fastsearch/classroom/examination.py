@@ -80,7 +80,7 @@ class _Examination:
         self._program, self._startup = program, entrant.startup
         self._trials: list[Trial] = []
         self.findings = Findings(self._trials, seconds, program.obstacle)
-        self.engine = Engine(hash_mb=16, book=True, seed=0)
+        self.engine = Engine(hash_mb=16, seed=0)
         self._pace = max(seconds, 1.0)
         told = [seconds_told(each, seconds) or 0.0 for each in program.dialogue.questions]
         self._patience = PATIENCE + (entrant.grace or 0) + 2 * min(30.0, max([seconds, *told]))

@@ -88,11 +88,9 @@ def _examined(entrants: list[Entrant], seconds: float, concurrency: int) -> Iter
         return
     disturbed = {}
     with open_executor(workers) as executor:
-        tasks: Tasks[Grade] = Tasks(executor)
-        for entrant in entrants:
-            tasks.start(partial(examine, entrant, seconds))
-        while tasks.running:
-            if (grade := tasks.next_result()).disturbed:
+        jobs = (partial(examine, entrant, seconds) for entrant in entrants)
+        for grade in Tasks[Grade](executor).results(jobs, len(entrants)):
+            if grade.disturbed:
                 disturbed[grade.name] = grade
             else:
                 yield grade

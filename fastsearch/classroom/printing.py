@@ -11,14 +11,13 @@ from ..records.screen import Board
 from ..rules import GRID
 from .conversation import Reply
 from .requirements import Assessment, Status
-from .trial import Trial
 
 _GAP = r"[\s|\[\]():\u2502\u2503\u2551]"  # spacing and grid lines are free
 _COLUMNS = re.compile(r"^\W*1\W+2\W+3\W+4\W+5\W+6\W+7\W+8\b", re.MULTILINE)
 
 
-def standard_board(trials: Sequence[Trial]) -> Assessment:
-    turns = [reply for trial in trials for reply in trial.replies if reply.move is not None]
+def standard_board(turns: Sequence[Reply]) -> Assessment:
+    """`turns` are the replies that hold a move."""
     if not turns:
         return Assessment(Status.UNTESTED, "it made no move")
     good = []
@@ -34,8 +33,7 @@ def standard_board(trials: Sequence[Trial]) -> Assessment:
     return Assessment(Status.PASS, f"all {len(good)} boards were standard", good[-1].exchange)
 
 
-def announces_move(trials: Sequence[Trial]) -> Assessment:
-    replies = [reply for trial in trials for reply in trial.replies if reply.move is not None]
+def announces_move(replies: Sequence[Reply]) -> Assessment:
     if not replies:
         return Assessment(Status.UNTESTED, "it made no move")
     if silent := [r for r in replies if r.move is not None and not _names(r, r.move)]:

@@ -60,15 +60,10 @@ def measure_strength(moves: Iterable[tuple[Position, Move]], engine: Engine) -> 
         elif len(dangers) == 1:
             strength.blocks.add(position, move, dangers[0], move in dangers)
         elif not (dangers or position.play(move).is_over):
-            before = engine.solve(position, _SHORT_WINS)
-            if (
-                before.value.result is Result.WIN
-                and before.best is not None
-                and (before.value.moves or 0) <= 3
-            ):
+            found = engine.solve(position, _SHORT_WINS)
+            if found.best and found.value.result is Result.WIN and (found.value.moves or 0) <= 3:
                 after = engine.solve(position.play(move), _EFFORT, weak=True).value
+                kept = after.result is Result.LOSS
                 if after.proven:
-                    strength.forced_wins.add(
-                        position, move, before.best, after.result is Result.LOSS
-                    )
+                    strength.forced_wins.add(position, move, found.best, kept)
     return strength

@@ -67,7 +67,8 @@ def find_submissions(folder: Path, notify: Notify, ours: Collection[Path] = ()) 
             name = re.sub(r"-\d+(?=\.\w+$)", "", m[2] or m[4])  # as a resubmission is numbered
             loose.setdefault(m[1] or m[3], {})[path] = name
         elif path.is_dir() or _ARCHIVE.search(path.name) or _is_program(path.name):
-            stem = path.name if path.is_dir() else without_suffix(path.name)
+            stem = _ARCHIVE.sub("", path.name) if _ARCHIVE.search(path.name) else path.stem
+            stem = path.name if path.is_dir() else stem
             found[path.name if stem in found else stem] = {path: path.name}
         else:
             notify(f"skipped {quoted(path.name, 100)}: it is no archive, folder or source file")
@@ -77,10 +78,6 @@ def find_submissions(folder: Path, notify: Notify, ours: Collection[Path] = ()) 
         else:
             notify(f"skipped {', '.join(quoted(path.name, 100) for path in parts)}: no program")
     return [Submission(name, parts) for name, parts in found.items()]
-
-
-def without_suffix(name: str) -> str:
-    return _ARCHIVE.sub("", name) if _ARCHIVE.search(name) else Path(name).stem
 
 
 def files_in(path: Path) -> list[Path]:

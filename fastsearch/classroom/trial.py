@@ -184,7 +184,7 @@ class Trial:
     def _has_moved_on(self, talk: Conversation, text: str) -> bool:
         """Whether `text` shows a game that has gone beyond the position."""
         position = self.position
-        if talk.announced(text, position) is not None:
+        if evidence.announced_move(text, talk.dialogue.move, position):
             return True
         earlier = evidence.shown_boards(self.replies[-1].text, position.rules)
         seen = {(board.x, board.o) for board in earlier if text != self.replies[-1].text}
@@ -230,6 +230,7 @@ def _bad_inputs(key: str, dialogue: Dialogue, position: Position) -> list[str]:
 
 
 def _crashed(talk: Conversation, reply: Reply) -> bool:
+    """Students end a game with `exit(1)`, the very code of an exception in Java or Python."""
     code = talk.terminal.exit_code
     raised = "Traceback" in reply.text or "Exception" in reply.text
     return code is not None and (raised or not 0 <= code < 128)

@@ -31,19 +31,18 @@ class Findings:
     obstacle: str | None = None
 
     def verdicts(self) -> dict[str, Assessment]:
-        found = {
+        return {
             "asks-time": self._asks(self.time_question, Topic.TIME, "its time"),
             "asks-who-starts": self._asks(self.who_question, Topic.WHO, "who starts"),
             "plays-first": self._plays(Side.FIRST),
             "plays-second": self._plays(Side.SECOND),
             "keeps-time": self._keeps_time(),
-            "standard-board": standard_board(self.trials),
-            "announces-move": announces_move(self.trials),
-            **{key: self._probe(key) for key in PROBES},
+            "standard-board": standard_board(self.moves),
+            "announces-move": announces_move(self.moves),
+            **{key: self._probe(key) for key in REQUIREMENTS if key in PROBES},
             "ignores-diagonals": self._ignores_diagonals(),
             "ends-game": self._ends_game(),
         }
-        return {key: found[key] for key in REQUIREMENTS}
 
     @property
     def moves(self) -> list[Reply]:

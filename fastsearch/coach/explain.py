@@ -3,21 +3,18 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from time import perf_counter
-from typing import TYPE_CHECKING
 
+from ..engine import Engine
 from ..move import Move
 from ..position import Position, Side
-from ..records.gamefile import Record, as_record
+from ..records.record import Record, as_record
+from ..runtime.budget import Stop
 from ..values import Limits, Result, Solution, Value
 from .hints import natural_move
 from .reasons import ExplainedMove, describe
 from .review import ReviewedMove, after_move, final_value, mistake_to_retry
 from .story import Story
 from .threats import Pair, find_pairing, threats
-
-if TYPE_CHECKING:
-    from ..engine import Engine
-    from ..runtime.budget import Stop
 
 MOST_DEFENCES = 6
 _LAST_NODES = 300_000  # for each move of a line once time is up: the table holds most of it
@@ -90,22 +87,22 @@ class Explanation:
 
 
 def explain_position(
-    engine: "Engine",
+    engine: Engine,
     position: Position,
     seconds: float,
     move: Move | None = None,
-    stop: "Stop | None" = None,
+    stop: Stop | None = None,
 ) -> Explanation:
     """Explain the position, or `move` in it, in about `seconds`."""
     return _Explainer(engine, seconds, stop).explain(position, move)
 
 
 def explain_game(
-    engine: "Engine",
+    engine: Engine,
     game: Record | Position,
     seconds: float,
     move: Move | None = None,
-    stop: "Stop | None" = None,
+    stop: Stop | None = None,
 ) -> Explanation:
     """As `explain_position`, but a move that was played is explained as the board then stood.
 
@@ -125,7 +122,7 @@ def explain_game(
 class _Explainer:
     """Asks the engine for proofs, within one allowance of time."""
 
-    def __init__(self, engine: "Engine", seconds: float, stop: "Stop | None") -> None:
+    def __init__(self, engine: Engine, seconds: float, stop: Stop | None) -> None:
         self._engine, self._stop, self._seconds = engine, stop, seconds
         self._began, self._nodes = perf_counter(), 0
         self._was_exact = True  # of every value along the lines so far

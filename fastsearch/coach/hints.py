@@ -1,50 +1,25 @@
 """The move to show a person: of those that keep the value, one that makes sense to them."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
-
+from ..engine import Engine
 from ..move import Move, moves_in
 from ..position import Position
+from ..runtime.budget import Stop
 from ..values import Analysis, Limits, Result, Value
 from .casual import pulls
 from .reasons import ExplainedMove, describe
 from .threats import forcing_runs, forks, threats
 
-if TYPE_CHECKING:
-    from ..engine import Engine
-    from ..runtime.budget import Stop
-
 _MOST_TRIED = 5
 _TRIAL = Limits(nodes=50_000)  # for each move tried; in nodes, so that a puzzle repeats
+Hint = tuple[ExplainedMove, Value]
 
 
-@dataclass(frozen=True)
-class Hint:
-    step: ExplainedMove
-    value: Value
-
-    @property
-    def move(self) -> Move:
-        return self.step.move
-
-    @property
-    def idea(self) -> str:
-        """What to look for, without the cell."""
-        return self.step.hint
-
-
-def hint_for(position: Position, move: Move, value: Value) -> Hint:
-    return Hint(describe(position, move), value)
-
-
-def find_hint(
-    engine: "Engine", position: Position, seconds: float, stop: "Stop | None" = None
-) -> Hint:
+def find_hint(engine: Engine, position: Position, seconds: float, stop: Stop | None = None) -> Hint:
     *_, info = engine.search(position, Limits(time=seconds), stop)
-    return hint_for(position, natural_move(engine, position, info.value, info.best), info.value)
+    return describe(position, natural_move(engine, position, info.value, info.best)), info.value
 
 
-def natural_move(engine: "Engine", position: Position, value: Value, best: Move) -> Move:
+def natural_move(engine: Engine, position: Position, value: Value, best: Move) -> Move:
     """The engine's `best`, or a defence that a person would try and that is proven as good."""
     if value.result not in (Result.LOSS, Result.DRAW):
         return best

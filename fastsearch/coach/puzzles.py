@@ -7,22 +7,19 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from random import Random
-from typing import TYPE_CHECKING
 
+from ..engine import Engine
 from ..errors import FastsearchError
 from ..move import Move
 from ..position import Position, Side
-from ..records.gamefile import HUMAN, Record
+from ..records.record import HUMAN, Record
 from ..rules import FOUR, Rules
+from ..runtime.budget import Stop
 from ..values import Limits, Result, Value
 from .casual import casual_moves
 from .hints import natural_move
 from .review import Verdict, review_backwards
 from .threats import forcing_moves, forks, threats
-
-if TYPE_CHECKING:
-    from ..engine import Engine
-    from ..runtime.budget import Stop
 
 SHORTEST, LONGEST = 2, 7
 _MOST_GAMES = 500  # without a new puzzle
@@ -54,7 +51,7 @@ class Puzzle:
 
 
 def make_puzzles(
-    engine: "Engine", moves: int, seed: int | None = None, rules: Rules = FOUR
+    engine: Engine, moves: int, seed: int | None = None, rules: Rules = FOUR
 ) -> Iterator[Puzzle]:
     """Wins with one first move, without end. They repeat for a seed on one thread."""
     if not SHORTEST <= moves <= LONGEST:
@@ -63,25 +60,23 @@ def make_puzzles(
     return _different(engine, make, seed, rules, f"win in {moves} with one first move")
 
 
-def make_defences(
-    engine: "Engine", seed: int | None = None, rules: Rules = FOUR
-) -> Iterator[Puzzle]:
+def make_defences(engine: Engine, seed: int | None = None, rules: Rules = FOUR) -> Iterator[Puzzle]:
     """Positions in which one move alone holds the draw, without end."""
     return _different(engine, _defence_from_a_game, seed, rules, "position with one defence")
 
 
 def own_mistakes(
-    engine: "Engine", records: Iterable[Record], stop: "Stop | None" = None
+    engine: Engine, records: Iterable[Record], stop: Stop | None = None
 ) -> Iterator[Puzzle]:
     """The positions in which a person missed a short win, or threw a draw away."""
     seen: set[Position] = set()
     for record in records:
-        names = {Side.FIRST: record.first.lower(), Side.SECOND: record.second.lower()}
+        people = [side for side, name in record.names.items() if name.lower() == HUMAN]
         for move in review_backwards(engine, record, _REVIEW_SECONDS, stop):
             position, value, best = move.position, move.before, move.best
             if stop and stop.is_set():
                 return
-            if names[position.turn] != HUMAN or position in seen or best is None or not move.mark:
+            if position.turn not in people or position in seen or best is None or not move.mark:
                 continue
             seen.add(position)
             if move.verdict is Verdict.THROWS_DRAW:
@@ -94,8 +89,8 @@ def own_mistakes(
 
 
 def _different(
-    engine: "Engine",
-    from_a_game: Callable[["Engine", Position, Random], Puzzle | None],
+    engine: Engine,
+    from_a_game: Callable[[Engine, Position, Random], Puzzle | None],
     seed: int | None,
     rules: Rules,
     kind: str,
@@ -117,7 +112,7 @@ def _different(
     )
 
 
-def defence_to(engine: "Engine", after: Position, moves: int) -> Move | None:
+def defence_to(engine: Engine, after: Position, moves: int) -> Move | None:
     """The longest defence if the move that led to `after` wins in `moves`; else None."""
     if moves < SHORTEST or after.is_over:
         return None
@@ -131,7 +126,7 @@ def _loses_within(value: Value, moves: int) -> bool:
     return value.result is Result.LOSS and (value.moves or 0) <= moves
 
 
-def _from_a_game(engine: "Engine", position: Position, rng: Random, moves: int) -> Puzzle | None:
+def _from_a_game(engine: Engine, position: Position, rng: Random, moves: int) -> Puzzle | None:
     """Casual players who take back each move that loses, unless it makes the puzzle."""
     cells = position.rules.board.bit_count()
     # Short wins abound, so those wait for a fuller board. Long ones are rare on a full board.
@@ -157,7 +152,7 @@ def _from_a_game(engine: "Engine", position: Position, rng: Random, moves: int) 
     return None
 
 
-def _defence_from_a_game(engine: "Engine", position: Position, rng: Random) -> Puzzle | None:
+def _defence_from_a_game(engine: Engine, position: Position, rng: Random) -> Puzzle | None:
     """Casual players who take back each move that loses, until only one does not."""
     while not position.is_over:
         considered = casual_moves(position, rng, _ALERTNESS)
@@ -176,11 +171,11 @@ def _defence_from_a_game(engine: "Engine", position: Position, rng: Random) -> P
     return None
 
 
-def _is_refuted(engine: "Engine", after: Position) -> bool:
+def _is_refuted(engine: Engine, after: Position) -> bool:
     return not after.is_over and _glance(engine, after).result is Result.WIN
 
 
-def _glance(engine: "Engine", position: Position) -> Value:
+def _glance(engine: Engine, position: Position) -> Value:
     """Most mistakes allow a fork, which is quicker to see than to ask the engine about."""
     rules, own, other = position.rules, position.mover, position.opponent
     if forks(rules, own, other) and not threats(rules, other, own):
@@ -188,7 +183,7 @@ def _glance(engine: "Engine", position: Position) -> Value:
     return engine.solve(position, Limits(nodes=_GLANCE_NODES), weak=True).value
 
 
-def _along_the_win(engine: "Engine", position: Position, moves: int) -> Puzzle | None:
+def _along_the_win(engine: Engine, position: Position, moves: int) -> Puzzle | None:
     """Follow best play in a won position until the win is as short as was asked."""
     while True:
         solution = engine.solve(position, Limits(nodes=_PROOF_NODES))
@@ -201,7 +196,7 @@ def _along_the_win(engine: "Engine", position: Position, moves: int) -> Puzzle |
         position = position.play(natural_move(engine, position, value, best))
 
 
-def _has_one_answer(engine: "Engine", puzzle: Puzzle) -> bool:
+def _has_one_answer(engine: Engine, puzzle: Puzzle) -> bool:
     position, rules = puzzle.position, puzzle.position.rules
     if threats(rules, position.opponent, position.mover):
         return False  # a forced block is no puzzle

@@ -4,16 +4,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import takewhile
-from typing import TYPE_CHECKING
 
+from ..engine import Engine
 from ..move import Move
 from ..position import Position, Side
-from ..records.gamefile import Record
+from ..records.record import Record
+from ..runtime.budget import Stop
 from ..values import Limits, Result, Value
-
-if TYPE_CHECKING:
-    from ..engine import Engine
-    from ..runtime.budget import Stop
 
 _SOLVER_SHARE = 0.85  # the rest of a move's time buys an estimate if no proof is found
 _LONGEST_NAME = 40
@@ -128,8 +125,7 @@ class Review:
     moves: list[ReviewedMove]
 
     def name(self, side: Side) -> str:
-        name = self.record.first if side is Side.FIRST else self.record.second
-        letter = side.letter(self.record.x_side)
+        name, letter = self.record.names[side], side.letter(self.record.x_side)
         return f"{name[:_LONGEST_NAME]} ({letter})" if name else letter
 
     @property
@@ -162,11 +158,11 @@ def after_move(value: Value) -> Value:
 
 
 def review_record(
-    engine: "Engine",
+    engine: Engine,
     record: Record,
     seconds: float,
     on_move: Callable[[int], object] = lambda done: None,
-    stop: "Stop | None" = None,
+    stop: Stop | None = None,
 ) -> Review:
     """`seconds` is for each move. `on_move` is told how many are done."""
     moves: list[ReviewedMove] = []
@@ -177,7 +173,7 @@ def review_record(
 
 
 def forwards(
-    engine: "Engine", backwards: list[ReviewedMove], seconds: float, stop: "Stop | None"
+    engine: Engine, backwards: list[ReviewedMove], seconds: float, stop: Stop | None
 ) -> list[ReviewedMove]:
     """In the order of play. An early proof bounds later positions, which were searched first."""
     moves = backwards[::-1]
@@ -191,7 +187,7 @@ def forwards(
 
 
 def review_backwards(
-    engine: "Engine", record: Record, seconds: float, stop: "Stop | None" = None
+    engine: Engine, record: Record, seconds: float, stop: Stop | None = None
 ) -> Iterator[ReviewedMove]:
     """Judge the moves, the last first: late proofs help with early ones.
 
@@ -210,7 +206,7 @@ def review_backwards(
 
 
 def mistake_to_retry(
-    engine: "Engine", record: Record, side: Side, seconds: float, stop: "Stop | None" = None
+    engine: Engine, record: Record, side: Side, seconds: float, stop: Stop | None = None
 ) -> ReviewedMove | None:
     return turning_point(review_backwards(engine, record, seconds, stop), side)
 
@@ -232,7 +228,7 @@ def turning_point(moves: Iterable[ReviewedMove], side: Side) -> ReviewedMove | N
 
 
 def _appraise(
-    engine: "Engine", position: Position, seconds: float, stop: "Stop | None"
+    engine: Engine, position: Position, seconds: float, stop: Stop | None
 ) -> tuple[Value, Move]:
     solution = engine.solve(position, Limits(time=seconds * _SOLVER_SHARE), stop=stop)
     if solution.best is not None:

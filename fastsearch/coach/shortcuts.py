@@ -1,23 +1,19 @@
 """Reviewing and explaining in one call each, for the top-level API."""
 
-from typing import TYPE_CHECKING
-
+from ..engine import Engine
 from ..move import Move
 from ..position import Position
-from ..records.gamefile import Record, as_record
+from ..records.record import Record, as_record
 from ..rules import Rules
 from ..values import Limits
 from .explain import Explanation, explain_position
 from .review import ReviewedMove, review_record
 
-if TYPE_CHECKING:
-    from ..engine import Engine
-
 AnyGame = Record | Position | str
 
 
 def review_game(
-    game: AnyGame, *, time: float = 1, rules: Rules | None = None, engine: "Engine | None" = None
+    game: AnyGame, *, time: float = 1, rules: Rules | None = None, engine: Engine | None = None
 ) -> list[ReviewedMove]:
     """Each move with its value before and after, in the order of play. `time` is for each."""
     record = as_record(game, rules)
@@ -30,7 +26,7 @@ def explain(
     *,
     time: float = 5,
     rules: Rules | None = None,
-    engine: "Engine | None" = None,
+    engine: Engine | None = None,
 ) -> Explanation:
     """Why the position, or `move` in it, wins, loses or draws. `time` is for all of it."""
     position = as_record(position, rules).position
@@ -39,8 +35,6 @@ def explain(
     return explain_position(_engine(engine, position, time), position, time, asked)
 
 
-def _engine(given: "Engine | None", position: Position, time: float) -> "Engine":
-    from ..engine import Engine
-
+def _engine(given: Engine | None, position: Position, time: float) -> Engine:
     Limits(time=time)  # refuses a bad time before any work
-    return given or Engine(position.rules, book=True)
+    return given or Engine(position.rules)

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import reduce
-from typing import TYPE_CHECKING
 
+from ..engine import Engine
 from ..errors import FastsearchError
 from ..move import moves_in
 from ..position import Position, Side
@@ -13,14 +13,11 @@ from ..values import Info, Result
 from .state import GameInProgress
 from .turn import Turn
 
-if TYPE_CHECKING:
-    from ..engine import Engine
-
 
 class FollowedGame:
     """The engine learns from each game that was decided, once another begins."""
 
-    def __init__(self, engine: "Engine") -> None:
+    def __init__(self, engine: Engine) -> None:
         self.engine = engine
         self._game: GameInProgress | None = None
         self._sides: set[Side] = set()

@@ -1,7 +1,6 @@
 """The folder of past games. Each is saved after every move, so that a crash loses nothing."""
 
 import os
-import secrets
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,7 +8,8 @@ from pathlib import Path
 
 from ..errors import FastsearchError
 from ..position import Side
-from ..records.gamefile import Record, format_record, load_game
+from ..records.gamefile import format_record, load_game
+from ..records.record import Record
 from ..system.textfile import write_atomically
 
 KEPT_GAMES = 200
@@ -62,7 +62,7 @@ def _unfinished(path: Path) -> Record | None:
 def new_file() -> Path | None:
     """A name for one more kept game; None if none are kept."""
     folder = games_folder()
-    return folder and folder / f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}.txt"
+    return folder and folder / f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}.txt"
 
 
 def kept_file(name: str) -> Path | None:

@@ -1,17 +1,14 @@
 """A puzzle in progress: the person tries moves, and the engine defends."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from ..coach.puzzles import Puzzle, defence_to
 from ..coach.reasons import ExplainedMove, describe
+from ..engine import Engine
 from ..errors import GameOverError
 from ..move import Move
 from ..position import Position
 from ..values import Limits
-
-if TYPE_CHECKING:
-    from ..engine import Engine
 
 
 @dataclass(frozen=True)
@@ -26,7 +23,7 @@ class PuzzleAnswer:
 class PuzzleInProgress:
     """It may start at a `position` further along the solution. `clean` ends with any help."""
 
-    def __init__(self, engine: "Engine", puzzle: Puzzle, position: Position | None = None) -> None:
+    def __init__(self, engine: Engine, puzzle: Puzzle, position: Position | None = None) -> None:
         self._engine, self.puzzle = engine, puzzle
         self.position = position or puzzle.position
         self.clean, self.is_over = True, self.position.is_over
@@ -36,6 +33,10 @@ class PuzzleInProgress:
     def moves_left(self) -> int:
         """0 in a defence."""
         return self.puzzle.moves - (self.position.stones - self.puzzle.position.stones) // 2
+
+    @property
+    def goal(self) -> str:
+        return f"win in {self.moves_left}" if self.puzzle.moves else "hold the draw"
 
     def try_move(self, move: Move) -> PuzzleAnswer:
         """A wrong move leaves the position as it was."""

@@ -26,7 +26,7 @@ class GameInProgress:
         self._given = record.given
         self._undone: list[tuple[Position, int]] = []
         self._hints: dict[Position, Hint] = {}
-        self.names = {Side.FIRST: record.first, Side.SECOND: record.second}
+        self.names = record.names
         self.people = [side for side, name in self.names.items() if name.lower() == HUMAN]
         self.x_side = record.x_side
 

@@ -1,9 +1,9 @@
 """The one thing that a player must do."""
 
-from typing import Protocol, runtime_checkable
+from typing import Protocol
 
 from ..move import Move
-from ..position import Position, Side
+from ..position import Position
 from ..values import Limits
 
 
@@ -11,9 +11,3 @@ class Player(Protocol):
     def choose(self, position: Position, limits: Limits) -> Move:
         """A legal move in an unfinished position."""
         ...
-
-
-@runtime_checkable
-class LearningPlayer(Protocol):
-    def learn(self, game: Position, side: Side) -> None:
-        """Hear of an earlier game against this opponent."""

@@ -41,7 +41,6 @@ def make_player(
     threads: int = 1,
     hash_mb: int = 128,
     book: bool = True,
-    move_overhead: float = 0.0,
 ) -> Player:
     """A built-in player, compiled and ready to move. Each takes the settings that apply to it."""
     name = player_name(name)
@@ -62,7 +61,5 @@ def make_player(
     from ..engine import Engine
     from .perfect import PerfectPlayer
 
-    engine = Engine(
-        rules, threads=threads, hash_mb=hash_mb, book=book, seed=seed, move_overhead=move_overhead
-    )
+    engine = Engine(rules, threads=threads, hash_mb=hash_mb, book=book, seed=seed)
     return engine if name == "engine" else PerfectPlayer(engine, seed)

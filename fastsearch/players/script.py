@@ -20,7 +20,7 @@ from .outside.bothost import ILLEGAL, NEEDS_ENGINE
 from .outside.command import Command
 from .outside.pipes import Pipes
 from .outside.process import TRANSCRIPT
-from .outside.program import GRACE, START_SECONDS, Program
+from .outside.program import Program
 from .outside.troubles import PAUSES, ForfeitError, IllegalAnswerError, LateError
 from .registry import compile_players
 
@@ -64,13 +64,13 @@ class Script:
 class ScriptPlayer(Program[Pipes]):
     """One process serves game after game."""
 
-    def __init__(self, script: Script, grace: float = GRACE, startup: float = START_SECONDS):
+    def __init__(self, script: Script, grace: float, startup: float) -> None:
         arguments = str(Path(__file__).parents[2]), script.path, script.name
         words = (sys.executable, "-P", "-u", "-c", _HOST, *arguments)
         super().__init__(Command(words, script.command.folder, script.rights), grace, startup)
         self._rules = FOUR
 
-    def start(self, rules: Rules = FOUR) -> None:
+    def start(self, rules: Rules) -> None:
         """Load the file and make the bot."""
         if not self._process or self._process.exit_code is not None:
             self._process = Pipes(self._command)

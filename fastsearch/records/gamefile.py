@@ -8,20 +8,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import FastsearchError, blame, quoted
-from ..position import Position, Side, as_position
+from ..position import Position, Side
 from ..rules import Rules
 from ..system.outputs import OutputKind
 from ..system.textfile import read_text, write_atomically
-from .record import COMPUTER as COMPUTER
-from .record import HUMAN as HUMAN
-from .record import Record as Record
+from .record import RESULTS, Record, as_record
 
 if TYPE_CHECKING:
     from .written import Scoresheet
 
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 20_000_000  # room for results through a pipe; as a file, they have no limit
-_SCORES = {Side.FIRST: "1-0", Side.SECOND: "0-1", None: "1/2-1/2"}
 _NUMBERED_GAME = re.compile(r"(.+):([0-9]{1,9})")
 
 
@@ -49,12 +46,6 @@ def format_record(record: Record) -> str:
     return "\n".join(
         [f"fastsearch game {FORMAT_VERSION}", *header, "", *rounds(record.position), ""]
     )
-
-
-def as_record(game: Record | Position | str, rules: Rules | None = None) -> Record:
-    """A caller's game, which may be a position, or text under `rules`."""
-    position = as_position(game.position if isinstance(game, Record) else game, rules)
-    return game if isinstance(game, Record) else Record(position)
 
 
 def save_game(
@@ -145,9 +136,9 @@ def _record(sheet: "Scoresheet", rules: Rules | None) -> Record:
         score = re.sub("[\u2013\u2014]", "-", result.replace("\u2044", "/"))
         if not position.is_over:
             ending = f"the result is given as {score}"
-        elif score in _SCORES.values() and score != _SCORES[position.winner]:
+        elif score in RESULTS.values() and score != RESULTS[position.winner]:
             notices.append(
-                f"the result is given as {score}, but the moves end {_SCORES[position.winner]}"
+                f"the result is given as {score}, but the moves end {RESULTS[position.winner]}"
             )
     x_side = {"first": Side.FIRST, "second": Side.SECOND}.get(sheet.fields.get("shown as x", ""))
     opening = len(position.history) - len(sheet.moves)

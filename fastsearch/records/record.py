@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass, field
 from functools import reduce
+from typing import Literal
 
-from ..position import Position, Side
+from ..position import Position, Side, as_position
+from ..rules import Rules
 
 HUMAN, COMPUTER = "human", "computer"
+GameResult = Literal["1-0", "1/2-1/2", "0-1"]
+RESULTS: dict[Side | None, GameResult] = {Side.FIRST: "1-0", None: "1/2-1/2", Side.SECOND: "0-1"}
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,10 @@ class Record:
     seconds: float | None = field(default=None, compare=False)
 
     @property
+    def names(self) -> dict[Side, str]:
+        return {Side.FIRST: self.first, Side.SECOND: self.second}
+
+    @property
     def x_side(self) -> Side:
         """Whose stones the players saw as X. A person who plays the computer is always O."""
         is_person = self.first.lower() == HUMAN and self.second.lower() != HUMAN
@@ -37,3 +45,9 @@ class Record:
         """The position before the first move that a player chose."""
         chosen = self.position.history[self.given :]
         return reduce(lambda position, _: position.undo(), chosen, self.position)
+
+
+def as_record(game: Record | Position | str, rules: Rules | None = None) -> Record:
+    """A caller's game, which may be a position, or text under `rules`."""
+    position = as_position(game.position if isinstance(game, Record) else game, rules)
+    return game if isinstance(game, Record) else Record(position)

@@ -10,16 +10,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import reduce
-from typing import Any, BinaryIO, Literal
+from typing import Any, BinaryIO
 
 from ..errors import FastsearchError, blame, quoted
-from ..position import Position, Side
+from ..position import Position
 from ..rules import Rules
+from .record import RESULTS, GameResult
 
 FORMAT, VERSION = "fastsearch-results", 3
 MAX_LINE_BYTES = 200_000_000  # room to withdraw every game of the longest event
-GameResult = Literal["1-0", "1/2-1/2", "0-1"]
-RESULTS: dict[Side | None, GameResult] = {Side.FIRST: "1-0", None: "1/2-1/2", Side.SECOND: "0-1"}
 OVERRULED, ENTERED = "overruled", "entered"
 _POINTS = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
 

@@ -10,7 +10,7 @@ from ..move import Move
 from ..players.base import Player
 from ..players.registry import make_player, player_name
 from ..position import Position, Side, as_position
-from ..records.gamefile import Record
+from ..records.record import Record
 from ..rules import FOUR, Rules
 from ..values import Limits
 from .planes import Array, unpack_boards
@@ -86,9 +86,7 @@ class InARowEnv(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if self._name and (seed is not None or self._opponent is None):
             seed = None if seed is None else int(seed)
-            self._opponent = make_player(
-                self._name, self._start.rules, seed=seed, hash_mb=32, book=True
-            )
+            self._opponent = make_player(self._name, self._start.rules, seed=seed, hash_mb=32)
         self._game = GameInProgress(Record(self._start))
         self.agents = self.possible_agents[:]
         self._cumulative_rewards = dict.fromkeys(self.agents, 0)

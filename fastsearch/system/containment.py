@@ -111,16 +111,8 @@ def _bubblewrap() -> list[str]:
     if os.path.isdir("/run/user"):  # the desktop's sockets would start any program on request
         walls += ["--tmpfs", "/run/user", "--remount-ro", "/run/user"]
     for size in ["--size", str(FILE_MB << 20)], []:  # which older versions lack
-        base = [
-            *walls,
-            *size,
-            "--tmpfs",
-            _PRIVATE_TEMP,
-            "--remount-ro",
-            "/dev",
-            "--cap-drop",
-            "ALL",
-        ]
+        temp = [*size, "--tmpfs", _PRIVATE_TEMP, "--remount-ro", "/dev"]
+        base = [*walls, *temp, "--cap-drop", "ALL"]
         # Root needs no user namespace, in which it could not become `nobody`.
         as_root = base + [f"--unshare-{part}" for part in ("ipc", "pid", "net", "uts")]
         for right in "SETUID", "SETPCAP", "DAC_OVERRIDE", "FOWNER":

@@ -8,7 +8,8 @@ import queue
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -43,24 +44,42 @@ def open_executor(workers: int, scheduler: str | None = None) -> Iterator[Execut
 
 
 class Tasks(Generic[T]):
-    """The tasks running on an executor. Unlike `concurrent.futures.wait`, it survives Ctrl-C."""
+    """The tasks running on an executor. Unlike `concurrent.futures.wait`, it survives Ctrl-C.
 
-    def __init__(self, executor: Executor) -> None:
+    Without an executor, each runs in this thread when its result is asked for.
+    """
+
+    def __init__(self, executor: Executor | None) -> None:
         self.running = 0
         self._executor = executor
+        self._waiting: deque[Callable[[], T]] = deque()
         self._finished: queue.SimpleQueue[Future[T]] = queue.SimpleQueue()
 
     def start(self, task: Callable[[], T]) -> None:
-        with ctrl_c_deferred():
-            self._executor.submit(task).add_done_callback(self._finished.put)
+        if self._executor:
+            with ctrl_c_deferred():
+                self._executor.submit(task).add_done_callback(self._finished.put)
+        else:
+            self._waiting.append(task)
         self.running += 1
 
     def next_result(self) -> T:
         """Wait for whichever task ends first."""
-        future = take(self._finished)
         self.running -= 1
+        if not self._executor:
+            return self._waiting.popleft()()
+        future = take(self._finished)
         with ctrl_c_deferred():
             return future.result()
+
+    def results(self, tasks: Iterable[Callable[[], T]], at_once: int) -> Iterator[T]:
+        """Run all of `tasks`, so many `at_once`, and yield their results as they end."""
+        for task in tasks:
+            self.start(task)
+            if self.running >= at_once:
+                yield self.next_result()
+        while self.running:
+            yield self.next_result()
 
 
 @contextmanager

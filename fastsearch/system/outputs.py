@@ -10,6 +10,18 @@ from pathlib import Path
 from ..errors import FastsearchError
 
 
+def writable(path: str | os.PathLike[str]) -> Path:
+    """`path`, if a file can be written there."""
+    file = Path(os.path.expanduser(path))
+    if file.is_dir():
+        raise FastsearchError(f"{file} is a folder, not a file")
+    if not (folder := Path(os.path.realpath(file)).parent).is_dir() and not file.exists():
+        raise FastsearchError(f"cannot write {file}: there is no folder {folder}")
+    if not os.access(file if file.exists() else folder, os.W_OK):
+        raise FastsearchError(f"cannot write {file}: permission is denied")
+    return file
+
+
 @dataclass(frozen=True)
 class OutputKind:
     """`name` completes "it is not ...". `mark` knows such a file.
@@ -23,13 +35,7 @@ class OutputKind:
 
     def check(self, path: str | os.PathLike[str]) -> Path:
         """`path`, if this kind may be written there. Call it before the work that fills it."""
-        file = Path(os.path.expanduser(path))
-        if file.is_dir():
-            raise FastsearchError(f"{file} is a folder, not a file")
-        if not (folder := Path(os.path.realpath(file)).parent).is_dir() and not file.exists():
-            raise FastsearchError(f"cannot write {file}: there is no folder {folder}")
-        if not os.access(file if file.exists() else folder, os.W_OK):
-            raise FastsearchError(f"cannot write {file}: permission is denied")
+        file = writable(path)
         if file.is_file() and file.stat().st_size and not self._knows(file):
             raise FastsearchError(
                 f"{file} exists and is not {self.name}: name another file, or remove it first"

@@ -13,11 +13,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from fastsearch import FastsearchError, Limits, Position, play_match
+from fastsearch import FastsearchError, Limits, Position, Rules, play_match
 from fastsearch.arena import as_entrant, open_player
 from fastsearch.arena.checking import check_entrant
-from fastsearch.arena.entrant import Entrant
-from fastsearch.arena.game import ScheduledGame
+from fastsearch.arena.entrant import Entrant, ScheduledGame
 from fastsearch.arena.referee import play_game
 from fastsearch.arena.tournamentfile import load_entrant
 from fastsearch.players import script
@@ -131,7 +130,7 @@ def test_a_closed_pipe_on_windows_is_the_bots_crash():
         raise OSError(errno.EINVAL, "Invalid argument")
 
     player = as_entrant(bot()).create(Position().rules)
-    player.start()
+    player.start(Rules())
     real = player._process._input
     player._process._input = SimpleNamespace(write=invalid, close=real.close)
     real.close()

@@ -12,8 +12,7 @@ import pytest
 from fastsearch import Limits, Position, Side
 from fastsearch.arena import as_entrant, open_player
 from fastsearch.arena.checking import check_entrant, entry, learn_dialogue
-from fastsearch.arena.entrant import Conditions, Console, Entrant
-from fastsearch.arena.game import ScheduledGame
+from fastsearch.arena.entrant import Conditions, Console, Entrant, ScheduledGame
 from fastsearch.arena.referee import play_game
 from fastsearch.arena.tournamentfile import load_entrant
 from fastsearch.players.outside import learning, lessons

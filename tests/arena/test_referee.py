@@ -6,8 +6,7 @@ import pytest
 
 from fastsearch import FOUR, FastsearchError, Limits, Position, play_match
 from fastsearch.arena import as_entrant, idle, open_player, referee
-from fastsearch.arena.entrant import Conditions, Console, Entrant, Ugi
-from fastsearch.arena.game import ScheduledGame
+from fastsearch.arena.entrant import Conditions, Console, Entrant, ScheduledGame, Ugi
 from fastsearch.players.outside.command import Command
 from fastsearch.players.outside.dialogue import Dialogue, Question
 

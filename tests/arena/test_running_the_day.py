@@ -203,3 +203,9 @@ def test_a_terminal_gets_a_drawn_table_in_which_names_stay_text(monkeypatch, cap
 def standing_games(path):
     with read_results(path) as results:
         return list(results.games())
+
+
+def test_what_is_skipped_in_an_entered_game_is_named(capsys):
+    Path("game.txt").write_text("Played on Friday\ne5 a1 e4 a2 e3 a3 e2\n")
+    assert run(["tournament", "cup.toml", "--enter", "2", "--moves", "game.txt"]) == 0
+    assert "line 1: skipped 'Played on Friday'" in capsys.readouterr().err

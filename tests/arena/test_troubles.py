@@ -97,6 +97,7 @@ def test_a_program_does_not_lose_while_the_referee_is_stopped(mock, tmp_path, ev
         assert json.load(referee.stdout)["players"][0]["forfeits"] == 0
 
 
-def test_a_program_that_the_system_kills_once_gets_its_game_again(mock, tmp_path):
-    once = f"test -e {tmp_path}/x || {{ touch {tmp_path}/x; kill -9 $$; }}; exec {mock('ugi')}"
+@pytest.mark.parametrize("death", ["kill -9 $$", "exit 1"])
+def test_a_program_that_fails_to_start_once_gets_its_game_again(mock, tmp_path, death):
+    once = f"test -e {tmp_path}/x || {{ touch {tmp_path}/x; {death}; }}; exec {mock('ugi')}"
     assert play_match(f'ugi:sh -c "{once}"', "random", 1, grace=30).scores[0].forfeits == 0

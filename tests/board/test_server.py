@@ -6,12 +6,14 @@ import signal
 import socket
 import subprocess
 import sys
+from dataclasses import replace
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 
 from fastsearch import Engine, FastsearchError, Position, Record, Rules, load_game
+from fastsearch.records.resultsfile import FORMAT, VERSION, PlayedGame
 from fastsearch_cli.board.games import keep
 from fastsearch_cli.board.searches import Searches, Ticket
 
@@ -90,6 +92,14 @@ def test_a_stored_match_game_opens_with_its_opening_given(address, run_cli, tmp_
     assert [number for number, *_ in ask(address, "api/open", data)[1]["choices"]] == [1, 2]
     game = ask(address, "api/open?number=2", data)[1]["game"]
     assert (game["moves"][:2], game["given"]) == (["a1", "h8"], 2)
+
+
+def test_an_overruled_game_opens(address):
+    played = PlayedGame(1, "Ann", "Bo", "four", "-", "e5", 1, "1-0", (0, 0), forfeit="too slow")
+    ruled = replace(played, result="0-1", forfeit=None, ruling="overruled")
+    lines = {"format": FORMAT, "version": VERSION}, played.as_dict(), ruled.as_dict()
+    _, answer = ask(address, "api/open?number=1", "\n".join(map(json.dumps, lines)).encode())
+    assert answer["game"]["ending"] == "the result was overruled to 0-1"
 
 
 def test_a_kept_game_is_replaced_only_by_its_own_next_state(games_folder):

@@ -18,9 +18,9 @@ from tests.coach.test_explain import value_of, value_of_move
     ],
 )
 def test_the_first_hint_names_the_danger(engine, moves, idea, cells):
-    hint = find_hint(engine, Position.parse(moves), 0.5)
-    assert hint.idea.startswith(idea)
-    assert str(hint.move) in cells.split()
+    step, _ = find_hint(engine, Position.parse(moves), 0.5)
+    assert step.hint.startswith(idea)
+    assert str(step.move) in cells.split()
 
 
 def test_a_counter_attack_does_not_hide_the_fork():

@@ -109,3 +109,8 @@ def test_the_turning_point_is_the_last_mistake_that_changed_the_result():
     assert turning_point(game, Side.FIRST) is game[2]
     assert turning_point(game[:2], Side.FIRST) is game[1]
     assert turning_point(game, Side.SECOND) is None
+
+
+def test_a1_is_named_as_the_longer_defence():
+    move = ReviewedMove(Position(), PLAYED, loss(6), loss(2), Move.parse("a1"))
+    assert move.comment == "a1 holds out longer"

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fastsearch import FOUR, THREE, FastsearchError, Position, Rules, Side
-from fastsearch.records.gamefile import Record, format_record, load_game, parse_record, rounds
+from fastsearch.records.gamefile import format_record, load_game, parse_record, rounds
+from fastsearch.records.record import Record
 from fastsearch_cli.display.render import screen
 
 MOVES = "e5 d5 e4 e3 f4 d4 e6 e7 g4 h4 d6 d3 d2 c3 f3 b3"

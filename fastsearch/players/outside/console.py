@@ -12,7 +12,7 @@ from . import evidence
 from .command import Command
 from .dialogue import FROM_BOARD, Dialogue, Question, words
 from .learning import learn
-from .program import GRACE, START_SECONDS, Program
+from .program import Program
 from .terminal import Terminal
 from .troubles import ForfeitError, LateError
 
@@ -28,12 +28,7 @@ class ConsolePlayer(Program[Terminal]):
     """
 
     def __init__(
-        self,
-        command: Command,
-        dialogue: Dialogue,
-        grace: float = GRACE,
-        startup: float = START_SECONDS,
-        unknown: Set[str] = frozenset(),
+        self, command: Command, dialogue: Dialogue, grace: float, startup: float, unknown: Set[str]
     ) -> None:
         super().__init__(command, grace, startup)
         self._dialogue = dialogue
@@ -82,10 +77,10 @@ class ConsolePlayer(Program[Terminal]):
 
     def _require_no_move(self, rules: Rules) -> None:
         shown = evidence.shown_boards(self._heard, rules)
-        stones = list(map(str, moves_in(shown[-1].stones))) if shown else []
-        if not stones and self._dialogue.move != FROM_BOARD:
-            said = evidence.announcement(self._heard.rpartition("\n")[0], self._dialogue.move)
-            stones = [said[0]] if said and evidence.as_move(said[0], rules) else []
+        stones = moves_in(shown[-1].stones) if shown else []
+        lines = self._heard.rpartition("\n")[0]
+        if said := evidence.announced_move(lines, self._dialogue.move, Position(rules)):
+            stones = stones or [said]
         if len(stones) == 1:
             raise ForfeitError(
                 f"out of turn: it started with {stones[0]} when told to wait, so its board left "
@@ -157,12 +152,10 @@ class ConsolePlayer(Program[Terminal]):
     def _claim(self, position: Position) -> ForfeitError | None:
         """The forfeit of a program that has stopped playing because it holds the game over."""
         terminal = self._running
+        stopped = terminal.exit_code == 0
         if terminal.exit_code is None:
             stopped = terminal.is_reading() or bool(_AGAIN.search(self._heard + terminal.unread))
             stopped = stopped and not self._ends_in_prompt(terminal.unread)
-        else:
-            raised = "Traceback" in terminal.unread or "Exception" in terminal.unread
-            stopped = terminal.exit_code >= 0 and not raised
         return evidence.false_claim(self._heard + terminal.unread, position) if stopped else None
 
     def _prompt_end(self, text: str) -> int:

@@ -9,7 +9,7 @@ from ...move import Move, moves_in
 from ...position import Position
 from ...records.screen import Board, boards
 from ...rules import Rules
-from .dialogue import STANDARD_MOVE
+from .dialogue import FROM_BOARD, STANDARD_MOVE
 from .troubles import ForfeitError
 
 _NAMED_CELL = re.compile(
@@ -90,6 +90,13 @@ def as_move(text: str, rules: Rules) -> Move | None:
         return None
 
 
+def announced_move(text: str, pattern: str, position: Position) -> Move | None:
+    """The free cell that `text` announces by `pattern`, if it does."""
+    said = pattern != FROM_BOARD and announcement(text, pattern)
+    move = as_move(said[0], position.rules) if said else None
+    return move if move and position.empty >> move & 1 else None
+
+
 def named_moves(text: str, rules: Rules) -> list[tuple[str, Move]]:
     """Each cell in a sentence such as `I play e5`, with the words before it."""
     found = ((lead, as_move(cell, rules)) for lead, cell in _NAMED_CELL.findall(text))
@@ -98,10 +105,8 @@ def named_moves(text: str, rules: Rules) -> list[tuple[str, Move]]:
 
 def move_in_words(text: str, position: Position) -> tuple[str, int] | None:
     """A move that no board shows: a standard announcement, or one named as the game ends."""
-    if said := announcement(text, STANDARD_MOVE):
-        move = as_move(said[0], position.rules)
-        if move is not None and position.empty >> move & 1:
-            return said
+    if announced_move(text, STANDARD_MOVE, position):
+        return announcement(text, STANDARD_MOVE)
     for _, move in named_moves(text, position.rules)[-1:]:
         if position.empty >> move & 1 and position.play(move).is_over:
             return str(move), len(text)

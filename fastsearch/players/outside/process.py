@@ -1,7 +1,5 @@
 """A running program: its start, what it says by a deadline, and its end."""
 
-import errno
-import os
 import re
 import signal
 import subprocess
@@ -26,8 +24,8 @@ _GLANCE = 0.05  # seconds between looks at a silent program
 _STALL = 0.25  # a look this much overdue means that the referee itself stood still
 # The last keeps `fastsearch play` from saving refereed games among the user's own.
 _ENVIRONMENT = {"TERM": "dumb", "NO_COLOR": "1", "FASTSEARCH_GAMES": "off"}
-_STARVED = [os.strerror(code) for code in (errno.EAGAIN, errno.ENOMEM, errno.EMFILE)]
 _CANNOT_START = (126, 127)  # as any launcher tells it
+_KILLED = -9  # by SIGKILL, as when the system runs out of memory
 _SHELL_SIGNAL = 128  # a shell or a sandbox adds this to the signal that ended its program
 _SIGNALLED = range(_SHELL_SIGNAL + 1, _SHELL_SIGNAL + 32)
 
@@ -59,7 +57,7 @@ class Process(ABC):
         watchdog.watch(self._process.pid)
         self._usage = partial(family_usage, self._process.pid)
         self.meter = Meter(self._usage)
-        self._hung_up = False
+        self._hung_up = self._has_answered = False
 
     @abstractmethod
     def _take(self, seconds: float) -> int:
@@ -94,7 +92,7 @@ class Process(ABC):
             if now > (quick if meter.began is None else deadline):
                 meter.look()
         value, end = found
-        self.unread = self.unread[end:]
+        self.unread, self._has_answered = self.unread[end:], True
         return value
 
     def close(self, patience: float = 0.0) -> None:
@@ -133,7 +131,7 @@ class Process(ABC):
             ending = f"cannot start {self._program}, or what it runs: exit code {code}"
         with suppress(ValueError):
             ending = f"it was ended by {signal.Signals(-code).name}"
-        starved = ending.endswith("SIGKILL") or any(text in self.transcript for text in _STARVED)
+        starved = code == _KILLED or not self._has_answered
         return (KilledError if starved else ForfeitError)(f"crash: {ending}")
 
 

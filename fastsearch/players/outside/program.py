@@ -28,7 +28,7 @@ def allowance(limits: Limits, grace: float) -> float:
 class Program(ABC, Generic[P]):
     """A player in another process, started when it is needed. It raises `ForfeitError`."""
 
-    def __init__(self, command: Command, grace: float = GRACE, startup: float = START_SECONDS):
+    def __init__(self, command: Command, grace: float, startup: float) -> None:
         self._command = command
         self._grace = grace
         self._startup = startup

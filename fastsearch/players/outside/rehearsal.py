@@ -173,9 +173,7 @@ class Rehearsal:
                 words = re.split(r"\d", lead)[-1].split()[-4:]
                 patterns.append(r"\s*".join(map(re.escape, words)) + r"\s*([a-h]\d)")
         for pattern in patterns:
-            said = evidence.announcement(text, pattern)
-            move = evidence.as_move(said[0], self.rules) if said else None
-            if move is not None and position.empty >> move & 1:
+            if move := evidence.announced_move(text, pattern, position):
                 return move, pattern
         return None
 

@@ -50,7 +50,7 @@ class CrashError(ForfeitError):
 
 
 class KilledError(ForfeitError):
-    """A program died as programs do on a machine that is short of memory or processes."""
+    """A program was killed or never got going, as on a machine short of memory or processes."""
 
 
 class ShortageError(FastsearchError):

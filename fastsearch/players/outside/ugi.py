@@ -4,14 +4,14 @@ import re
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import reduce
 
 from ...errors import FastsearchError, quoted
 from ...position import Position, Side
+from ...records.record import Record
 from ...rules import FOUR, Rules
 from ...values import Limits
 from .command import Command
-from .program import GRACE, QUIT_SECONDS, START_SECONDS, Program
+from .program import QUIT_SECONDS, Program
 from .terminal import Terminal
 from .troubles import ForfeitError
 
@@ -22,14 +22,10 @@ class UgiPlayer(Program[Terminal]):
     """One process serves game after game."""
 
     def __init__(
-        self,
-        command: Command,
-        options: Mapping[str, str] | None = None,
-        grace: float = GRACE,
-        startup: float = START_SECONDS,
+        self, command: Command, options: dict[str, str], grace: float, startup: float
     ) -> None:
         super().__init__(command, grace, startup)
-        self._options = dict(options or {})
+        self._options = options
         self._rules: Rules | None = None
 
     def start(self, rules: Rules) -> None:
@@ -52,10 +48,8 @@ class UgiPlayer(Program[Terminal]):
 
     def _prepare(self, position: Position, deadline: float) -> None:
         moves = " ".join(map(str, position.history))
-        start = "startpos"
-        if len(position.history) < position.stones:
-            board = reduce(lambda later, _: later.undo(), position.history, position)
-            start = f"fen {board.board_string()}"
+        board = Record(position).start
+        start = f"fen {board.board_string()}" if board.stones else "startpos"
         self._running.send(f"position {start} moves {moves}" if moves else f"position {start}")
         self._exchange("isready", "readyok", deadline)
 
