@@ -8,7 +8,7 @@ from time import perf_counter
 
 from fastsearch.errors import FastsearchError, quoted
 from fastsearch.game.correction import before_move
-from fastsearch.game.kept import keep_game, keep_strategy, kept_strategy, leave_game, new_file
+from fastsearch.game.kept import KeptGame, leave_game, new_file
 from fastsearch.game.state import GameInProgress
 from fastsearch.move import Move, plain
 from fastsearch.players.base import Player
@@ -61,7 +61,7 @@ class GameDialogue:
         file: Path | None,
     ) -> None:
         self.seconds = seconds
-        self._game, self._opponent, self._settings, self._file = game, opponent, settings, file
+        self._game, self._opponent, self._settings = game, opponent, settings
         self._computer = {
             side: name for side, name in game.names.items() if side not in game.people
         }
@@ -70,10 +70,7 @@ class GameDialogue:
         self._remarks = ""  # to go below the next board
         self._another: bool | None = None
         plays = {"engine", "perfect"} & {name.lower() for name in self._computer.values()}
-        self._engine = settings.engine if plays and file else None
-        self._strategy = kept_strategy(file) if file else b""
-        if self._engine and self._strategy:
-            self._engine.adopt(self._strategy)
+        self._kept = KeptGame(file, settings.engine if plays else None) if file else None
 
     def play(self) -> bool:
         """True if another game is wanted. Leaving early raises EOFError."""
@@ -107,7 +104,6 @@ class GameDialogue:
         print(f"{self._remarks}\n" if self._remarks else "", end="", flush=True)
         self._remarks = ""
         self._keep()
-        self._keep_strategy()
         if game.is_over:
             print(paint(self._result(), bold=True), flush=True)
             if not is_interactive():
@@ -116,13 +112,6 @@ class GameDialogue:
             print()
         while not ask(CLOSING_PROMPT if game.is_over else MOVE_PROMPT, self._obey):
             pass
-
-    def _keep_strategy(self) -> None:
-        if self._engine and self._is_kept and self._file and self._game.position.history:
-            strategy = self._engine.strategy(self._game.position.undo())
-            if strategy and strategy != self._strategy:
-                keep_strategy(self._file, strategy)
-                self._strategy = strategy
 
     def _result(self) -> str:
         if not (winner := self._game.winner):
@@ -204,9 +193,9 @@ class GameDialogue:
             position = found.position
             self._remarks = f"Back in round {found.round}, where {found.move} {found.harm}.\n"
         game.go_back(position)
-        if self._file:  # the first attempt is kept
-            leave_game(self._file)
-            self._file = new_file()
+        if self._kept and (file := new_file()):  # the first attempt is kept
+            leave_game(self._kept.path)
+            self._kept = KeptGame(file, self._kept.engine)
 
     def _fix(self, typed: str) -> None:
         game, words = self._game, plain(typed).split()
@@ -251,27 +240,27 @@ class GameDialogue:
     def _keep(self) -> None:
         """A failure is told once, and never stops the game."""
         record = replace(self._game.record, seconds=self.seconds)
-        if not (self._file and (record.position.stones or self._is_kept)):
+        if not (self._kept and (record.position.stones or self._is_kept)):
             return
         try:
-            keep_game(self._file, record, until_left=True)
+            self._kept.save(record)
             self._is_kept = True
         except OSError as error:
             if self._is_kept is not False:
-                print(f"The game is not kept in {self._file.parent}: {error.strerror}.")
+                print(f"The game is not kept in {self._kept.path.parent}: {error.strerror}.")
                 print("Type save FILE to keep it.")
             self._is_kept = False
 
     def _leave(self) -> None:
-        if not (self._file and self._is_kept):
+        if not (self._kept and self._is_kept):
             return
-        leave_game(self._file)
+        leave_game(self._kept.path)
         if self._another:
             return
-        purpose, words = "review it", ["review", str(self._file)]
+        purpose, words = "review it", ["review", str(self._kept.path)]
         if not self._game.is_over:
             purpose = "go on with it"
-            words = ["play", "--load", str(self._file), "--time", f"{self.seconds:g}"]
+            words = ["play", "--load", str(self._kept.path), "--time", f"{self.seconds:g}"]
             for name in self._computer.values():
                 words += [] if name.strip().lower() in PLAYER_NAMES else ["--opponent", name]
             words += self._settings.flags

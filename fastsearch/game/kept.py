@@ -5,12 +5,16 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..errors import FastsearchError
 from ..position import Side
 from ..records.gamefile import format_record, load_game
-from ..records.record import Record
+from ..records.record import HUMAN, Record
 from ..system.textfile import write_atomically
+
+if TYPE_CHECKING:
+    from ..engine import Engine
 
 KEPT_GAMES = 200
 _NAMES = f"{'[0-9]' * 8}-{'[0-9]' * 6}-????.txt"
@@ -79,16 +83,28 @@ def keep_game(path: Path, record: Record, *, until_left: bool = False) -> None:
         path.with_suffix(_OPEN).touch()
 
 
-def keep_strategy(path: Path, strategy: bytes) -> None:
-    """Beside a kept game, so that a win that was announced is still won after a crash."""
-    with suppress(OSError):  # the game's own failure is reported
-        write_atomically(path.with_suffix(_STRATEGY), _STRATEGY_HEADER + strategy)
+class KeptGame:
+    """A person's game, saved in `path` as it goes on.
 
+    The strategy of an `engine` that plays in it is saved beside it, so that a win that was
+    announced is still won after a crash.
+    """
 
-def kept_strategy(path: Path) -> bytes:
-    with suppress(OSError):
-        return path.with_suffix(_STRATEGY).read_bytes().removeprefix(_STRATEGY_HEADER)
-    return b""
+    def __init__(self, path: Path, engine: "Engine | None") -> None:
+        self.path, self.engine, self._strategy = path, engine, b""
+        with suppress(OSError):
+            self._strategy = path.with_suffix(_STRATEGY).read_bytes().removeprefix(_STRATEGY_HEADER)
+        if engine and self._strategy:
+            engine.adopt(self._strategy)
+
+    def save(self, record: Record) -> None:
+        keep_game(self.path, record, until_left=True)
+        position = record.position
+        if self.engine and position.history and record.names[position.turn] == HUMAN:
+            strategy = self.engine.strategy(position.undo())
+            if strategy and strategy != self._strategy:
+                write_atomically(self.path.with_suffix(_STRATEGY), _STRATEGY_HEADER + strategy)
+                self._strategy = strategy
 
 
 def leave_game(path: Path) -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from fastsearch import Position, Record
+from fastsearch import Engine, Limits, Position, Record
 from fastsearch.game import kept
 from fastsearch.records.gamefile import format_record
 
@@ -61,3 +61,14 @@ def test_the_games_that_the_last_release_kept(monkeypatch, tmp_path):
     assert (str(resigned.start), resigned.ending) == ("x3/1o2/4/4 x", "human resigned")
     for file, record in kept.kept_games():
         assert format_record(record) == file.read_text()
+
+
+def test_an_announced_win_is_taken_over_after_a_crash(tmp_path):
+    position, path = Position.parse("e5 d5 e4 e3"), tmp_path / "game.txt"
+    engine, later = (Engine(hash_mb=1, book=False) for _ in range(2))
+    move = engine.choose(position, Limits(nodes=5_000_000))
+    kept.KeptGame(path, engine).save(Record(position.play(move), "engine", "human"))
+    assert later.strategy(position) is None
+    kept.KeptGame(path, later)
+    *_, info = later.search(position, Limits(nodes=1))
+    assert info.value.result == "win"
