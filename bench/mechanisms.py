@@ -29,6 +29,8 @@ _OFF: dict[str, dict[str, Any]] = {
     "A cost for the work that an attack has taken": {"work_cost": 0},
     "Patience with the easiest attack": {"patience": 0},
     "Pricing deep wins by their difficulty": {"attack_doubling": _NEVER},
+    "Pricing them by the defence's difficulty": {"defence_power": 0},
+    "A head start for the bounded prover": {"head_start": 0},
     "One quick call before the provers": {"quick_nodes": 0},
     "The bounded prover beside the deep one": {"outdone_prices": (_NEVER,) * 3},
     "Shortening a win at a narrow breadth": {"shortening_prices": (_NEVER, _NEVER, 1)},

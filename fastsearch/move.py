@@ -81,6 +81,11 @@ class Move(int):
 _MOVES = tuple(Move(cell) for cell in range(GRID * GRID))
 
 
+def empty_cells(own: int, other: int) -> int:
+    """The cells of the 8x8 grid that are on neither bitboard."""
+    return ~(own | other) & (1 << 64) - 1
+
+
 def moves_in(bitboard: int) -> list[Move]:
     """The cells of a bitboard, by row and then column."""
     moves = []

@@ -13,7 +13,6 @@ import torch
 from numpy.typing import NDArray
 
 from fastsearch.kernel.abi.context_words import DOUBLING
-from fastsearch.kernel.abi.units import TreeKernel
 from fastsearch.runtime.attack_model import MODEL_FILE, attack_model, write_model
 from fastsearch.system.textfile import write_atomically
 
@@ -54,11 +53,10 @@ def train(minutes: float, nodes: int, rate: float) -> None:
     groups = [{"params": [model.dense]}, {"params": [model.shapes]}]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.99), weight_decay=0.003, fused=True)
     searcher, rng = AttackSearcher(nodes, random.Random()), np.random.default_rng()
-    kernel = searcher.workers.unit(TreeKernel)
     kept = np.zeros((_MOST_KEPT, SAMPLE_WORDS), np.int64)
     began, made, reported, error = time.process_time(), 0, 0.0, 0.0
     while (done := (time.process_time() - began) / (60 * minutes)) < 1:
-        write_model(attack_model(kernel), model.stored(), kernel)
+        write_model(attack_model(), model.stored())
         before = made
         while made < before + _TURN_SAMPLES:
             samples = searcher.search()

@@ -1,6 +1,6 @@
 """Kernels that turn the table left by a search for a deep win into training samples."""
 
-from fastsearch.compiler.bits import count, first_cell, lowest, shift_down
+from fastsearch.compiler.bits import bit, count, first_cell, lowest, shift_down
 from fastsearch.compiler.dialect import Memory, export, inline, kernel
 from fastsearch.compiler.memory import memory_at, part_of
 from fastsearch.kernel.abi import attack_words as net
@@ -8,7 +8,10 @@ from fastsearch.kernel.abi.context_words import (
     AGE,
     BUCKET_BYTES,
     BUCKETS,
+    DEEP_PARAMETERS,
+    DEEP_WORDS,
     DOUBLING,
+    NEVER,
     NEXT_POLL,
     NO_CELL,
     NODE_LIMIT,
@@ -18,9 +21,17 @@ from fastsearch.kernel.abi.context_words import (
 )
 from fastsearch.kernel.abi.step_words import NUMBER
 from fastsearch.kernel.board.threats import sensible_moves, winning_cells
-from fastsearch.kernel.provers.attack_model import find_shapes, move_difficulty, rate_position
+from fastsearch.kernel.provers.attack_model import (
+    find_shapes,
+    move_difficulty,
+    rate_moves,
+    rate_position,
+)
 from fastsearch.kernel.provers.deep_wins import attack_deeply, defend_deeply, turn_cost
-from fastsearch.kernel.provers.steps import end_of, first_answer, length_of, steps_of
+from fastsearch.kernel.provers.recent_steps import step_in
+from fastsearch.kernel.provers.steps import end_of, first_answer, length_of, move_of, steps_of
+from fastsearch.kernel.provers.strategies import step_after, step_for
+from fastsearch.kernel.provers.wins import CONNECTED, connected_attack, prove_loss
 from fastsearch.kernel.shared.inference import network_space
 from fastsearch.kernel.shared.table import (
     FAILED_ATTACKS,
@@ -34,7 +45,9 @@ from .layout import ATTACKER, DEFENDER, LABEL, LINES, MOVE_LABELS, SAMPLE_WORDS,
 
 _HARDEST = 28 * DOUBLING
 _ALWAYS_FROM = 14  # doublings of the work; smaller searches are far more common, so some are left
+_PLAIN_WIN = 4  # the search finds one so short without asking the model
 _LOOK_NODES = 1600  # for a sample's own label
+_DOUBTED, _BOUNDED_NODES = 5 * DOUBLING, 5000  # above that label, the bounded prover looks too
 _LIKELY_MOVES, _OTHER_MOVES = 8, 4  # that are labelled
 
 
@@ -42,44 +55,62 @@ _LIKELY_MOVES, _OTHER_MOVES = 8, 4  # that are labelled
 def list_samples(context: Memory, samples: Memory, room: int, seed: int) -> int:
     """Write positions of the last search and some that it left out, and return how many."""
     size, found = context[BUCKETS] * BUCKET_BYTES // 8, 0
-    table = memory_at(context[TABLE], size)
+    table, steps = memory_at(context[TABLE], size), steps_of(context)
     for entry in range(0, size, 4):
         header = table[entry]
-        if age_of(header) != context[AGE] or kind_of(header) != FAILED_ATTACKS or found == room:
+        if age_of(header) != context[AGE] or kind_of(header) != FAILED_ATTACKS:
             continue
-        dice = shift_down(position_hash(seed, entry), 16)
-        won = table[entry + 3] < 0
-        if dice & (1 << max((_ALWAYS_FROM - priority_of(header)) * 3 // 4 - 2 * int(won), 1)) - 1:
+        dice, step = shift_down(position_hash(seed, entry), 16), step_in(steps, table[entry + 3])
+        rarity = (_ALWAYS_FROM - priority_of(header)) * 3 // 4 + int(not step)
+        if (
+            found + 2 > room
+            or dice & (1 << max(rarity, 0)) - 1
+            or (step and length_of(steps, step) <= _PLAIN_WIN)
+        ):
             continue
         own, other, turn = table[entry + 1], table[entry + 2], net.ATTACKER
         if count(own | other) == 64 and count(own & other) > 16:  # a defender's turn is inverted
             own, other, turn = ~other, ~own, net.DEFENDER
-        move = winning_cells(other, own)
-        if not move and dice >> 16 & 7 == 0:
+        found = _add(samples, found, own, other, turn, step)
+        # The table has no entry for the position after a winning move.
+        move = bit(move_of(steps, step)) & ~own if step else winning_cells(other, own)
+        if not (move or step) and dice >> 16 & 7 == 0:
             move = _some_cell(sensible_moves(own, other), dice >> 20)
         if move:
-            own, other, turn = other, own | move, 1 - turn
-        if winning_cells(own, other) | winning_cells(other, own) or not sensible_moves(own, other):
-            continue
-        sample = part_of(samples, found * SAMPLE_WORDS, SAMPLE_WORDS)
-        sample[ATTACKER], sample[DEFENDER] = (other, own) if turn else (own, other)
-        sample[TURN], found = turn, found + 1
+            found = _add(samples, found, other, own | move, 1 - turn, step)
     return found
 
 
+@inline
+def _add(samples: Memory, index: int, own: int, other: int, turn: int, step: int) -> int:
+    """Until it is labelled, a sample's LABEL is the step that wins it, or 0."""
+    if winning_cells(own, other) | winning_cells(other, own) or not sensible_moves(own, other):
+        return index
+    sample = part_of(samples, index * SAMPLE_WORDS, SAMPLE_WORDS)
+    sample[ATTACKER], sample[DEFENDER] = (other, own) if turn else (own, other)
+    sample[TURN], sample[LABEL] = turn, step
+    return index + 1
+
+
 @export
-def label_samples(context: Memory, samples: Memory, number: int, seed: int) -> int:
+def label_samples(
+    context: Memory, samples: Memory, parameters: Memory, number: int, seed: int
+) -> int:
     """By short searches, which start from what the table holds."""
+    for word in range(DEEP_WORDS):
+        context[DEEP_PARAMETERS + word] = parameters[word]
     for index in range(number):
         sample = part_of(samples, index * SAMPLE_WORDS, SAMPLE_WORDS)
         attacker, defender, turn = sample[ATTACKER], sample[DEFENDER], sample[TURN]
-        result = _search(context, attacker, defender, turn, 0)
+        result = -sample[LABEL] or _search(context, attacker, defender, turn, 0)
         context[NODE_LIMIT] = context[NEXT_POLL] = context[NODES] + _LOOK_NODES
         while 0 < result < _HARDEST:
             deeper = _search(context, attacker, defender, turn, result + 14)
             if context[STOPPED]:
                 break
             result = deeper
+        if result > _DOUBTED:
+            result = -_overlooked_win(context, attacker, defender, turn) or result
         context[NODE_LIMIT], context[STOPPED] = 1 << 62, 0
         sample[LABEL] = _label(context, result)
         moves = _moves_to_label(context, sample, position_hash(seed, index))
@@ -88,11 +119,45 @@ def label_samples(context: Memory, samples: Memory, number: int, seed: int) -> i
         while moves:
             move, moves = lowest(moves), moves & moves - 1
             if turn == net.ATTACKER:
-                result = _search(context, attacker | move, defender, net.DEFENDER, 0)
+                after = _search(context, attacker | move, defender, net.DEFENDER, 0)
             else:
-                result = _search(context, attacker, defender | move, net.ATTACKER, 0)
-            sample[MOVE_LABELS + first_cell(move)] = _label(context, result)
+                after = _search(context, attacker, defender | move, net.ATTACKER, 0)
+                if after > 0 > result:
+                    after = -_answer_to(steps_of(context), -result, move) or after
+            sample[MOVE_LABELS + first_cell(move)] = _label(context, after)
+        if result < 0 and turn == net.ATTACKER:
+            cell = move_of(steps_of(context), -result)
+            if cell != NO_CELL and sample[USEFUL] >> cell & 1:
+                sample[MOVE_LABELS + cell] = sample[LABEL]
     return number
+
+
+@inline
+def _overlooked_win(context: Memory, attacker: int, defender: int, turn: int) -> int:
+    """The model would never learn of a win that it leads the search away from. 0 if none."""
+    context[NODE_LIMIT] = context[NEXT_POLL] = context[NODES] + _BOUNDED_NODES
+    context[STOPPED] = 0
+    for moves in range(5, 10):
+        if turn == net.ATTACKER:
+            length = connected_attack(context, attacker, defender, moves)
+        else:
+            length = prove_loss(context, defender, attacker, moves, 0)
+        if length > 0:
+            context[NODE_LIMIT] += 20 * _BOUNDED_NODES
+            if turn == net.ATTACKER:
+                return step_for(context, attacker, defender, length, CONNECTED, 0)
+            return step_after(context, attacker, defender, NO_CELL, length, 1, 0)
+        if length == NEVER or context[STOPPED]:
+            break
+    return 0
+
+
+@inline
+def _answer_to(steps: Memory, step: int, reply: int) -> int:
+    for answer in range(first_answer(step), end_of(steps, step), 2):
+        if steps[answer] & reply:
+            return steps[answer + 1]
+    return 0
 
 
 @inline
@@ -102,12 +167,13 @@ def _moves_to_label(context: Memory, sample: Memory, dice: int) -> int:
     for line in range(16):
         sample[LINES + line] = network_space(context)[net.SHAPES + line]
     rate_position(context, attacker, defender, turn)
+    rate_moves(context, turn)
     rest = moves = (
         sensible_moves(defender, attacker) if turn else sensible_moves(attacker, defender)
     )
     while rest:
         cell, rest = first_cell(rest), rest & rest - 1
-        sample[MOVE_LABELS + cell] = move_difficulty(context, cell, turn) * (-1 if turn else 1)
+        sample[MOVE_LABELS + cell] = move_difficulty(context, cell) * (-1 if turn else 1)
     left = moves
     for _ in range(min(_LIKELY_MOVES, count(moves))):
         rest, best = left, first_cell(left)

@@ -2,11 +2,14 @@
 
 import ctypes
 import random
+from collections import deque
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch import FOUR, Limits
+from fastsearch.move import empty_cells, moves_in
+from fastsearch.runtime.blocks import words_of
 from fastsearch.runtime.budget import Budget
 from fastsearch.runtime.parameters import DeepParameters, Parameters
 from fastsearch.runtime.workers import Workers, boards
@@ -15,31 +18,54 @@ from ..fresh import fresh_positions
 from . import layout
 
 # Labels count moves at less than the search does, which also pays for the model's errors.
-_LABELLING = Parameters(DeepParameters(move_cost=3, replies_cost=12, work_cost=0))
-_LIMITS = 300, 380, 460, 560
+_LABELLING = DeepParameters(move_cost=3, replies_cost=12, work_cost=0)
+# With low costs a search finds long wins. With the usual ones it meets what real searches meet.
+_COSTS_AND_LIMITS = [
+    *((_LABELLING, limit) for limit in (460, 540, 620)),
+    *((DeepParameters(), limit) for limit in (750, 900, 1050)),
+]
 _EASY_NODES = 20_000  # most searches take fewer, and only some of those are learned from
+_HARD_NODES, _FEWEST_ALLOWED = 40_000, 100_000
+_VARIED_SHARE = 0.6
 _MOST_SAMPLES = 4000
 
 
 class AttackSearcher:
     def __init__(self, most_nodes: int, chance: random.Random) -> None:
-        self.workers = Workers(FOUR, 2, units=(), parameters=_LABELLING)
+        self.workers = Workers(FOUR, 4, units=())
         self._most_nodes, self._chance = most_nodes, chance
         self._positions = fresh_positions(self._chance)
+        self._hard_wins: deque[tuple[int, int, bool]] = deque(maxlen=1000)
         self._samples = np.zeros((_MOST_SAMPLES, layout.SAMPLE_WORDS), np.int64)
 
     def search(self) -> NDArray[np.int64]:
         workers, chance = self.workers, self._chance
+        own, other, winning = task = self._task()
+        costs, limit = chance.choice(_COSTS_AND_LIMITS)
+        workers.parameters = Parameters(costs)
         workers.clear()
         workers.begin(FOUR, Budget.start(Limits()))
-        winning, limit = chance.random() < 0.65, chance.choice(_LIMITS)
-        workers.prove_deeply(*boards(next(self._positions)), winning, limit, nodes=self._most_nodes)
+        nodes = min(int(_FEWEST_ALLOWED / (1 - chance.random())), self._most_nodes)
+        attack = workers.prove_deeply(own, other, winning, limit, nodes=nodes)
+        if attack and attack.strategy and workers.nodes > _HARD_NODES:
+            self._hard_wins.append(task)
         if chance.random() > workers.nodes / _EASY_NODES:
             return self._samples[:0]
         kernel, seed = workers.unit(layout.SampleKernel), chance.getrandbits(60)
         words = (ctypes.c_int64 * self._samples.size).from_buffer(self._samples.data)
-        found = (
-            workers.call(kernel.list_samples, words, _MOST_SAMPLES, seed, brief=True).result or 0
-        )
-        workers.call(kernel.label_samples, words, found, seed, brief=True)
+        found = workers.call_plainly(kernel.list_samples, words, _MOST_SAMPLES, seed)
+        workers.call(kernel.label_samples, words, words_of(_LABELLING), found, seed, brief=True)
         return self._samples[:found].copy()
+
+    def _task(self) -> tuple[int, int, bool]:
+        """Hard wins are rare in fresh positions, but common one stone's move from another."""
+        chance, has_line = self._chance, self.workers.kernel.has_line
+        while len(self._hard_wins) > 20 and chance.random() < _VARIED_SHARE:
+            own, other, winning = chance.choice(self._hard_wins)
+            stone, empty = chance.choice(moves_in(own | other)), moves_in(empty_cells(own, other))
+            near = stone + chance.choice((-9, -8, -7, -1, 1, 7, 8, 9))
+            change = 1 << stone | 1 << (near if near in empty else chance.choice(empty))
+            own, other = (own ^ change, other) if own & change else (own, other ^ change)
+            if not (has_line(own, other) or has_line(other, own)):
+                return own, other, winning
+        return *boards(next(self._positions)), chance.random() < 0.65

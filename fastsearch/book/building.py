@@ -11,10 +11,10 @@ from functools import partial
 
 from ..move import Move
 from ..position import Position
-from ..search.book import MOST_STONES, Book, Entry, canonical
+from ..search.book import MOST_STONES, QUICK_NODES, Book, Entry, canonical
 from ..system.executor import Tasks
 from ..values import Result, Value
-from .entries import QUICK_NODES, choose_traps, solve_entry, solve_if_slow
+from .entries import choose_traps, solve_entry, solve_if_slow
 
 Task = Callable[[], Entry | None]
 _FIRST_NODES = 250_000

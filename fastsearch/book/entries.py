@@ -9,13 +9,12 @@ from ..engine import Engine
 from ..move import Move
 from ..position import Position
 from ..runtime.workers import boards
-from ..search.book import Entry
+from ..search.book import QUICK_NODES, Entry
 from ..search.forecast import Forecast
 from ..search.proven import Proven
 from ..search.solver import Solver
 from ..values import Limits, Result, Value
 
-QUICK_NODES = 8_000_000  # the book ends where the solver needs no more, from an empty table
 _SHORTENING_NODES = 2_000_000
 _SEEDS = 6  # each names its best trap, so that the book does not always play one line
 _worker = threading.local()
@@ -32,46 +31,39 @@ def worker_engine(hash_mb: int) -> Engine:
 def solve_entry(position: Position, entry: Entry, nodes: int, hash_mb: int) -> Entry:
     """A win or a loss gets its strategy too, and claims just the moves that this needs."""
     engine, limits = worker_engine(hash_mb), Limits(nodes=nodes)
-    with engine.searching(position) as (_, knowledge):
+    with engine.searching(position, limits) as (workers, knowledge):
         proven = knowledge.about(*boards(position))
-    if entry.value.exact or not entry.value.proven:
-        best = entry.moves[0] if entry.moves else None
-        proven.add(Proven(entry.value, best, entry.cannot_win, entry.cannot_lose))
-    elif entry.value.result is Result.WIN:  # a book of an earlier version knows the way
-        after = position.play(entry.moves[0])
-        with engine.searching(after, limits) as (workers, knowledge):
-            if (
-                not Solver(workers, boards(after), knowledge.recall(after))
-                .advance(weak=True, winning=False)
-                .proven
-            ):
+        if entry.value.exact or not entry.value.proven:
+            best = entry.moves[0] if entry.moves else None
+            proven.add(Proven(entry.value, best, entry.cannot_win, entry.cannot_lose))
+        elif entry.value.result is Result.WIN:  # a book of an earlier version knows the way
+            after = position.play(entry.moves[0])
+            solver = Solver(workers, boards(after), knowledge.recall(after))
+            if not solver.advance(weak=True, winning=False).proven:
                 return entry
     solution = engine.solve(position, limits, weak=True)
-    if not solution.value.moves:
-        if entry.value.proven:
-            return entry
-        moves = [move for move in (proven.best, solution.best) if move is not None][:1]
-        return Entry(
-            solution.value,
-            proven.cannot_lose and bool(moves),
-            proven.cannot_win,
-            tuple(moves),
-            nodes,
-        )
-    if not (strategy := find_strategy(engine, position, limits, _SHORTENING_NODES)):
-        return replace(entry, nodes=nodes)
-    value = (
-        proven.value
-        if strategy.moves == proven.value.moves
-        else Value(proven.value.result, strategy.moves)
+    if solution.value.moves:
+        return _with_strategy(engine, position, entry, nodes)
+    if entry.value.proven:
+        return entry
+    moves = tuple(move for move in (proven.best, solution.best) if move is not None)[:1]
+    return Entry(
+        solution.value, proven.cannot_lose and bool(moves), proven.cannot_win, moves, nodes
     )
-    best = engine.solve(position, Limits(nodes=0), weak=True).best
-    assert best is not None
-    defences = entry.moves if position.stones == 1 and entry.moves else (best,)  # its traps stay
-    if value.result is Result.LOSS and defences != (best,):
-        value = replace(value, exact=False)
-    moves = list(defences) if strategy.best is None else [strategy.best]
-    made = Entry(value, proven.cannot_lose, proven.cannot_win, tuple(moves), entry.nodes or nodes)
+
+
+def _with_strategy(engine: Engine, position: Position, entry: Entry, nodes: int) -> Entry:
+    """For a win or loss that the engine has just proven."""
+    if not (strategy := find_strategy(engine, position, Limits(nodes=nodes), _SHORTENING_NODES)):
+        return replace(entry, nodes=nodes)
+    known = engine.solve(position, Limits(nodes=0), weak=True)
+    assert known.best is not None
+    winning, exact = strategy.best is not None, strategy.moves == known.value.moves
+    moves: tuple[Move, ...] = (known.best if strategy.best is None else strategy.best,)
+    if not winning and position.stones == 1 and entry.moves not in ((), moves):
+        moves, exact = entry.moves, False  # its traps stay, and they may lose sooner
+    value = Value(known.value.result, strategy.moves, exact and known.value.exact)
+    made = Entry(value, winning, not winning, moves, entry.nodes or nodes)
     return made.with_strategy(strategy.packed)
 
 

@@ -5,13 +5,23 @@ from functools import cache
 from pathlib import Path
 
 from ..kernel.abi import attack_words as net
+from ..kernel.abi.cost_words import WEIGHT_BITS
 from ..kernel.abi.network_words import CHANNELS, VECTOR_BYTES
-from ..kernel.abi.units import TreeKernel
-from .blocks import Block, words_from
+from .blocks import Block
+from .fixed_point import whole_numbers
 
 MODEL_FILE = Path(__file__).parents[1] / "attacks.bin"
 _HEADER = b"fastsearch attacks 1\n"
 _DENSE_BYTES = net.DENSE_VECTORS * VECTOR_BYTES
+# The scale of a sum moves into the matrix that follows it.
+_UNITS = (
+    [2**WEIGHT_BITS * net.LINE_SCALE] * net.SUM_MATRIX
+    + [2 ** (WEIGHT_BITS + net.SUM_SHIFT) * net.SUM_SCALE] * CHANNELS
+    + [2**WEIGHT_BITS] * (2 * CHANNELS)
+    + [2**net.VALUE_BITS / net.LINE_SCALE] * net.ROUNDS
+    + [2**net.VALUE_BITS] * (net.POSITION_HEADS - net.CELL_BIASES)
+    + [2**WEIGHT_BITS] * (net.DENSE_VECTORS - net.POSITION_HEADS)
+)
 
 
 def format_model(keys: list[int], dense: bytes, shapes: bytes) -> bytes:
@@ -26,17 +36,17 @@ def parse_model(stored: bytes) -> tuple[tuple[int, ...], bytes, bytes]:
     return keys, weights[:_DENSE_BYTES], weights[_DENSE_BYTES:]
 
 
-def write_model(block: Block, stored: bytes, kernel: TreeKernel) -> None:
+def write_model(block: Block, stored: bytes) -> None:
     keys, dense, shapes = parse_model(stored)
-    block.memory[:_DENSE_BYTES] = dense
-    kernel.unpack_shapes(block.for_kernel, words_from(shapes), len(shapes) // CHANNELS)
+    weights = whole_numbers(dense, CHANNELS, net.LINE_BIASES // CHANNELS, _UNITS) + shapes
+    block.memory[: len(weights)] = weights
     index = memoryview(block.memory)[8 * net.SHAPE_INDEX :].cast("H")
     for number, key in enumerate(keys):
         index[key] = 8 * (number // 2) + 7 * (number % 2)
 
 
 @cache
-def attack_model(kernel: TreeKernel) -> Block:
+def attack_model() -> Block:
     block = Block(8 * net.MODEL_WORDS)
-    write_model(block, MODEL_FILE.read_bytes(), kernel)
+    write_model(block, MODEL_FILE.read_bytes())
     return block

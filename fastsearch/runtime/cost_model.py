@@ -9,9 +9,16 @@ from typing import NamedTuple
 from ..kernel.abi import cost_words as net
 from ..rules import Rules
 from .blocks import Block
+from .fixed_point import whole_numbers
 
 _HEADER = b"fastsearch costs 1\n"
 _DENSE_BYTES = 4 * net.DENSE_VECTORS * net.CHANNELS
+_UNITS = (
+    [2**net.WEIGHT_BITS * net.SUM_SCALE] * net.CHANNELS
+    + [2**net.WEIGHT_BITS * net.POOL_SCALE] * (2 * net.CHANNELS)
+    + [2**net.VALUE_BITS] * (net.CELL_HEAD - net.LINE_BIAS)
+    + [2**net.WEIGHT_BITS] * (net.DENSE_VECTORS - net.CELL_HEAD)
+)
 
 
 class CostWeights(NamedTuple):
@@ -39,19 +46,8 @@ def parse_costs(stored: bytes) -> CostWeights:
     return CostWeights(keys, dense[:_DENSE_BYTES], dense[_DENSE_BYTES:])
 
 
-def _whole_numbers(dense: bytes) -> bytes:
-    """The dense weights as the kernels take them."""
-    vectors, unit = list(struct.iter_unpack(f"<{net.CHANNELS}f", dense)), 1 << net.WEIGHT_BITS
-    scaled: list[float] = []
-    for row in range(0, net.MATRICES_END, 2):
-        scale = unit * (net.SUM_SCALE if row < net.BOARD_MATRIX else net.POOL_SCALE)
-        scaled += [scale * w for pair in zip(*vectors[row : row + 2], strict=True) for w in pair]
-    scaled += [unit * w for vector in vectors[net.MATRICES_END :] for w in vector]
-    return struct.pack(f"{len(scaled)}h", *(max(-32767, min(round(w), 32767)) for w in scaled))
-
-
 def write_weights(block: Block, weights: CostWeights) -> None:
-    block.memory[: _DENSE_BYTES // 2] = _whole_numbers(weights.dense)
+    block.memory[: _DENSE_BYTES // 2] = whole_numbers(weights.dense, net.CHANNELS, 3, _UNITS)
     start = 8 * net.EMBEDDINGS
     block.memory[start : start + len(weights.embeddings)] = weights.embeddings
     index = memoryview(block.memory)[8 * net.SHAPE_INDEX :].cast("H")

@@ -29,18 +29,19 @@ class Parameters(NamedTuple):
     # An exact distance needs wins of up to so many moves ruled out anyway, so that comes early.
     short_win: int = 6
     short_win_price: float = 0.5
+    # The first nodes of an exact solve favour the bounded prover, whose wins are shorter.
+    head_start: int = 50_000
+    late_attack_price: float = 8  # of the search for deep wins, until then
     # A search for deep wins costs 1 at the usual difficulty, and twice that for each doubling more.
     deep_wins: bool = True
-    usual_attack: int = 930
+    usual_attack: int = 850
     attack_doubling: int = 80
-    least_attack_price: float = 0.1
+    least_attack_price: float = 0.25
     hopeful_attack: int = 850  # it usually succeeds from below this difficulty
-    # In play the draw prover's price is steady. In a solve it falls as the work goes on, since wins
-    # tend to be found early or never; less far for a defence so hard that it probably loses.
-    steady_draw_price: float = 2
-    early_draw_price: float = 2
-    late_draw_price: float = 0.5
-    doubtful_draw_price: float = 0.6
-    falling_from: int = 50_000
+    # A defence that has grown hard suggests a win: that price falls as a power of its difficulty.
+    usual_defence: int = 1500
+    defence_power: float = 2
+    most_doubt: float = 3  # but it falls no more than so many times
+    draw_price_in_play: float = 2  # it is 1 in a solve
     # An analysis may settle half of every move's value by one proof: of the position, or of a pass.
     shared_proofs: bool = True

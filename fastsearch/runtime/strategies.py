@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..kernel.abi import step_words as layout
 from ..kernel.abi.context_words import BEST, NO_CELL, UNKNOWN_WIN
 from ..kernel.abi.units import BoardKernel, SearchKernel
-from ..move import Move, moves_in
+from ..move import Move, empty_cells, moves_in
 from ..rules import Rules
 from .blocks import Block, words_from
 from .team import Team
@@ -47,7 +47,7 @@ class Steps(Block):
 
 
 class Strategies:
-    """For one self._team. Boards are as kernels take them, with the side to move first."""
+    """For one team. Boards are as kernels take them, with the side to move first."""
 
     def __init__(self, team: Team) -> None:
         self._team: Team = weakref.proxy(team)  # a cycle would keep its table alive
@@ -123,7 +123,7 @@ def pack(team: Team, steps: Steps, step: int, own: int, other: int) -> Strategy:
 
 def _strategy(team: Team, moves: int, cell: int, packed: bytes, own: int, other: int) -> Strategy:
     """A step from another position may be longer than this one needs, or play a stone it has."""
-    empty = ~(own | other) & (1 << 64) - 1
+    empty = empty_cells(own, other)
     if cell == NO_CELL:
         return Strategy(min(moves, empty.bit_count() // 2), None, packed)
     if wins := team.unit(BoardKernel).find_wins(own, other) & empty:

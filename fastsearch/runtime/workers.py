@@ -1,15 +1,15 @@
 """A typed method for each kernel that searches: Python's side of the boundary."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from ..kernel.abi import context_words as layout
 from ..kernel.abi.draw_units import DrawKernel
 from ..kernel.abi.network_words import STYLES
 from ..kernel.abi.units import BoardKernel, SearchKernel, TreeKernel
-from ..kernel.loader import Units, has_network, load_unit
-from ..move import Move
+from ..kernel.loader import Units, has_network
+from ..move import Move, empty_cells
 from ..position import Position
 from ..rules import Rules
 from ..values import Result, Value
@@ -25,13 +25,14 @@ from .team import MAX_HASH_MB, MAX_THREADS, Team
 from .trees import Tree, plant_trees
 
 __all__ = ["MAX_HASH_MB", "MAX_THREADS", "Attack", "Defence", "RootSearch", "Workers", "boards"]
-ANY_DIFFICULTY = layout.HOPELESS // 2
+_ANY_DIFFICULTY = layout.HOPELESS // 2
 _SOLO_VISITS = 40  # waking other threads costs more than they would add
+_cached_words = cache(words_of)
 
 
 def boards(position: Position) -> tuple[int, int]:
     """The mover's and the opponent's bitboards as kernels take them: walled in to the rules."""
-    walls = ~position.rules.board & (1 << 64) - 1
+    walls = empty_cells(position.rules.board, 0)
     return position.mover | walls, position.opponent | walls
 
 
@@ -59,6 +60,7 @@ class Defence(NamedTuple):
     holds: bool
     moves: int | None
     best: Move | None
+    difficulty: int  # above the limit, if it fails
 
 
 class RootSearch(NamedTuple):
@@ -81,14 +83,14 @@ class Workers(Team):
         parameters: Parameters = Parameters(),  # noqa: B008 (it is immutable)
     ) -> None:
         super().__init__(rules, hash_mb, threads, units)
-        self.parameters, self._deep_words = parameters, words_of(parameters.deep)
+        self.parameters = parameters
         self.strategies = Strategies(self)
 
     def load(self, rules: Rules) -> None:
         super().load(rules)
         cost_model(rules)
         if self._units is None and has_network(rules):
-            attack_model(load_unit(TreeKernel, rules))
+            attack_model()
 
     @property
     def kernel(self) -> BoardKernel:
@@ -165,14 +167,14 @@ class Workers(Team):
         own: int,
         other: int,
         winning: bool,
-        limit: int = ANY_DIFFICULTY,
+        limit: int = _ANY_DIFFICULTY,
         *,
         nodes: int = UNLIMITED,
         budget: Budget | None = None,
     ) -> DeepAttack | None:
         """Look for the mover's win, or else for its loss. The rules must have a network."""
         steps, prove = self.strategies.steps(), self.unit(TreeKernel).prove_deep_win
-        memory = attack_model(self.unit(TreeKernel)).for_kernel, steps.for_kernel, self._deep_words
+        memory = attack_model().for_kernel, steps.for_kernel, _cached_words(self.parameters.deep)
         result = self.call(
             prove, *memory, own, other, winning, limit, nodes=nodes, budget=budget
         ).result
@@ -188,7 +190,7 @@ class Workers(Team):
         self,
         own: int,
         other: int,
-        limit: int = ANY_DIFFICULTY,
+        limit: int = _ANY_DIFFICULTY,
         *,
         nodes: int = UNLIMITED,
         budget: Budget | None = None,
@@ -204,7 +206,7 @@ class Workers(Team):
         self,
         own: int,
         other: int,
-        limit: int = ANY_DIFFICULTY,
+        limit: int = _ANY_DIFFICULTY,
         *,
         nodes: int = UNLIMITED,
         budget: Budget | None = None,
@@ -262,4 +264,4 @@ def _defence(outcome: Outcome) -> Defence | None:
     if difficulty is None:
         return None
     moves = difficulty - layout.HOPELESS if difficulty > layout.HOPELESS else None
-    return Defence(difficulty == 0, moves, best if moves or not difficulty else None)
+    return Defence(difficulty == 0, moves, best if moves or not difficulty else None, difficulty)

@@ -16,9 +16,7 @@ from .variation import best_line
 
 _QUICK_NODES = 1000
 _FIRST_EFFORT = 4000
-_POSITION_FIRST = (
-    1_000_000  # until so great an effort, only the position asks who wins for the mover
-)
+_POSITION_FIRST = 1_000_000  # until so great an effort, only the position asks if the mover wins
 _ESTIMATING_SHARE = 16  # alpha-beta gets this many times less work than the provers
 _WINS, _LOSES = Value(Result.WIN, 1, True), Value(Result.LOSS, 1, True)
 
@@ -47,6 +45,12 @@ class _Candidate:
         return Deepening(self._workers, self._position, 1 << self.move)
 
     @property
+    def decided(self) -> bool:
+        """As `proven.proven`, which is too slow to ask of every move in every round."""
+        drawn = self.cannot_win and self.after.cannot_win
+        return drawn or self.after.value.proven or self.known.proven
+
+    @property
     def proven(self) -> Value:
         if self.cannot_win and self.after.cannot_win and not self.after.value.proven:
             return DRAW
@@ -57,8 +61,7 @@ class _Candidate:
 
     @property
     def value(self) -> Value:
-        proven = self.proven
-        return proven if proven.proven else self.search.value
+        return self.proven if self.decided else self.search.value
 
     def solve_quickly(self, weak: bool, nodes: int) -> bool:
         return solve_quickly(self._workers, self._boards, self.after, MAX_MOVES, weak, nodes)
@@ -156,7 +159,7 @@ class Analyser:
             self._proven.add(Proven(_WINS, moves_in(wins % (1 << 64))[0]))
 
     def _undecided(self) -> list[_Candidate]:
-        return [candidate for candidate in self._candidates if not candidate.proven.proven]
+        return [candidate for candidate in self._candidates if not candidate.decided]
 
     def _unfinished(self) -> list[_Candidate]:
         return [] if self._weak else [c for c in self._candidates if not c.proven.exact]

@@ -23,6 +23,7 @@ HEADER = "fastsearch book 3"
 _HEADERS = "fastsearch book 1", "fastsearch book 2", HEADER
 BOOK_FILE = Path(__file__).parents[1] / "book.txt"
 MOST_STONES = 9
+QUICK_NODES = 8_000_000  # the book ends where the solver needs no more, from an empty table
 _LINE = re.compile(
     r"(?P<position>[^;]*?) *; *"
     r"(?P<verdict>(?P<result>win|loss) in (?P<bound>at most )?(?P<length>[0-9]{1,2})"

@@ -9,6 +9,7 @@ from ..position import Position
 from ..runtime.budget import UNLIMITED, Budget
 from ..runtime.workers import Workers, boards
 from ..values import Info, Result, Value
+from .book import QUICK_NODES
 from .deepening import DOOMED, Deepening
 from .forecast import Forecast
 from .knowledge import Knowledge
@@ -25,6 +26,7 @@ _STRATEGY_EFFORT = 100_000_000  # it takes far less, unless the table has lost t
 _DRAWN_EFFORT = 10_000_000  # on setting problems in a proven draw
 _DRAWN_DEPTH = 8  # of alpha-beta, which sets them where there is no network
 _LOST_EFFORT = 60_000_000  # on traps in a lost position
+_QUICK_NANOSECONDS = 400_000_000  # about what QUICK_NODES take
 _EARLY_SHARE = 0.8  # of the budget; the rest is for checking the last choice
 _GROWTH = 1.2  # of the effort from one ply to the next, at least
 _TRAP_SHARE = 3  # nodes for the trees, for each node of alpha-beta
@@ -85,7 +87,10 @@ class Choice:
         if self._solver.value.result is Result.WIN:
             return self._kept_win()
         best = max(moves, key=lambda move: (self._bonuses.get(move, 0), self._rng.random()))
-        value = self._solver.value
+        value, budget = self._solver.value, self._workers.budget
+        hurried = budget.nodes < QUICK_NODES or budget.deadline - budget.began < _QUICK_NANOSECONDS
+        if value.result is Result.DRAW and hurried:  # where the book ends, it could not be kept
+            value = Value()
         # A trap need not be the longest defence.
         return self._info(Value(value.result, value.moves) if value.moves else value, best)
 

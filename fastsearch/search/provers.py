@@ -6,16 +6,16 @@ A run that uses up its nodes is repeated later, and the table restores its progr
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
-from ..kernel.abi.context_words import DOUBLING, FULL_WIDTH
+from ..kernel.abi.context_words import DOUBLING, FULL_WIDTH, HOPELESS
 from ..runtime.budget import Budget
-from ..runtime.workers import ANY_DIFFICULTY, Workers
+from ..runtime.workers import Workers
 from .proven import Proven
 
 SMALLEST_SLICE = 2000
 NEEDED_SLICE = 50_000
 BREADTHS = 0, 1, FULL_WIDTH
 FIRST_MOVES = 7, 7, 4  # the longest win first looked for, at each breadth
-_DOUBTFUL_DEFENCE = 60 * DOUBLING
+_FIRST_DEFENCE = 20 * DOUBLING
 _HOPELESS_ATTACK = 100 * DOUBLING
 _ATTACK_STEP = 24  # of difficulty, between looks at the price
 
@@ -99,9 +99,8 @@ class BoundedProver(Prover):
             return parameters.shortening_prices[self._width]
         if exact and self._full and self._moves <= parameters.short_win:
             return parameters.short_win_price
-        return (parameters.outdone_prices if inquiry.deep else parameters.bounded_prices)[
-            self._width
-        ]
+        outdone = inquiry.deep and not (exact and spent < parameters.head_start)
+        return (parameters.outdone_prices if outdone else parameters.bounded_prices)[self._width]
 
     def next_slice(self) -> int:
         # An exact distance needs the full-width search, whatever the others find.
@@ -110,10 +109,35 @@ class BoundedProver(Prover):
         return super().next_slice()
 
 
+class DrawProver(Prover):
+    """Proves that there is no such win. It tries every defence, so its failure proves one."""
+
+    difficulty = 0  # that it has reached. While a defence holds, it hardly rises
+
+    def run(self, nodes: int, budget: Budget | None) -> Proven | None:
+        workers, boards, _, _, eager, _ = self._inquiry
+        deny = workers.prove_no_win if self.winning else workers.prove_no_loss
+        limit = max(self.difficulty * 9 // 8, _FIRST_DEFENCE)
+        found = deny(*boards, limit, nodes=nodes, budget=budget, linger=eager)
+        if found is None:
+            return None
+        if found.holds:
+            return Proven(best=found.best, cannot_win=self.winning, cannot_lose=not self.winning)
+        self.difficulty, self._given_up = found.difficulty, found.difficulty >= HOPELESS
+        return Proven.decided(self.winning, found.moves, found.best) if found.moves else None
+
+    def price(self, spent: int, exact: bool) -> float:
+        return 1 if self._inquiry.eager else self._parameters.draw_price_in_play
+
+
 class DeepProver(Prover):
     """Follows the attacks that look easiest, however long. A failure proves nothing."""
 
     difficulty = 0  # that it has reached
+
+    def __init__(self, inquiry: Inquiry, defence: DrawProver) -> None:
+        super().__init__(inquiry, defence.winning)
+        self._defence = defence
 
     def run(self, nodes: int, budget: Budget | None) -> Proven | None:
         workers, boards, *_ = self._inquiry
@@ -126,31 +150,11 @@ class DeepProver(Prover):
         return None
 
     def price(self, spent: int, exact: bool) -> float:
-        parameters = self._parameters
+        parameters, defence = self._parameters, max(self._defence.difficulty, _FIRST_DEFENCE)
+        if exact and spent < parameters.head_start:
+            return parameters.late_attack_price
         doublings = (self.difficulty - parameters.usual_attack) / parameters.attack_doubling
-        return max(2.0**doublings, parameters.least_attack_price)
-
-
-class DrawProver(Prover):
-    """Proves that there is no such win. It tries every defence, so its failure proves one."""
-
-    _doubtful = False
-
-    def run(self, nodes: int, budget: Budget | None) -> Proven | None:
-        workers, boards, _, _, eager, _ = self._inquiry
-        deny = workers.prove_no_win if self.winning else workers.prove_no_loss
-        limit = ANY_DIFFICULTY if self._doubtful else _DOUBTFUL_DEFENCE
-        found = deny(*boards, limit, nodes=nodes, budget=budget, linger=eager)
-        if found is None:
-            return None
-        self._given_up, self._doubtful = self._doubtful, True
-        if found.holds:
-            return Proven(best=found.best, cannot_win=self.winning, cannot_lose=not self.winning)
-        return Proven.decided(self.winning, found.moves, found.best) if found.moves else None
-
-    def price(self, spent: int, exact: bool) -> float:
-        parameters = self._parameters
-        if not self._inquiry.eager:
-            return parameters.steady_draw_price
-        least = parameters.doubtful_draw_price if self._doubtful else parameters.late_draw_price
-        return max(parameters.early_draw_price / max(spent / parameters.falling_from, 1), least)
+        doubt = (defence / parameters.usual_defence) ** parameters.defence_power
+        return max(2.0**doublings, parameters.least_attack_price) / min(
+            doubt, parameters.most_doubt
+        )

@@ -5,7 +5,7 @@ from operator import attrgetter
 
 from ..kernel.abi.context_words import ANY_LENGTH, MAX_MOVES
 from ..kernel.loader import has_network
-from ..move import Move, moves_in
+from ..move import Move, empty_cells, moves_in
 from ..position import Position
 from ..runtime.budget import UNLIMITED, Budget
 from ..runtime.workers import Workers, boards
@@ -47,19 +47,19 @@ class Solver:
         self.proven = proven or Proven()
         self._workers, self._boards = workers, boards
         self._spent = 0
-        empty = ~(boards[0] | boards[1]) & (1 << 64) - 1
         longest = min(longest, MAX_MOVES)
-        unbounded = 2 * longest >= empty.bit_count()
+        unbounded = 2 * longest >= empty_cells(*boards).bit_count()
         deep = unbounded and has_network(workers.rules) and workers.parameters.deep_wins
         inquiry = Inquiry(workers, boards, self.proven, longest, eager, deep)
+        defences = [DrawProver(inquiry, winning) for winning in (True, False) if unbounded]
         self._provers: list[Prover] = [
-            *(DeepProver(inquiry, winning) for winning in (True, False) if deep),
+            *defences,
+            *(DeepProver(inquiry, defence) for defence in defences if deep),
             *(
                 BoundedProver(inquiry, winning, width)
                 for width in range(len(BREADTHS))
                 for winning in (True, False)
             ),
-            *(DrawProver(inquiry, winning) for winning in (True, False) if unbounded),
         ]
 
     @property
@@ -153,7 +153,7 @@ def keeping_move(workers: Workers, boards: tuple[int, int], proven: Proven) -> M
         return proven.best
     # No move is known to be better than another, so block a line or stop a fork.
     (own, other), kernel = boards, workers.kernel
-    empty = ~(own | other) & (1 << 64) - 1
+    empty = empty_cells(own, other)
     return moves_in(
         (kernel.find_wins(other, own) or kernel.find_forks(other, own)) & empty or empty
     )[0]

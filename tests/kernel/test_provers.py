@@ -137,7 +137,7 @@ def test_the_provers_use_one_anothers_proofs():
     workers, won, drawn = Workers(FOUR, 16), Position.parse("a4 b8"), Position.parse("e6 e4 d5")
     workers.begin(FOUR, Budget.start(Limits()))
     win = workers.prove_deeply(*boards(won), True).strategy
-    assert workers.prove_no_win(*boards(won), nodes=300) == (False, win.moves, win.best)
+    assert workers.prove_no_win(*boards(won), nodes=300)[:3] == (False, win.moves, win.best)
     assert workers.prove_no_win(*boards(drawn)).holds
     assert workers.prove_deeply(*boards(drawn), True, nodes=300).difficulty == HOPELESS
 

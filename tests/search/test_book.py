@@ -5,11 +5,11 @@ import pytest
 
 from fastsearch import Engine, Limits, Position, Result
 from fastsearch.book.building import first_moves, following, replies
-from fastsearch.book.entries import QUICK_NODES
 from fastsearch.errors import FastsearchError
 from fastsearch.search.book import (
     BOOK_FILE,
     HEADER,
+    QUICK_NODES,
     canonical,
     format_book,
     parse_book,
@@ -73,6 +73,14 @@ def test_every_win_has_a_strategy_that_is_as_quick_as_its_claim():
 def test_a_win_without_a_strategy_is_played_but_not_announced():
     *_, info = Engine(hash_mb=1).search("c4 e3", Limits(nodes=10_000))
     assert (str(info.best), info.value.proven) == ("e5", False)
+
+
+@pytest.mark.parametrize("limits", [Limits(nodes=QUICK_NODES - 1), Limits(time=0.05)])
+def test_a_draw_is_announced_only_with_the_time_to_keep_it(limits):
+    *_, hurried = Engine(hash_mb=1, seed=1).search("c4", limits)
+    *_, unhurried = Engine(hash_mb=1, seed=1).search("c4", Limits(time=1))
+    assert not hurried.value.proven and unhurried.value.result is Result.DRAW
+    assert hurried.best == unhurried.best
 
 
 def test_a_closed_entry_leads_to_the_book_or_to_a_quick_position(engine):

@@ -63,12 +63,10 @@ class TreeKernel(Unit):
     sources = (
         f"{_KERNEL}.trees.growth",
         f"{_KERNEL}.trees.turns",
-        f"{_KERNEL}.provers.attack_model",
         f"{_KERNEL}.provers.deep_wins",
     )
     effort = 4
 
-    def unpack_shapes(self, model: Words, stored: Words, vectors: int) -> None: ...
     def prove_deep_win(
         self,
         context: Words,

@@ -1,44 +1,98 @@
-"""Vectors of 16 signed 16-bit numbers, for the cost model. Memory holds them by vector index.
+"""Vectors of signed 16-bit numbers, for the provers' models. Memory holds them by vector index.
 
 Whole numbers give every processor the same bits, and so the same proofs.
 """
 
 import operator
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Any, Generic, Protocol, Self, TypeVar
 
 from llvmlite import ir
 
 from ...compiler.dialect import Memory
 from ...compiler.memory import vector_pointer
 from ...compiler.primitives import WORD, call, overload, primitive, value_type
-from ..abi.cost_words import CHANNELS, EMBEDDING_BITS, VALUE_BITS, VECTOR_WORDS, WEIGHT_BITS
+from ..abi.cost_words import EMBEDDING_BITS, VALUE_BITS, WEIGHT_BITS
 from .lanes import shuffle, splat
 
-_HALF, _INT = ir.IntType(16), ir.IntType(32)
-_VECTOR, _BYTES = ir.VectorType(_HALF, CHANNELS), ir.VectorType(ir.IntType(8), CHANNELS)
-_SUMS = ir.VectorType(_INT, CHANNELS)
+_BYTE, _HALF, _INT = ir.IntType(8), ir.IntType(16), ir.IntType(32)
 
 
-class Short(Protocol):
-    """Sums saturate."""
-
-    def __add__(self, other: "Short") -> "Short": ...
-    def __sub__(self, other: "Short") -> "Short": ...
-
-
-def _load(builder: Any, memory: Any, index: Any) -> Any:
-    return builder.load(vector_pointer(builder, memory, index, _VECTOR, VECTOR_WORDS), align=8)
+class Shorts(Protocol):
+    def __add__(self, other: Self) -> Self: ...
+    def __sub__(self, other: Self) -> Self: ...
+    def __rshift__(self, bits: int) -> Self: ...
 
 
-def _store(builder: Any, memory: Any, index: Any, vector: Any) -> None:
-    builder.store(vector, vector_pointer(builder, memory, index, _VECTOR, VECTOR_WORDS), align=8)
+_V = TypeVar("_V", bound=Shorts)
 
 
-def _load_bytes(builder: Any, memory: Any, index: Any) -> Any:
-    stored = builder.load(vector_pointer(builder, memory, index, _BYTES, CHANNELS // 8), align=8)
-    shift = _VECTOR([VALUE_BITS - EMBEDDING_BITS] * CHANNELS)
-    return builder.shl(builder.sext(stored, _VECTOR), shift)
+class Arithmetic(Generic[_V]):
+    """The primitives for vectors of one size. Sums that may wrap are twice as fast on some x86."""
+
+    def __init__(self, kind: type[_V], channels: int, wrap: bool) -> None:
+        self._channels, self._vector = channels, ir.VectorType(_HALF, channels)
+        value_type(kind, self._vector)
+        pair: list[object] = [kind, kind]
+        overload(operator.add, kind, pair, ir.IRBuilder.add if wrap else _each("sadd.sat"))
+        overload(operator.sub, kind, pair, ir.IRBuilder.sub if wrap else _each("ssub.sat"))
+        overload(operator.rshift, kind, [kind, int], lambda b, v, n: b.ashr(v, self._fill(b, n)))
+        self.at: Callable[[Memory, int], _V] = primitive(kind, [Memory, int], self._load)
+        self.put: Callable[[Memory, int, _V], None] = primitive(
+            None, [Memory, int, kind], self._store
+        )
+        # An embedding, from memory that holds vectors of signed bytes.
+        self.bytes_at: Callable[[Memory, int], _V] = primitive(kind, [Memory, int], self._bytes)
+        self.filled: Callable[[int], _V] = primitive(kind, [int], self._fill)
+        self.larger: Callable[[_V, _V], _V] = primitive(kind, pair, _each("smax"))
+        swapped = [channel ^ channels // 2 for channel in range(channels)]  # its halves
+        self.turned: Callable[[_V], _V] = primitive(
+            kind,
+            [kind],
+            lambda b, v: shuffle(b, v, v, swapped),
+        )
+        # The matrix that starts at one index, times the vector at another.
+        self.transformed: Callable[[Memory, int, Memory, int], _V] = primitive(
+            kind, [Memory, int, Memory, int], self._transform
+        )
+        self.dot: Callable[[_V, _V], int] = primitive(int, pair, _dot)
+
+    def _pointer(self, builder: Any, memory: Any, index: Any, kind: Any) -> Any:
+        return vector_pointer(builder, memory, index, kind, self._channels // 4)
+
+    def _load(self, builder: Any, memory: Any, index: Any) -> Any:
+        return builder.load(self._pointer(builder, memory, index, self._vector), align=8)
+
+    def _store(self, builder: Any, memory: Any, index: Any, vector: Any) -> None:
+        builder.store(vector, self._pointer(builder, memory, index, self._vector), align=8)
+
+    def _fill(self, builder: Any, number: Any) -> Any:
+        return splat(builder, builder.trunc(number, _HALF), self._channels)
+
+    def _bytes(self, builder: Any, memory: Any, index: Any) -> Any:
+        kind = ir.VectorType(_BYTE, self._channels)
+        pointer = vector_pointer(builder, memory, index, kind, self._channels // 8)
+        shift = self._vector([VALUE_BITS - EMBEDDING_BITS] * self._channels)
+        return builder.shl(builder.sext(builder.load(pointer, align=8), self._vector), shift)
+
+    def _transform(self, builder: Any, weights: Any, matrix: Any, memory: Any, index: Any) -> Any:
+        channels, pairs = self._channels, self._pointer(builder, memory, index, _INT)
+
+        def ints(number: int) -> Any:
+            return ir.VectorType(_INT, channels)([number] * channels)
+
+        sums = ints(1 << WEIGHT_BITS - 1)  # to round
+        for pair in range(channels // 2):
+            low, high = (
+                self._load(builder, weights, builder.add(matrix, WORD(2 * pair + n)))
+                for n in (0, 1)
+            )
+            given = splat(builder, builder.load(builder.gep(pairs, [WORD(pair)])), channels)
+            rows = shuffle(builder, low, high, list(range(2 * channels)))
+            products = _paired_products(builder, rows, builder.bitcast(given, rows.type))
+            sums = builder.add(sums, products)
+        sums = _each("smin")(builder, builder.ashr(sums, ints(WEIGHT_BITS)), ints(2**15 - 1))
+        return builder.trunc(_each("smax")(builder, sums, ints(-(2**15))), self._vector)
 
 
 def _each(name: str) -> Callable[..., Any]:
@@ -58,42 +112,7 @@ def _paired_products(builder: Any, first: Any, second: Any) -> Any:
     return builder.add(*halves)
 
 
-def _transform(builder: Any, weights: Any, matrix: Any, bias: Any, memory: Any, index: Any) -> Any:
-    pairs = vector_pointer(builder, memory, index, _INT, VECTOR_WORDS)
-    both = ir.VectorType(_HALF, 2 * CHANNELS)
-    sums = builder.sext(_load(builder, weights, bias), _SUMS)
-    sums = builder.shl(sums, _SUMS([VALUE_BITS] * CHANNELS))
-    sums = builder.add(sums, _SUMS([1 << WEIGHT_BITS - 1] * CHANNELS))  # to round
-    for pair in range(CHANNELS // 2):
-        low, high = (
-            _load(builder, weights, builder.add(matrix, WORD(2 * pair + n))) for n in (0, 1)
-        )
-        given = splat(builder, builder.load(builder.gep(pairs, [WORD(pair)])), CHANNELS)
-        rows = shuffle(builder, low, high, list(range(both.count)))
-        sums = builder.add(sums, _paired_products(builder, rows, builder.bitcast(given, both)))
-    sums = builder.ashr(sums, _SUMS([WEIGHT_BITS] * CHANNELS))
-    sums = _each("smin")(builder, sums, _SUMS([2**15 - 1] * CHANNELS))
-    return builder.trunc(_each("smax")(builder, sums, _SUMS([-(2**15)] * CHANNELS)), _VECTOR)
-
-
 def _dot(builder: Any, first: Any, second: Any) -> Any:
     products = _paired_products(builder, first, second)
-    total = call(builder, f"llvm.vector.reduce.add.v{CHANNELS // 2}i32", _INT, products)
+    total = call(builder, f"llvm.vector.reduce.add.v{products.type.count}i32", _INT, products)
     return builder.sext(total, WORD)
-
-
-value_type(Short, _VECTOR)
-overload(operator.add, Short, [Short, Short], _each("sadd.sat"))
-overload(operator.sub, Short, [Short, Short], _each("ssub.sat"))
-
-short_at: Callable[[Memory, int], Short] = primitive(Short, [Memory, int], _load)
-put_short: Callable[[Memory, int, Short], None] = primitive(None, [Memory, int, Short], _store)
-# An embedding, from memory that holds vectors of signed bytes.
-bytes_at: Callable[[Memory, int], Short] = primitive(Short, [Memory, int], _load_bytes)
-zeros: Callable[[], Short] = primitive(Short, [], lambda _: _VECTOR(None))
-larger: Callable[[Short, Short], Short] = primitive(Short, [Short, Short], _each("smax"))
-# Of weights, matrix, bias, values and index: that matrix times that value, plus that bias.
-transformed: Callable[[Memory, int, int, Memory, int], Short] = primitive(
-    Short, [Memory, int, int, Memory, int], _transform
-)
-dot: Callable[[Short, Short], int] = primitive(int, [Short, Short], _dot)

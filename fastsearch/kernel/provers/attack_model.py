@@ -4,60 +4,33 @@ Each empty cell starts from the shapes of its row and its column. For a few roun
 from their cells and report back. It serves lines of four without diagonals, and nobody has a three.
 """
 
-from collections.abc import Callable
-from typing import Any
-
-from llvmlite import ir
+from typing import Protocol
 
 from ...compiler.bits import first_cell
-from ...compiler.dialect import Memory, export, inline, kernel
-from ...compiler.memory import byte_at, memory_at, uint16_at, vector_pointer
-from ...compiler.primitives import primitive
+from ...compiler.dialect import Memory, inline, kernel
+from ...compiler.memory import byte_at, memory_at, part_of, uint16_at
 from ..abi import attack_words as net
 from ..abi.context_words import ATTACK_MODEL, DOUBLING, NODES
+from ..abi.cost_words import WEIGHT_BITS
 from ..abi.network_words import CHANNELS
 from ..board.lines import cells_by_lane, live
-from ..llvm.lanes import merged, put_lanes, shuffle, spread
+from ..llvm.lanes import merged, put_lanes, spread
 from ..llvm.line_pairings import row_starts, to_rows
-from ..llvm.vectors import Vector, filled, larger, put_vector, rectified, transformed, vector_at
+from ..llvm.short_vectors import Arithmetic, Shorts
 from ..shared.inference import network_space
 
-_NODES_AS_LONG = 80
-_FLOATS = ir.VectorType(ir.FloatType(), CHANNELS)
+_NODES_AS_LONG = 40
+_USELESS = -(1 << 14)  # such a cell starts so far below 0 that it stays there
+_OUTPUT_BITS = WEIGHT_BITS + net.VALUE_BITS
 
 
-def _dot(builder: Any, first: Any, second: Any) -> Any:
-    terms, width = builder.fmul(first, second), CHANNELS
-    while width := width // 2:
-        low, high = (
-            builder.shuffle_vector(terms, terms, ir.VectorType(ir.IntType(32), width)(list(part)))
-            for part in (range(width), range(width, 2 * width))
-        )
-        terms = builder.fadd(low, high)
-    return builder.fpext(builder.extract_element(terms, ir.IntType(32)(0)), ir.DoubleType())
+class State(Shorts, Protocol):
+    """A number for each channel. A column sees a cell as its row does, but `turned`."""
 
 
-def _bytes_at(builder: Any, memory: Any, index: Any) -> Any:
-    pointer = vector_pointer(
-        builder, memory, index, ir.VectorType(ir.IntType(8), CHANNELS), CHANNELS // 8
-    )
-    return builder.sitofp(builder.load(pointer, align=1), _FLOATS)
-
-
-dot: Callable[[Vector, Vector], float] = primitive(float, [Vector, Vector], _dot)
-# With its halves swapped: a column sees a cell as its row does, with the two in each other's place.
-turned: Callable[[Vector], Vector] = primitive(
-    Vector,
-    [Vector],
-    lambda b, vector: shuffle(b, vector, vector, [n ^ CHANNELS // 2 for n in range(CHANNELS)]),
-)
-bytes_at: Callable[[Memory, int], Vector] = primitive(Vector, [Memory, int], _bytes_at)
-
-
-@export
-def unpack_shapes(model: Memory, stored: Memory, vectors: int) -> None:
-    for index in range(vectors):
-        put_vector(model, net.DENSE_VECTORS + index, bytes_at(stored, index) * filled(net.STEP))
+_STATE = Arithmetic(State, CHANNELS, wrap=True)  # type: ignore[type-abstract]
+state_at, put_state, bytes_at, filled = _STATE.at, _STATE.put, _STATE.bytes_at, _STATE.filled
+larger, turned, transformed, dot = _STATE.larger, _STATE.turned, _STATE.transformed, _STATE.dot
 
 
 @inline
@@ -66,44 +39,65 @@ def _model(context: Memory) -> Memory:
 
 
 @inline
-def _both_ways(vector: Vector) -> Vector:
-    return vector + turned(vector)
+def _rectified(state: State) -> State:
+    return larger(state, filled(0))
 
 
 @inline
-def _start(model: Memory, space: Memory, cell: int) -> Vector:
-    row, column = cell >> 3, cell & 7
-    across = vector_at(model, net.DENSE_VECTORS + (space[net.SHAPES + row] ^ column))
-    return across + turned(
-        vector_at(model, net.DENSE_VECTORS + (space[net.SHAPES + 8 + column] ^ row))
-    )
+def _both_ways(state: State) -> State:
+    return state + turned(state)
 
 
 @inline
-def _tell(space: Memory, cell: int, state: Vector) -> None:
-    row, column = net.SUMS + (cell >> 3), net.SUMS + 8 + (cell & 7)
-    put_vector(space, net.CELLS + cell, state)
-    put_vector(space, row, vector_at(space, row) + rectified(state))
-    put_vector(space, column, vector_at(space, column) + turned(rectified(state)))
+def _start(model: Memory, space: Memory, cells: int, turn: int) -> None:
+    shapes = part_of(model, net.EMBEDDINGS, net.SHAPE_INDEX - net.EMBEDDINGS)
+    for cell in range(64):
+        put_state(space, net.STARTS + cell, filled(_USELESS))
+    while cells:
+        cell, cells = first_cell(cells) & 63, cells & cells - 1
+        row, column = cell >> 3, cell & 7
+        across = bytes_at(shapes, space[net.SHAPES + row] ^ column)
+        down = bytes_at(shapes, space[net.SHAPES + 8 + column] ^ row)
+        put_state(space, net.STARTS + cell, across + turned(down))
+    bias = _both_ways(state_at(model, net.CELL_BIASES + turn))
+    for line in range(8):
+        put_state(space, net.MESSAGES + line, bias)
+        put_state(space, net.MESSAGES + 8 + line, filled(0))
 
 
 @inline
-def _heard(space: Memory, cell: int) -> Vector:
-    down = turned(vector_at(space, net.MESSAGES + 8 + (cell & 7)))
-    return vector_at(space, net.CELLS + cell) + vector_at(space, net.MESSAGES + (cell >> 3)) + down
+def _gather(space: Memory) -> None:
+    """Visiting every cell is quicker than branching on the useful ones."""
+    for row in range(8):
+        told, total = state_at(space, net.MESSAGES + row), filled(0)
+        for column in range(8):
+            heard = told + state_at(space, net.MESSAGES + 8 + column)
+            state = _rectified(state_at(space, net.STARTS + 8 * row + column) + heard)
+            put_state(space, net.CELLS + 8 * row + column, state)
+            total = total + state
+        put_state(space, net.SUMS + row, total)
+    for column in range(8):
+        total = filled(0)
+        for row in range(8):
+            total = total + state_at(space, net.CELLS + 8 * row + column)
+        put_state(space, net.SUMS + 8 + column, turned(total))
 
 
 @inline
 def _report(model: Memory, space: Memory, stage: int) -> None:
+    """A line's message is the sum of all that it has said so far."""
+    bias = state_at(model, net.LINE_BIASES + stage)
     for line in range(16):
-        gathered = vector_at(space, net.SUMS + line) * filled(net.LINE_SCALE)
-        put_vector(
-            space, net.SUMS + line, rectified(gathered + vector_at(model, net.LINE_BIASES + stage))
-        )
+        put_state(space, net.SUMS + line, _rectified(state_at(space, net.SUMS + line) + bias))
     for line in range(16):
-        message = transformed(model, net.LINE_MATRICES + stage * CHANNELS, space, net.SUMS + line)
-        put_vector(space, net.MESSAGES + line, message)
-        put_vector(space, net.SUMS + line, filled(0.0))
+        news = transformed(model, net.LINE_MATRICES + stage * CHANNELS, space, net.SUMS + line)
+        told = state_at(space, net.MESSAGES + line)
+        put_state(space, net.MESSAGES + line, told + (news if line < 8 else turned(news)))
+
+
+@kernel
+def _layer(model: Memory, matrix: int, space: Memory, given: int, result: int) -> None:
+    put_state(space, result, transformed(model, matrix, space, given))
 
 
 @inline
@@ -124,51 +118,49 @@ def find_shapes(context: Memory, attacker: int, defender: int) -> int:
 
 @kernel
 def rate_position(context: Memory, attacker: int, defender: int, turn: int) -> int:
-    """Its difficulty. `move_difficulty` then gives that of each move."""
+    """Its difficulty."""
     model, space = _model(context), network_space(context)
     context[NODES] += _NODES_AS_LONG
-    rest = cells = find_shapes(context, attacker, defender)
+    _start(model, space, find_shapes(context, attacker, defender), turn)
+    for stage in range(net.ROUNDS + 1):
+        _gather(space)
+        if stage < net.ROUNDS:
+            _report(model, space, stage)
+    total = peak = filled(0)
     for line in range(16):
-        put_vector(space, net.SUMS + line, filled(0.0))
-    bias = _both_ways(vector_at(model, net.CELL_BIASES + turn))
-    while rest:
-        cell, rest = first_cell(rest) & 63, rest & rest - 1
-        _tell(space, cell, _start(model, space, cell) + bias)
-    for stage in range(net.ROUNDS):
-        _report(model, space, stage)
-        rest = cells if stage + 1 < net.ROUNDS else 0
-        while rest:
-            cell, rest = first_cell(rest) & 63, rest & rest - 1
-            _tell(space, cell, _heard(space, cell))
-    total = peak = filled(0.0)
-    while cells:
-        cell, cells = first_cell(cells) & 63, cells & cells - 1
-        state = rectified(_heard(space, cell))
-        put_vector(space, net.CELLS + cell, state)
-        total, peak = total + state, larger(peak, state)
-    put_vector(space, net.CELL_SUM, _both_ways(total) * filled(net.SUM_SCALE))
-    put_vector(space, net.CELL_PEAK, _both_ways(peak))
-    summary = transformed(model, net.SUM_MATRIX, space, net.CELL_SUM)
-    summary = summary + transformed(model, net.PEAK_MATRIX, space, net.CELL_PEAK)
-    summary = rectified(summary + vector_at(model, net.SUMMARY_BIASES + turn))
-    put_vector(space, net.SUMMARY, summary)
-    put_vector(
-        space, net.OUTLOOK, _both_ways(transformed(model, net.OUTLOOK_MATRIX, space, net.SUMMARY))
-    )
-    return _difficulty(dot(summary, vector_at(model, net.POSITION_HEADS + turn)))
+        rounded = state_at(space, net.SUMS + line) + filled(1 << net.SUM_SHIFT - 1)
+        total = total + (rounded >> net.SUM_SHIFT)
+    for cell in range(64):
+        peak = larger(peak, state_at(space, net.CELLS + cell))
+    put_state(space, net.CELL_SUM, total)
+    put_state(space, net.CELL_PEAK, _both_ways(peak))
+    _layer(model, net.SUM_MATRIX, space, net.CELL_SUM, net.SUMMARY)
+    _layer(model, net.PEAK_MATRIX, space, net.CELL_PEAK, net.OUTLOOK)
+    summary = state_at(space, net.SUMMARY) + state_at(space, net.OUTLOOK)
+    summary = _rectified(summary + state_at(model, net.SUMMARY_BIASES + turn))
+    put_state(space, net.SUMMARY, summary)
+    return _difficulty(dot(summary, state_at(model, net.POSITION_HEADS + turn)))
 
 
-@inline
-def move_difficulty(context: Memory, cell: int, turn: int) -> int:
-    """Of the position last rated, once this useful cell is played."""
+@kernel
+def rate_moves(context: Memory, turn: int) -> None:
+    """Prepares `move_difficulty` for the position last rated."""
     model, space = _model(context), network_space(context)
-    informed = rectified(vector_at(space, net.CELLS + cell) + vector_at(space, net.OUTLOOK))
-    shared = vector_at(space, net.SUMMARY) * vector_at(model, net.SHARED_HEADS + turn)
-    return _difficulty(
-        dot(informed * _both_ways(vector_at(model, net.CELL_HEADS + turn)) + shared, filled(1.0))
-    )
+    _layer(model, net.OUTLOOK_MATRIX, space, net.SUMMARY, net.OUTLOOK)
+    put_state(space, net.OUTLOOK, _both_ways(state_at(space, net.OUTLOOK)))
+    put_state(space, net.CELL_HEAD, _both_ways(state_at(model, net.CELL_HEADS + turn)))
+    shared = state_at(model, net.SHARED_HEADS + turn)
+    space[net.SHARED] = dot(state_at(space, net.SUMMARY), shared)
 
 
 @inline
-def _difficulty(output: float) -> int:
-    return max(int(DOUBLING * (net.USUAL + min(output, 100.0))), 1)
+def move_difficulty(context: Memory, cell: int) -> int:
+    """Once this useful cell is played."""
+    space = network_space(context)
+    informed = _rectified(state_at(space, net.CELLS + cell) + state_at(space, net.OUTLOOK))
+    return _difficulty(dot(informed, state_at(space, net.CELL_HEAD)) + space[net.SHARED])
+
+
+@inline
+def _difficulty(output: int) -> int:
+    return max(min(DOUBLING * output >> _OUTPUT_BITS, 100 * DOUBLING) + DOUBLING * net.USUAL, 1)

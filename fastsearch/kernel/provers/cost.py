@@ -4,6 +4,8 @@ Each empty cell adds up learned vectors for the lines through it. Each line gath
 board gathers its lines, and both report back to the cells. Nobody has a three.
 """
 
+from typing import Protocol
+
 from ...compiler.bits import first_cell
 from ...compiler.dialect import Memory, inline, kernel
 from ...compiler.memory import aligned_part, byte_at, memory_at, part_of, uint16_at
@@ -14,21 +16,21 @@ from ..abi.variant import K
 from ..board.lines import cells_by_lane, live
 from ..llvm.lanes import WIDTH, Lanes, merged, put_lanes, spread
 from ..llvm.line_pairings import row_starts, to_rows
-from ..llvm.short_vectors import (
-    Short,
-    bytes_at,
-    dot,
-    larger,
-    put_short,
-    short_at,
-    transformed,
-    zeros,
-)
+from ..llvm.short_vectors import Arithmetic, Shorts
 
 LINES = 8 * WIDTH
 # A head's output is in these parts of a doubling.
 _PARTS = (1 << net.WEIGHT_BITS + net.VALUE_BITS) // net.COST_SCALE
 _NODES_AS_LONG = 10
+
+
+class Short(Shorts, Protocol):
+    """A number for each channel. Sums saturate."""
+
+
+_SHORT = Arithmetic(Short, net.CHANNELS, wrap=False)  # type: ignore[type-abstract]
+short_at, put_short, bytes_at, filled = _SHORT.at, _SHORT.put, _SHORT.bytes_at, _SHORT.filled
+larger, transformed, dot = _SHORT.larger, _SHORT.transformed, _SHORT.dot
 
 
 @inline
@@ -67,7 +69,7 @@ def embedded(model: Memory, space: Memory, cell: int, layer: int) -> Short:
 
 @inline
 def rectified(vector: Short) -> Short:
-    return larger(vector, zeros())
+    return larger(vector, filled(0))
 
 
 @kernel
@@ -78,17 +80,17 @@ def read_position(context: Memory, attacker: int, defender: int) -> None:
     open_cells = cells_by_lane(live(defender) | live(attacker)) & ~spread(attacker | defender)
     _find_shapes(model, space, attacker, defender, open_cells)
     _gather_cells(model, space, merged(open_cells))
-    pooled = zeros()
+    pooled = filled(0)
     for line in range(LINES):
-        message = transformed(model, net.LINE_MATRIX, net.LINE_BIAS, space, net.SUMS + line)
-        message = rectified(message)
+        message = transformed(model, net.LINE_MATRIX, space, net.SUMS + line)
+        message = rectified(message + short_at(model, net.LINE_BIAS))
         put_short(space, net.MESSAGES + line, message)
         pooled = pooled + message
     put_short(space, net.POOLED, pooled)
-    board = transformed(model, net.BOARD_MATRIX, net.BOARD_BIAS, space, net.POOLED)
-    put_short(space, net.BOARD, board)
-    summary = transformed(model, net.SUMMARY_MATRIX, net.SUMMARY_BIAS, space, net.POOLED)
-    put_short(space, net.SUMMARY, rectified(summary))
+    board = transformed(model, net.BOARD_MATRIX, space, net.POOLED)
+    put_short(space, net.BOARD, board + short_at(model, net.BOARD_BIAS))
+    summary = transformed(model, net.SUMMARY_MATRIX, space, net.POOLED)
+    put_short(space, net.SUMMARY, rectified(summary + short_at(model, net.SUMMARY_BIAS)))
 
 
 @inline
@@ -109,9 +111,9 @@ def _find_shapes(
 @inline
 def _gather_cells(model: Memory, space: Memory, cells: int) -> None:
     for line in range(LINES):
-        put_short(space, net.SUMS + line, zeros())
+        put_short(space, net.SUMS + line, filled(0))
     # A row's cells would each wait for the last one's sum. So it gets the running total instead.
-    total = zeros()
+    total = filled(0)
     while cells:
         cell = first_cell(cells) & 63
         cells &= cells - 1
@@ -121,7 +123,7 @@ def _gather_cells(model: Memory, space: Memory, cells: int) -> None:
         for direction in range(1, WIDTH):
             index = net.SUMS + line_through(cell, direction)
             put_short(space, index, short_at(space, index) + vector)
-    above = zeros()
+    above = filled(0)
     for row in range(8):
         total = larger(short_at(space, net.SUMS + row), above)
         put_short(space, net.SUMS + row, total - above)

@@ -17,6 +17,7 @@ from ..abi.context_words import (
     BEST,
     BUSY,
     DEEP_PARAMETERS,
+    DEEP_WORDS,
     HOPELESS,
     NO_CELL,
     NODES,
@@ -55,8 +56,8 @@ from .strategies import step_for
 from .wins import CONNECTED, attack, connected_attack, store_win
 
 # As in `runtime/parameters.py`.
-_REACH, _SIGHT, _MOVE_COST, _REPLIES_COST, _WORK_COST, _PATIENCE, _END = range(
-    DEEP_PARAMETERS, DEEP_PARAMETERS + 7
+_REACH, _SIGHT, _MOVE_COST, _REPLIES_COST, _WORK_COST, _PATIENCE = range(
+    DEEP_PARAMETERS, DEEP_PARAMETERS + DEEP_WORDS
 )
 _COUNTERATTACK = 3  # the longest win of the defender's that is looked for
 _FREE_DOUBLINGS = 12
@@ -76,8 +77,8 @@ def prove_deep_win(
 ) -> int:
     """The win of the side to move, or without `winning` its loss."""
     context[ATTACK_MODEL], context[STEPS] = address_of(model, 0), address_of(steps, 0)
-    for word in range(DEEP_PARAMETERS, _END):
-        context[word] = parameters[word - DEEP_PARAMETERS]
+    for word in range(DEEP_WORDS):
+        context[DEEP_PARAMETERS + word] = parameters[word]
     limit = min(limit, HOPELESS - 1)
     if winning:
         return attack_deeply(context, own, other, limit, 0)

@@ -12,7 +12,7 @@ from ..abi.context_words import HOPELESS, MOVE_LISTS, SCRATCH
 from ..abi.step_words import SERIAL
 from ..llvm.cell_lists import clear_list, copy_list, put_in_list
 from ..shared.table import position_hash
-from .attack_model import move_difficulty
+from .attack_model import move_difficulty, rate_moves
 from .steps import steps_of
 
 NO_MOVE = (1 << 32) - 1
@@ -39,10 +39,11 @@ def list_for(context: Memory, attacker: int, defender: int, turn: int) -> Memory
 @inline
 def list_attacks(context: Memory, moves: Memory, cells: int, guess: int) -> None:
     """Of the position just rated. The best move meets the position's own `guess` half way."""
+    rate_moves(context, ATTACKER)
     rest, least = cells, HOPELESS
     while rest:
         cell, rest = first_cell(rest), rest & rest - 1
-        context[SCRATCH + cell] = move_difficulty(context, cell, ATTACKER)
+        context[SCRATCH + cell] = move_difficulty(context, cell)
         least = min(least, context[SCRATCH + cell])
     clear_list(moves)
     while cells:
@@ -52,10 +53,11 @@ def list_attacks(context: Memory, moves: Memory, cells: int, guess: int) -> None
 
 @inline
 def list_replies(context: Memory, moves: Memory, cells: int) -> None:
+    rate_moves(context, DEFENDER)
     clear_list(moves)
     while cells:
         cell, cells = first_cell(cells), cells & cells - 1
-        put_move(moves, cell, HOPELESS - move_difficulty(context, cell, DEFENDER))
+        put_move(moves, cell, HOPELESS - move_difficulty(context, cell))
 
 
 @inline
