@@ -1,9 +1,9 @@
 """Proving the result of every move of many positions."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,7 +17,7 @@ from .bulk import SearchSettings
 from .planes import Array, from_planes
 
 Key = TypeVar("Key")
-DEFAULT_NODES = 2_000_000
+DEFAULT_NODES = 1_000_000
 CHUNK = 32  # positions in a task: enough to make its sending cheap, few enough to share the end
 _HASH_MB = 32
 _TASKS_ON_A_CLUSTER = 2048
@@ -63,21 +63,12 @@ def open_labeller(
     job = partial(_label, rules, SearchSettings(Limits(nodes=nodes), True, _HASH_MB))
     if scheduler is None:
         compile_players(["engine"], rules)  # once, not in every worker
-        if workers == 1:
-            yield partial(map, job)
-            return
-
-    def label(chunks: Iterable[tuple[Key, Array]]) -> Iterator[tuple[Key, Array]]:
-        tasks: Tasks[tuple[Key, Array]] = Tasks(executor)
-        for chunk in chunks:
-            tasks.start(partial(job, chunk))
-            if tasks.running > (4 * workers if scheduler is None else _TASKS_ON_A_CLUSTER):
-                yield tasks.next_result()
-        while tasks.running:
-            yield tasks.next_result()
-
-    with open_executor(workers, scheduler) as executor:
-        yield label
+    at_once = 4 * workers if scheduler is None else _TASKS_ON_A_CLUSTER
+    alone = workers == 1 and scheduler is None
+    with nullcontext() if alone else open_executor(workers, scheduler) as executor:
+        yield lambda chunks: Tasks[Any](executor).results(
+            (partial(job, chunk) for chunk in chunks), 1 if alone else at_once
+        )
 
 
 def _label(rules: Rules, search: SearchSettings, chunk: tuple[Key, Array]) -> tuple[Key, Array]:
