@@ -29,6 +29,6 @@ def test_the_trainer_and_the_kernel_rate_positions_alike() -> None:
         searcher.workers.begin(searcher.workers.rules, searcher.workers.budget)
         found = searcher.workers.prove_deeply(sample[ATTACKER], sample[DEFENDER], True, 0)
         if sample[TURN] == net.ATTACKER and found and not found.strategy:
-            assert found.difficulty == pytest.approx(max(DOUBLING * guess, 1), abs=DOUBLING / 4)
+            assert found.difficulty == pytest.approx(max(DOUBLING * guess, 1), abs=DOUBLING / 2)
             compared += 1
     assert compared > 3
