@@ -34,14 +34,15 @@ class Parameters(NamedTuple):
     late_attack_price: float = 8  # of the search for deep wins, until then
     # A search for deep wins costs 1 at the usual difficulty, and twice that for each doubling more.
     deep_wins: bool = True
-    usual_attack: int = 850
-    attack_doubling: int = 80
-    least_attack_price: float = 0.25
+    usual_attack: int = 890
+    attack_doubling: int = 40
+    least_attack_price: float = 0.17
+    most_attack_price: float = 20
     hopeful_attack: int = 850  # it usually succeeds from below this difficulty
     # A defence that has grown hard suggests a win: that price falls as a power of its difficulty.
-    usual_defence: int = 1500
-    defence_power: float = 2
-    most_doubt: float = 3  # but it falls no more than so many times
+    usual_defence: int = 1700
+    defence_power: float = 4
+    most_doubt: float = 10  # but it falls no more than so many times
     draw_price_in_play: float = 2  # it is 1 in a solve
     # An analysis may settle half of every move's value by one proof: of the position, or of a pass.
     shared_proofs: bool = True

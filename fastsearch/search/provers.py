@@ -154,7 +154,6 @@ class DeepProver(Prover):
         if exact and spent < parameters.head_start:
             return parameters.late_attack_price
         doublings = (self.difficulty - parameters.usual_attack) / parameters.attack_doubling
+        price = min(max(2**doublings, parameters.least_attack_price), parameters.most_attack_price)
         doubt = (defence / parameters.usual_defence) ** parameters.defence_power
-        return max(2.0**doublings, parameters.least_attack_price) / min(
-            doubt, parameters.most_doubt
-        )
+        return float(price / min(doubt, parameters.most_doubt))
