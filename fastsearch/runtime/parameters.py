@@ -12,7 +12,7 @@ class DeepParameters(NamedTuple):
     reach: int = 256  # how many recent steps are tried on a new position
     sight: int = 4  # the longest win left to the bounded prover
     move_cost: int = 6
-    replies_cost: int = 36  # for four times the defender's replies
+    replies_cost: int = 26  # for four times the defender's replies
     work_cost: int = 4  # for twice the nodes already spent
     patience: int = 12  # how far an attack may fall behind the next best before that has its turn
 
