@@ -10,6 +10,7 @@ from bench.suites import read_suite
 from fastsearch import FOUR, Limits, Position, Result, Rules
 from fastsearch.certify.strategy import format_proof
 from fastsearch.certify.writing import win_claim
+from fastsearch.kernel.abi import step_words
 from fastsearch.kernel.abi.context_words import FULL_WIDTH, HOPELESS, MAX_MOVES
 from fastsearch.proofs.prooffile import verify_proof
 from fastsearch.runtime.budget import Budget
@@ -122,6 +123,16 @@ def test_deep_wins_pass_the_checker(threads):
             claim = win_claim(position, known.result, strategy.moves)
             assert verify_proof(format_proof(workers, claim, strategy.packed)[0]).claim == claim
     assert found > 25
+
+
+def test_the_table_names_no_step_of_a_block_that_was_full():
+    workers, wins = Workers(FOUR, 16), read_suite("long")[:12]
+    for position, known in wins + wins:
+        workers.begin(FOUR, Budget.start(Limits()))
+        workers.strategies.steps().words[step_words.FULL] = 1
+        attack = workers.prove_deeply(*boards(position), known.result is Result.WIN)
+        claim = win_claim(position, known.result, attack.strategy.moves)
+        assert verify_proof(format_proof(workers, claim, attack.strategy.packed)[0]).claim == claim
 
 
 def test_the_deep_search_finds_no_win_in_a_draw():
