@@ -15,6 +15,7 @@ from ..search.book import MOST_STONES, QUICK_NODES, Book, Entry, canonical
 from ..system.executor import Tasks
 from ..values import Result, Value
 from .entries import choose_traps, solve_entry, solve_if_slow
+from .shrinking import SMALL_ENOUGH, shrink_entry
 
 Task = Callable[[], Entry | None]
 _FIRST_NODES = 250_000
@@ -58,6 +59,12 @@ def extend_book(
                 closed = all(book[each].value.proven for each in later if each in book)
                 book[position] = replace(entry, closed=closed and bool(later))
                 yield position
+    shrinking = [
+        (position, partial(shrink_entry, position, entry, hash_mb))
+        for position, entry in book.items()
+        if len(entry.strategy) > SMALL_ENOUGH and position.stones <= stones
+    ]
+    yield from _run(book, executor, shrinking)
 
 
 def _run(

@@ -3,13 +3,21 @@ from functools import cache
 
 import pytest
 
-from fastsearch import Engine, Limits, Position, Result
+from fastsearch import FOUR, Engine, Limits, Position, Result, Value
 from fastsearch.book.building import first_moves, following, replies
+from fastsearch.book.shrinking import shrink_entry
+from fastsearch.certify.strategy import format_proof
+from fastsearch.certify.writing import win_claim
 from fastsearch.errors import FastsearchError
+from fastsearch.kernel.abi.context_words import ANY_LENGTH
+from fastsearch.proofs.prooffile import verify_proof
+from fastsearch.runtime.budget import Budget
+from fastsearch.runtime.workers import Workers, boards
 from fastsearch.search.book import (
     BOOK_FILE,
     HEADER,
     QUICK_NODES,
+    Entry,
     canonical,
     format_book,
     parse_book,
@@ -65,14 +73,21 @@ def test_every_entry_is_found_without_reading_the_book():
 def test_every_win_has_a_strategy_that_is_as_quick_as_its_claim():
     engine = Engine(hash_mb=1)
     for position, entry in shipped_book().items():
-        if entry.value.result is Result.WIN and str(position) != "c4 e3":
+        if entry.value.result is Result.WIN:
             *_, info = engine.search(position, Limits(nodes=0))
             assert info.value.result is Result.WIN and info.value.moves <= entry.value.moves
 
 
-def test_a_win_without_a_strategy_is_played_but_not_announced():
-    *_, info = Engine(hash_mb=1).search("c4 e3", Limits(nodes=10_000))
-    assert (str(info.best), info.value.proven) == ("e5", False)
+def test_a_strategy_of_the_draw_prover_shrinks_and_still_wins():
+    position, workers = Position.parse("e5 e3 f4 d3 f3 f5"), Workers(FOUR, 16)
+    workers.begin(FOUR, Budget.start(Limits()))
+    best = workers.prove_no_win(*boards(position)).best
+    found = workers.strategies.build(*boards(position), best, ANY_LENGTH, 10**8)
+    entry = Entry(Value(Result.WIN, found.moves), True, False, (best,)).with_strategy(found.packed)
+    smaller = shrink_entry(position, entry, 16)
+    assert len(smaller.strategy) < len(entry.strategy) and smaller.value.moves <= found.moves
+    claim = win_claim(position, Result.WIN, smaller.value.moves)
+    assert verify_proof(format_proof(workers, claim, smaller.packed_strategy())[0]).claim == claim
 
 
 @pytest.mark.parametrize("limits", [Limits(nodes=QUICK_NODES - 1), Limits(time=0.05)])

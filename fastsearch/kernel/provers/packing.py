@@ -8,7 +8,7 @@ Unpacking works out anew where each step wins, so damaged words cannot give a fa
 from ...compiler.bits import bit, byte, count
 from ...compiler.dialect import Memory, export, kernel
 from ...compiler.memory import address_of, part_of
-from ..abi.context_words import BEST, NO_CELL, STEPS, STOPPED, SYMMETRIES, SYMMETRY_COUNT
+from ..abi.context_words import BEST, NO_CELL, SCRATCH, STEPS, STOPPED, SYMMETRIES, SYMMETRY_COUNT
 from ..abi.step_words import FIRST_STEP, FREE, NUMBER, PACKINGS, STONES
 from ..abi.variant import K
 from ..board.lines import has_line
@@ -72,22 +72,26 @@ def quickest_step(
 
     With the defender to move, that is a step whose own move has been played.
     """
-    found, shortest = 0, 99
-    for index in range(context[SYMMETRY_COUNT] + 1):
-        images, mine, theirs = SYMMETRIES + 64 * (index - 1), attacker, defender
-        if index:
-            mine, theirs = image_of(context, images, attacker), image_of(context, images, defender)
-        step, end = FIRST_STEP, steps[FREE]
-        while step < end:
-            move = bit(move_of(steps, step))
-            length = length_of(steps, step) - int(move != 0 and not attacking)
+    images = context[SYMMETRY_COUNT] + 1
+    context[SCRATCH], context[SCRATCH + 8] = attacker, defender
+    for index in range(1, images):
+        mirror = SYMMETRIES + 64 * (index - 1)
+        context[SCRATCH + index] = image_of(context, mirror, attacker)
+        context[SCRATCH + 8 + index] = image_of(context, mirror, defender)
+    # One pass serves all the images, since a great strategy does not fit in the processor's cache.
+    found, shortest, step = 0, 99, FIRST_STEP
+    while step < steps[FREE]:
+        move, stones = bit(move_of(steps, step)), steps[step + STONES]
+        length = length_of(steps, step) - int(move != 0 and not attacking)
+        for index in range(images):
+            mine, theirs = context[SCRATCH + index], context[SCRATCH + 8 + index]
             if (
-                not steps[step + STONES] & (~mine | theirs)
+                not stones & (~mine | theirs)
                 and not move & theirs
                 and length < shortest
                 and (move != 0 if attacking else not move & ~mine)
                 and fits(steps, step, mine, theirs)
             ):
                 found, shortest, context[BEST] = step, length, index
-            step = end_of(steps, step)
+        step = end_of(steps, step)
     return found

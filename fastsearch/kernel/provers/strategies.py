@@ -81,6 +81,8 @@ def step_for(
     if widest > CONNECTED:  # the search for deep wins may have been here
         bucket = bucket_for(context, attacker, defender)
         step = step_in(steps, probe(context, bucket, FAILED_ATTACKS, attacker, defender))
+    if step and widest == 0:  # for its siblings
+        file_step(steps, last, step)
     step = step or recent_step(
         context, attacker, defender, last, _REACH if widest == CONNECTED else RING_STEPS
     )
