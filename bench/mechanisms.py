@@ -61,7 +61,7 @@ def _run(workers: Workers, position: Position, job: str) -> tuple[int, int | Non
 def _jobs() -> dict[str, list[Position]]:
     workers = Workers(FOUR, 32)
     jobs: dict[str, list[Position]] = {"wins": [], "draws": [], "distances": [], "analyses": []}
-    positions = fresh_positions(random.Random(1))
+    positions = (position for position in fresh_positions(random.Random(1)) if position.stones > 3)
     while any(len(listed) < _EACH for listed in jobs.values()):
         nodes, moves = _run(workers, position := next(positions), "wins")
         if _LEAST_NODES < nodes < _MOST_NODES:

@@ -83,7 +83,7 @@ def _gather(space: Memory) -> None:
         put_state(space, net.SUMS + 8 + column, turned(total))
 
 
-@inline
+@kernel  # inlined, it would make a stack frame too big for Windows on Arm
 def _report(model: Memory, space: Memory, stage: int) -> None:
     """A line's message is the sum of all that it has said so far."""
     bias = state_at(model, net.LINE_BIASES + stage)
