@@ -19,7 +19,8 @@ from fastsearch.search.solver import solve_position
 from .fresh import fresh_positions
 from .parts import chosen
 
-_EACH, _LEAST_NODES, _MOST_NODES = 40, 100_000, 8_000_000
+_COUNTS = {"wins": 80, "draws": 40, "distances": 30, "analyses": 20}
+_LEAST_NODES, _MOST_NODES = 100_000, 12_000_000
 _NEVER = 1e12
 _OFF: dict[str, dict[str, Any]] = {
     "The search for deep wins": {"deep_wins": False},
@@ -45,10 +46,10 @@ def changed(parameters: Parameters, changes: dict[str, Any]) -> Parameters:
     return parameters._replace(deep=parameters.deep._replace(**deep), **others)
 
 
-def _run(workers: Workers, position: Position, job: str) -> tuple[int, int | None]:
+def _run(workers: Workers, position: Position, job: str, nodes: int) -> tuple[int, int | None]:
     """The nodes that it takes, and the length of a win or loss."""
     workers.clear()
-    workers.begin(FOUR, Budget.start(Limits(nodes=_MOST_NODES)))
+    workers.begin(FOUR, Budget.start(Limits(nodes=nodes)))
     knowledge = Knowledge(workers, book=False)
     if job == "analyses":
         *_, analysis = Analyser(workers, knowledge, position, None, weak=True)
@@ -58,31 +59,27 @@ def _run(workers: Workers, position: Position, job: str) -> tuple[int, int | Non
 
 
 @cache
-def _jobs() -> dict[str, list[Position]]:
-    workers = Workers(FOUR, 32)
-    jobs: dict[str, list[Position]] = {"wins": [], "draws": [], "distances": [], "analyses": []}
-    positions = (position for position in fresh_positions(random.Random(1)) if position.stones > 3)
-    while any(len(listed) < _EACH for listed in jobs.values()):
-        nodes, moves = _run(workers, position := next(positions), "wins")
-        if _LEAST_NODES < nodes < _MOST_NODES:
-            jobs["wins" if moves else "draws"].append(position)
-        elif nodes < _LEAST_NODES and position.stones > 9:
-            jobs["analyses"].append(position)
-        elif nodes < _LEAST_NODES and 6 < (moves or 0) < 10:
-            jobs["distances"].append(position)
-    return {
-        job: listed[: _EACH // (1 if job in ("wins", "draws") else 4)]
-        for job, listed in jobs.items()
-    }
+def _positions(job: str) -> list[Position]:
+    """Those that the usual parameters finish, but not at once."""
+    workers, found = Workers(FOUR, 32), list[Position]()
+    for position in fresh_positions(random.Random(job)):
+        if len(found) == _COUNTS[job]:
+            break
+        if position.stones > 3 and (job != "analyses" or 5 < position.stones < 10):
+            nodes, moves = _run(workers, position, job, _MOST_NODES // 2)
+            fits = job == "analyses" or (job == "draws") == (moves is None)
+            found += [position] * (fits and _LEAST_NODES < nodes < _MOST_NODES // 2)
+    return found
 
 
 def _nodes(parameters: Parameters, jobs: list[str]) -> Iterator[int]:
     workers = Workers(FOUR, 32, parameters=parameters)
-    return (sum(_run(workers, position, job)[0] for position in _jobs()[job]) for job in jobs)
+    for job in jobs:
+        yield sum(_run(workers, position, job, _MOST_NODES)[0] for position in _positions(job))
 
 
 def worth() -> None:
-    jobs = list(_jobs())
+    jobs = list(_COUNTS)
     usual = list(_nodes(Parameters(), jobs))
     print(f"| Nodes without | {' | '.join(job.title() for job in jobs)} |\n|{' --- |' * 5}")
     for name, changes in _OFF.items():
