@@ -32,10 +32,7 @@ _OFF: dict[str, dict[str, Any]] = {
     "Pricing deep wins by their difficulty": {"attack_doubling": _NEVER},
     "Pricing them by the defence's difficulty": {"defence_power": 0},
     "A head start for the bounded prover": {"head_start": 0},
-    "One quick call before the provers": {"quick_nodes": 0},
-    "The bounded prover beside the deep one": {"outdone_prices": (_NEVER,) * 3},
     "Shortening a win at a narrow breadth": {"shortening_prices": (_NEVER, _NEVER, 1)},
-    "Ruling out short wins early": {"short_win": 0},
     "Sharing proofs in an analysis": {"shared_proofs": False},
 }
 

@@ -24,12 +24,9 @@ class Parameters(NamedTuple):
     quick_nodes: int = 50_000  # for one call that decides most positions, before any prover starts
     # The bounded prover's prices: with no quiet move, with one, and at full width.
     bounded_prices: tuple[float, float, float] = (1, 1, 8)
-    outdone_prices: tuple[float, float, float] = (128, 128, 64)  # beside the search for deep wins
     shortening_prices: tuple[float, float, float] = (8, 16, 1)
-    # An exact distance needs wins of up to so many moves ruled out anyway, so that comes early.
-    short_win: int = 6
-    short_win_price: float = 0.5
-    # The first nodes of an exact solve favour the bounded prover, whose wins are shorter.
+    # The first nodes of an exact solve favour the bounded prover, whose wins are shorter. After
+    # them it waits for a first proof, wherever deep wins are looked for.
     head_start: int = 50_000
     late_attack_price: float = 8  # of the search for deep wins, until then
     # A search for deep wins costs 1 at the usual difficulty, and twice that for each doubling more.

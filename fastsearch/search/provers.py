@@ -3,6 +3,7 @@
 A run that uses up its nodes is repeated later, and the table restores its progress.
 """
 
+import math
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
@@ -97,10 +98,8 @@ class BoundedProver(Prover):
         inquiry, parameters = self._inquiry, self._parameters
         if inquiry.proven.value.proven:
             return parameters.shortening_prices[self._width]
-        if exact and self._full and self._moves <= parameters.short_win:
-            return parameters.short_win_price
         outdone = inquiry.deep and not (exact and spent < parameters.head_start)
-        return (parameters.outdone_prices if outdone else parameters.bounded_prices)[self._width]
+        return math.inf if outdone else parameters.bounded_prices[self._width]
 
     def next_slice(self) -> int:
         # An exact distance needs the full-width search, whatever the others find.
