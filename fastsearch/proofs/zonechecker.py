@@ -28,7 +28,7 @@ class ZoneChecker:
     """A move is a bitboard of one cell, or 0 for none. A broken rule raises ValueError."""
 
     def __init__(self, rules: Rules) -> None:
-        self._board, self._windows, self._k = rules.board, rules.windows, rules.k
+        self._board, self._windows = rules.board, rules.windows
         self._width = width = len(rules.windows)
         self._full_lines = (1 << width) - 1 << width * rules.k  # as set k, which needs no storing
         every_set = sum(1 << width * stones for stones in range(rules.k))

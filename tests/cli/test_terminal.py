@@ -125,6 +125,17 @@ def test_a_killed_game_is_resumed_and_leaving_prints_how(spawn, tmp_path):
     assert "2. h8 a2" in answer(spawn(*words[1:], start=()), PROMPT, "quit")
 
 
+def test_an_announced_win_outlasts_a_crash_and_needs_no_time(spawn):
+    hard = "--moves", "a2 a6 d4 a4", "--first", "computer", "--time", "30"
+    child = spawn(*hard, start=("--threads", "1"), NO_COLOR="1")
+    child.expect_exact(PROMPT)
+    announced = int(re.search(r"win in \D*(\d+)", child.before)[1])
+    child.terminate(force=True)
+    child = spawn("--resume", "--time", "0.01", NO_COLOR="1")
+    answer(child, PROMPT, "c5")
+    assert int(re.search(r"win in \D*(\d+)", answer(child, PROMPT, "quit"))[1]) < announced
+
+
 def test_a_folder_that_cannot_be_written_does_not_stop_the_game(spawn, tmp_path):
     (tmp_path / "kept").touch()
     child = spawn("--opponent", "beginner", "--first", "computer")
