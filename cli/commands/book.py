@@ -38,9 +38,9 @@ def book(
     stones: Annotated[
         int,
         typer.Option(
-            min=0, max=9, metavar="N", help="Build or certify positions of up to N stones."
+            min=0, max=35, metavar="N", help="Build or certify positions of up to N stones."
         ),
-    ] = 9,
+    ] = 35,
     concurrency: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Processes; one a core by default.")
     ] = None,

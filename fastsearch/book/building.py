@@ -21,6 +21,7 @@ Task = Callable[[], Entry | None]
 _FIRST_NODES = 250_000
 _NODES_FOR_FIRST_MOVES = 16_000_000  # beyond that, their replies decide them
 _TRAP_NODES = 10_000_000
+_LARGEST_STRATEGY = 100_000  # characters; a larger one is slow to unpack, and swells the package
 
 
 def first_moves() -> list[Position]:
@@ -50,7 +51,7 @@ def extend_book(
             if position.stones == level and entry.value.proven and not entry.closed:
                 later = following(position, entry)
                 tasks = {
-                    each: partial(solve_if_slow, each, nodes, hash_mb)
+                    each: partial(_later_entry, each, nodes, hash_mb)
                     for each in later
                     if each not in book
                     or (book[each].nodes < nodes and not book[each].value.proven)
@@ -62,9 +63,20 @@ def extend_book(
     shrinking = [
         (position, partial(shrink_entry, position, entry, hash_mb))
         for position, entry in book.items()
-        if len(entry.strategy) > SMALL_ENOUGH and position.stones <= stones
+        if len(entry.strategy) > SMALL_ENOUGH and position.stones <= min(stones, 2)
     ]
     yield from _run(book, executor, shrinking)
+
+
+def _later_entry(position: Position, nodes: int, hash_mb: int) -> Entry | None:
+    """A win whose strategy is too large is followed move by move instead, however long."""
+    entry = solve_if_slow(position, nodes, hash_mb)
+    if entry and len(entry.strategy) > SMALL_ENOUGH:
+        entry = shrink_entry(position, entry, hash_mb) or entry
+    if entry and entry.cannot_lose and len(entry.strategy) > _LARGEST_STRATEGY:
+        value = Value(Result.WIN, (position.empty.bit_count() + 1) // 2)
+        return replace(entry, value=value, strategy="")
+    return entry
 
 
 def _run(

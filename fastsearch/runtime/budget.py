@@ -64,6 +64,11 @@ class Budget:
         return Budget(began, deadline, nodes, stop or Stop())
 
     @property
+    def nanoseconds(self) -> int:
+        """The whole time allowed."""
+        return self.deadline - self.began
+
+    @property
     def seconds(self) -> float:
         """The time used so far."""
         return (time.perf_counter_ns() - self.began) / 1e9

@@ -191,7 +191,7 @@ class Team:
         """
         budget = budget or self.budget
         aside = self._lingering and not linger and nodes < _ASIDE_NODES
-        if brief or aside or budget.deadline - budget.began < _SOLO_NANOSECONDS:
+        if brief or aside or budget.nanoseconds < _SOLO_NANOSECONDS:
             threads = 1
         threads = min(threads, len(self._contexts), 1 + max(nodes, 0) // _SOLO_NODES)
         nodes = min(nodes, budget.nodes - self.nodes) // threads

@@ -22,7 +22,7 @@ from ..values import Result, Value
 HEADER = "fastsearch book 3"
 _HEADERS = "fastsearch book 1", "fastsearch book 2", HEADER
 BOOK_FILE = Path(__file__).parents[1] / "book.txt"
-MOST_STONES = 9
+MOST_STONES = 35
 QUICK_NODES = 8_000_000  # the book ends where the solver needs no more, from an empty table
 _LINE = re.compile(
     r"(?P<position>[^;]*?) *; *"
@@ -56,8 +56,8 @@ class Entry:
         return "no loss" if self.cannot_lose else "no win" if self.cannot_win else "open"
 
     def ends_line(self, position: Position) -> bool:
-        """A win has its strategy. In a loss after the first move, the search finds the traps."""
-        return bool(self.value.moves) and (self.cannot_lose or position.stones > 1)
+        """At a win's strategy. In a loss after the first move, the search finds the traps."""
+        return bool(self.strategy if self.cannot_lose else self.value.moves and position.stones > 1)
 
     def packed_strategy(self) -> bytes:
         return _unpacked(self.strategy)
@@ -101,7 +101,8 @@ def _shipped_lines() -> mmap.mmap:
 @lru_cache(256)
 def shipped_entry(own: int, other: int) -> Entry | None:
     """With its moves turned to fit the position. A strategy fits every mirror image."""
-    if (own | other).bit_count() > MOST_STONES:
+    stones = (own | other).bit_count()
+    if stones > MOST_STONES or (stones > 2 and stones % 2 == 0):  # it follows the second player
         return None
     x, o = (own, other) if own.bit_count() == other.bit_count() else (other, own)
     (moves, images), lines = _least_image(x, o), _shipped_lines()

@@ -88,7 +88,7 @@ class Choice:
             return self._kept_win()
         best = max(moves, key=lambda move: (self._bonuses.get(move, 0), self._rng.random()))
         value, budget = self._solver.value, self._workers.budget
-        hurried = budget.nodes < QUICK_NODES or budget.deadline - budget.began < _QUICK_NANOSECONDS
+        hurried = budget.nodes < QUICK_NODES or budget.nanoseconds < _QUICK_NANOSECONDS
         if value.result is Result.DRAW and hurried:  # where the book ends, it could not be kept
             value = Value()
         # A trap need not be the longest defence.

@@ -11,6 +11,8 @@ from .book import shipped_entry
 from .proven import Proven
 
 _MOST_POSITIONS = 10_000  # beyond that, the half that was asked for longest ago is forgotten
+_EARLY_STONES = 9  # later positions are seldom in the book, so only a search's own is looked up
+_UNPACKING_NANOSECONDS = 60  # for a character of the book; a hurried move goes without
 _LATEST_STRATEGIES = 3  # they may be either side's
 
 
@@ -32,7 +34,10 @@ class Knowledge:
 
     def about(self, own: int, other: int) -> Proven:
         """The position's record, which the caller may add to."""
-        proven = self._positions.pop((own, other), None) or self._from_book(own, other) or Proven()
+        if not (proven := self._positions.pop((own, other), None)):
+            proven = Proven()
+            if (own | other).bit_count() <= _EARLY_STONES:
+                self._add_book(proven, own, other)
         if len(self._positions) >= _MOST_POSITIONS:
             self._positions = dict(islice(self._positions.items(), _MOST_POSITIONS // 2, None))
         self._positions[own, other] = proven
@@ -42,6 +47,8 @@ class Knowledge:
         """As `about`, with what follows from the positions next to it and earlier strategies."""
         own, other = boards(position)
         proven = self.about(own, other)
+        if position.stones > _EARLY_STONES:
+            self._add_book(proven, own, other)
         if position.history:
             last = position.history[-1]
             if (earlier := self.about(other ^ 1 << last, own)).best == last:
@@ -76,20 +83,17 @@ class Knowledge:
             return ()
         return entry.moves if entry.cannot_lose or not entry.ends_line(position) else ()
 
-    def _from_book(self, own: int, other: int) -> Proven | None:
-        entry = self.book and self._workers.rules == FOUR and shipped_entry(own, other)
-        if not entry:
-            return None
-        proven, best = Proven(), entry.moves[0] if entry.moves else None
-        proven.add(Proven(entry.value, best, entry.cannot_win, entry.cannot_lose))
-        return proven
+    def _add_book(self, proven: Proven, own: int, other: int) -> None:
+        if entry := self.book and self._workers.rules == FOUR and shipped_entry(own, other):
+            best = entry.moves[0] if entry.moves else None
+            proven.add(Proven(entry.value, best, entry.cannot_win, entry.cannot_lose))
 
     def _strategies(self, position: Position) -> Iterator[bytes]:
         """The one last followed, and this game's latest: from a search, and from the book."""
         if self._followed:
             yield self._followed
         (own, other), searched = boards(position), 0
-        booked = self.book and position.rules == FOUR
+        booked, budget = self.book and position.rules == FOUR, self._workers.budget
         for move in None, *reversed(position.history):
             if move is not None:
                 own, other = other ^ 1 << move, own
@@ -97,6 +101,7 @@ class Knowledge:
             if proven and proven.strategy and searched < _LATEST_STRATEGIES:
                 searched += 1
                 yield proven.strategy.packed
-            if booked and (entry := shipped_entry(own, other)) and entry.strategy:
+            entry = booked and shipped_entry(own, other)
+            if entry and 0 < len(entry.strategy) * _UNPACKING_NANOSECONDS < budget.nanoseconds:
                 booked = False
                 yield entry.packed_strategy()

@@ -70,10 +70,32 @@ def test_every_entry_is_found_without_reading_the_book():
         assert shipped_entry(absent.mover, absent.opponent) is None
 
 
-def test_every_win_has_a_strategy_that_is_as_quick_as_its_claim():
+def test_every_line_of_the_second_player_is_closed_and_every_entry_checked():
+    for position, entry in shipped_book().items():
+        assert entry.checked and entry.value.proven
+        assert entry.closed or entry.ends_line(position) or position.stones in (0, 2)
+    assert BOOK_FILE.stat().st_size < 10**7
+
+
+def test_a_late_entry_is_played_and_solved_without_a_search():
+    position = max(shipped_book(), key=lambda each: each.stones)
+    entry, few = shipped_book()[position], Limits(nodes=1000)
+    assert Engine(hash_mb=1).choose(position, few) in entry.moves
+    assert Engine(hash_mb=1).solve(position, few).value == entry.value
+    *_, analysis = Engine(hash_mb=1).analyze(position, few)
+    assert analysis.value == entry.value
+
+
+def test_a_hurried_move_leaves_a_great_strategy_packed():
+    *_, hurried = Engine(hash_mb=1).search("a4 b7", Limits(time=0.01))
+    *_, usual = Engine(hash_mb=1).search("a4 b7", Limits(time=0.05))
+    assert not hurried.value.proven and usual.value.result is Result.WIN
+
+
+def test_a_win_that_ends_a_line_has_a_strategy_that_is_as_quick_as_its_claim():
     engine = Engine(hash_mb=1)
     for position, entry in shipped_book().items():
-        if entry.value.result is Result.WIN:
+        if entry.value.result is Result.WIN and not entry.closed:
             *_, info = engine.search(position, Limits(nodes=0))
             assert info.value.result is Result.WIN and info.value.moves <= entry.value.moves
 
