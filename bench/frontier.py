@@ -1,62 +1,29 @@
 """The hard positions of frontier.txt and wins.txt. Each starts from an empty table.
 
-python -m bench.frontier [undecided|three_stones|every_move|threads|hurried|certificates ...]
+python -m bench.frontier [threads|hurried|certificates ...]
 """
 
-import random
 import tempfile
 import time
 from collections import Counter
-from itertools import islice
 from pathlib import Path
 
 import fastsearch
-from fastsearch import Engine, Limits, Position, Result, Value
+from fastsearch import Engine, Limits, Position, Result
 from fastsearch.certify.writing import write_proof
 
-from .fresh import fresh_positions
 from .parts import chosen
 from .solving import solve_all
-from .suites import Case, read_suite
+from .suites import Case, read_suite, split_wins
 
 
 def _cases(*results: Result, suite: str = "frontier") -> list[Case]:
     return [case for case in read_suite(suite) if case.known.result in results]
 
 
-def undecided() -> None:
-    solutions = solve_all(
-        Engine(threads=2, book=False), _cases(Result.UNKNOWN), weak=True, seconds=5
-    )
-    proven = sum(solution.value.proven for solution in solutions)
-    print(f"{proven} of the {len(solutions)} ? positions decided in 5 s each, on two threads")
-
-
-def three_stones() -> None:
-    chance, cases = random.Random(1), []
-    for _ in range(100):
-        moves = chance.sample(Position().legal_moves(), 3)
-        cases.append(Case(Position.parse(" ".join(map(str, moves))), Value()))
-    solutions = solve_all(Engine(threads=2, book=False), cases, weak=True, seconds=5)
-    proven = sum(solution.value.proven for solution in solutions)
-    print(
-        f"{proven} of {len(cases)} random positions of three stones decided in 5 s, on two threads"
-    )
-
-
-def every_move() -> None:
-    engine, whole = Engine(threads=2, book=False), 0
-    positions = (p for p in fresh_positions(random.Random(2)) if 4 <= p.stones <= 8)
-    for position in islice(positions, 0, 240, 4):
-        engine.new_game()
-        *_, analysis = engine.analyze(position, Limits(time=1), weak=True)
-        whole += all(value.proven for value in analysis.moves.values())
-    print(f"{whole} of 60 positions of 4 to 8 stones have every move proven in 1 s, on two threads")
-
-
 def threads() -> None:
     engines = Engine(book=False), Engine(threads=2, book=False)
-    for name, cases in ("draws", _cases(Result.DRAW)), ("wins", read_suite("wins")):
+    for name, cases in ("draws", _cases(Result.DRAW)), ("wins", split_wins()[0]):
         rows = [
             [solve_all(engine, [case], weak=True)[0].seconds for engine in engines]
             for case in cases
@@ -115,5 +82,5 @@ def certificates() -> None:
 
 
 if __name__ == "__main__":
-    for part in chosen(undecided, three_stones, every_move, threads, hurried, certificates):
+    for part in chosen(threads, hurried, certificates):
         part()

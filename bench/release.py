@@ -1,11 +1,12 @@
 """This checkout beside a release from git, by turns in one run. Neither uses the book.
 
-python -m bench.release [wins|frontier|speed|startup ...]
+python -m bench.release [wins|frontier|reach|speed|startup ...]
 """
 
 import io
 import json
 import os
+import random
 import statistics
 import subprocess
 import sys
@@ -13,13 +14,15 @@ import tarfile
 import tempfile
 import time
 from contextlib import ExitStack
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from fastsearch import Position, Result, Value
 
+from .fresh import fresh_positions
 from .parts import chosen
-from .suites import Case, read_suite
+from .suites import Case, read_suite, split_wins
 
 RELEASE = "896dc2d"
 _CHECKOUT = Path(__file__).parents[1]
@@ -27,7 +30,6 @@ _CHECKOUT = Path(__file__).parents[1]
 
 class Answer(NamedTuple):
     value: Value
-    best: str
     seconds: float
 
 
@@ -62,12 +64,12 @@ class Version:
         seconds: float | None = None,
         threads: int = 1,
     ) -> Answer:
-        """The `job` is `weak` or `exact`."""
+        """The `job` is `weak`, `exact`, or `moves`, which has a value only if every move has."""
         assert self._worker.stdin and self._worker.stdout
         request = json.dumps([str(position), job, seconds, threads])
         print(request, file=self._worker.stdin, flush=True)
-        result, moves, exact, best, taken = json.loads(self._worker.stdout.readline())
-        return Answer(Value(Result(result), moves, exact), best, taken)
+        result, moves, exact, taken = json.loads(self._worker.stdout.readline())
+        return Answer(Value(Result(result), moves, exact), taken)
 
     def solve(self, case: Case, job: str, seconds: float | None = None, threads: int = 1) -> Answer:
         answer = self.ask(case.position, job, seconds, threads)
@@ -101,20 +103,34 @@ def frontier(*versions: Version) -> None:
 
 
 def wins(ours: Version, theirs: Version) -> None:
-    lines = (_CHECKOUT / "bench/positions/wins.txt").read_text().splitlines()
-    opened = {Position.parse(line.split(";")[0]) for line in lines if line.endswith("open")}
-    cases = [case for case in read_suite("wins") if case.position not in opened]
+    cases, opened = split_wins()
     pairs = [[version.solve(case, "weak").seconds for version in (ours, theirs)] for case in cases]
     new, old = map(sum, zip(*pairs, strict=True))
     usual = statistics.median(old / new for new, old in pairs)
     print(
         f"{len(cases)} wins: {new:.1f} s against {old:.1f}, {old / new:.1f}x; median {usual:.1f}x"
     )
-    for position in sorted(opened, key=str):
+    for position, _ in opened:
         answer = ours.ask(position, "weak", 5)
         print(
             f"{position}, open in the release: {answer.value}, {answer.seconds:.2f} s", flush=True
         )
+
+
+def reach(*versions: Version) -> None:
+    """How many hard positions are decided in a given time, on two threads."""
+    chance, cells = random.Random(1), Position().legal_moves()
+    unknown = [case.position for case in read_suite("frontier") if not case.known.proven]
+    threes = [Position.parse(" ".join(map(str, chance.sample(cells, 3)))) for _ in range(100)]
+    early = (p for p in fresh_positions(random.Random(2)) if 4 <= p.stones <= 8)
+    for name, positions, job, seconds in (
+        ("? positions of frontier.txt", unknown, "weak", 5),
+        ("random positions of three stones", threes, "weak", 5),
+        ("positions of 4 to 8 stones, every move", list(islice(early, 0, 240, 4)), "moves", 1),
+    ):
+        rows = [[each.ask(p, job, seconds, 2).value.proven for each in versions] for p in positions]
+        ours, theirs = map(sum, zip(*rows, strict=True))
+        print(f"{len(rows)} {name}, in {seconds} s: {ours} against {theirs}", flush=True)
 
 
 def speed(*versions: Version) -> None:
@@ -147,7 +163,7 @@ def startup(*versions: Version) -> None:
 
 
 if __name__ == "__main__":
-    parts = chosen(wins, frontier, speed, startup)
+    parts = chosen(wins, frontier, reach, speed, startup)
     with ExitStack() as stack:
         pair = Version(None, stack), Version(RELEASE, stack)
         for part in parts:

@@ -7,7 +7,7 @@ import json
 import sys
 from functools import lru_cache
 
-from fastsearch import Engine, Limits, Position
+from fastsearch import Engine, Limits, Position, Value
 
 
 @lru_cache(1)
@@ -16,12 +16,18 @@ def _engine(threads: int) -> Engine:
 
 
 def answer(moves: str, job: str, seconds: float | None, threads: int) -> list[object]:
-    """The result, its distance, whether that is exact, the move, and the seconds taken."""
+    """The result, its distance, whether that is exact, and the seconds taken."""
     engine, position, limits = _engine(threads), Position.parse(moves), Limits(time=seconds)
     engine.new_game()
-    solution = engine.solve(position, limits, weak=job == "weak")
-    value = solution.value
-    return [value.result.value, value.moves, value.exact, str(solution.best), solution.seconds]
+    if job == "moves":
+        for found in engine.analyze(position, limits):
+            if whole := all(value.proven for value in found.moves.values()):
+                break
+        value, taken = found.value if whole else Value(), found.seconds
+    else:
+        solution = engine.solve(position, limits, weak=job == "weak")
+        value, taken = solution.value, solution.seconds
+    return [value.result.value, value.moves, value.exact, taken]
 
 
 if __name__ == "__main__":

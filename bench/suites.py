@@ -38,6 +38,16 @@ def read_suite(name: str) -> list[Case]:
     return [Case(Position.parse(moves), _value(text)) for moves, text, *_ in pairs]
 
 
+def split_wins() -> tuple[list[Case], list[Case]]:
+    """The cases of wins.txt that release 896dc2d decided, and those that it left `open`."""
+    lines = (_HERE / "positions" / "wins.txt").read_text().splitlines()
+    opened = {Position.parse(line.split(";")[0]) for line in lines if line.endswith("open")}
+    cases = read_suite("wins")
+    return [c for c in cases if c.position not in opened], [
+        c for c in cases if c.position in opened
+    ]
+
+
 def build_baseline(folder: Path) -> Path | None:
     """The compiled solver.c, or None without a compiler."""
     if not (compiler := shutil.which("cc")):
