@@ -124,11 +124,11 @@ class Team:
         if len(weights) != layout.FEATURES:
             raise FastsearchError(f"there are {layout.FEATURES} weights, not {len(weights)}")
         old, weights = self._setup, tuple(weights)
-        if rules != old.rules:
+        if other_rules := rules != old.rules:
             self.load(rules)
             self._bound = {}
         self.budget = budget
-        forget = self._forget or rules != old.rules or weights != old.weights
+        forget = self._forget or other_rules or weights != old.weights
         age = old.age % layout.LAST_AGE + 1
         if age == 1:
             old.table.wipe()

@@ -47,6 +47,7 @@ class Knowledge:
         """As `about`, with what follows from the positions next to it and earlier strategies."""
         own, other = boards(position)
         proven = self.about(own, other)
+        remembers = len(self._positions) > 1  # else a short solve is spared the look at each move
         if position.stones > _EARLY_STONES:
             self._add_book(proven, own, other)
         if position.history:
@@ -61,7 +62,7 @@ class Knowledge:
                     proven.add(Proven.decided(winning, *found[:2], found))
         if proven.strategy:
             self._followed = proven.strategy.packed
-        for move in moves_in(position.empty):
+        for move in moves_in(position.empty) if remembers else ():
             if later := self._positions.get((other, own | 1 << move)):
                 proven.add(later.before(move))
         return proven
