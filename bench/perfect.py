@@ -53,6 +53,27 @@ def announced() -> None:
         print(f"{name}: {kept[True]} kept of {kept[True] + kept[False]} announced", flush=True)
 
 
+def draws() -> None:
+    """Every reply to a draw that a search announced, met from an empty 1 MB table in 0.05 s."""
+    announcer, judge = Engine(seed=1, book=False), Engine(hash_mb=512, book=False)
+    engine, answers, games = Engine(hash_mb=1, seed=1, book=False), Counter[str](), 0
+    for case in [case for case in read_suite("frontier") if case.known.result is Result.DRAW][::3]:
+        announcer.new_game()
+        *_, info = announcer.search(case.position, Limits(time=0.5))
+        if info.value.result is not Result.DRAW:
+            continue
+        games, after = games + 1, case.position.play(info.best)
+        for position in map(after.play, after.legal_moves()):
+            engine.new_game()
+            *_, info = engine.search(position, _HURRIED)
+            if info.value.proven:
+                answers["lost" if info.value.result is Result.LOSS else "proven"] += 1
+                continue
+            value = judge.solve(position.play(info.best), Limits(time=20), weak=True).value
+            answers[{Result.WIN: "lost", Result.UNKNOWN: "open"}.get(value.result, "kept")] += 1
+    print(f"{answers.total()} replies to {games} announced draws: {dict(answers)}", flush=True)
+
+
 def closure() -> None:
     """How far the book is closed. A sample of the positions that it leaves out is solved again."""
     book, engine = (
@@ -91,5 +112,5 @@ def games() -> None:
 
 
 if __name__ == "__main__":
-    for part in chosen(announced, closure, games):
+    for part in chosen(announced, draws, closure, games):
         part()
