@@ -19,6 +19,7 @@ _SAVE_SECONDS = 2
 
 
 def book(
+    context: typer.Context,
     out: OutOption,
     nodes: Annotated[
         int | None,
@@ -62,8 +63,10 @@ def book(
     from fastsearch.players.registry import compile_players
     from fastsearch.search.book import format_book, parse_book
     from fastsearch.system.executor import open_executor
+    from fastsearch.system.outputs import reserved
     from fastsearch.system.textfile import read_text, write_atomically
 
+    context.with_resource(reserved(out, "book command"))
     entries = parse_book(read_text(out, _MOST_BYTES)) if out.exists() or certify else {}
     if certify and (retry or not entries):
         raise FastsearchError("--certify adds no entries: build the book first, without it")

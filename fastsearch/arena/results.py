@@ -16,6 +16,7 @@ from typing import Any
 from ..errors import FastsearchError, blame
 from ..records.resultsfile import FORMAT, VERSION, PlayedGame, ResultsReader, Withdrawal
 from ..system.interrupts import ctrl_c_deferred
+from ..system.outputs import reserved
 
 _SIGNATURE = json.dumps({"format": FORMAT})[:-1].encode()
 _CHUNK = 1 << 20
@@ -121,22 +122,15 @@ def open_results(
     name: str | os.PathLike[str], settings: Mapping[str, Any]
 ) -> Iterator[ResultsFile]:
     """Go on with the file, or start one with `settings`, and lock a second referee out."""
-    import filelock
-
     path = Path(os.path.abspath(os.path.expanduser(name)))
     if path.exists() and not path.is_file():
         raise FastsearchError(f"{name} is not a plain file, so it cannot hold results")
-    real = path.resolve()
-    lock = filelock.FileLock(real.with_name(f".{real.name[:200]}.lock"), timeout=0)
-    try:
-        with closing(ResultsFile(path)) as results, lock:
-            with blame(os.fspath(name)):
-                results.read(settings)
-            try:
-                yield results
-            except KeyboardInterrupt:
-                results.follow()
-                raise
+    with closing(ResultsFile(path)) as results, reserved(name, "referee"):
+        with blame(os.fspath(name)):
+            results.read(settings)
+        try:
+            yield results
+        except KeyboardInterrupt:
             results.follow()
-    except filelock.Timeout:
-        raise FastsearchError(f"{name} is in use by another referee") from None
+            raise
+        results.follow()

@@ -3,7 +3,8 @@
 import mmap
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +21,19 @@ def writable(path: str | os.PathLike[str]) -> Path:
     if not os.access(file if file.exists() else folder, os.W_OK):
         raise FastsearchError(f"cannot write {file}: permission is denied")
     return file
+
+
+@contextmanager
+def reserved(path: str | os.PathLike[str], rival: str) -> Iterator[None]:
+    """Keep another process from a file that is written again and again, or one's work is lost."""
+    import filelock
+
+    real = Path(path).expanduser().resolve()
+    try:
+        with filelock.FileLock(real.with_name(f".{real.name[:200]}.lock"), timeout=0):
+            yield
+    except filelock.Timeout:
+        raise FastsearchError(f"{path} is in use by another {rival}") from None
 
 
 @dataclass(frozen=True)

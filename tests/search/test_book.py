@@ -23,6 +23,7 @@ from fastsearch.search.book import (
     parse_book,
     shipped_entry,
 )
+from fastsearch.system.outputs import reserved
 
 
 @cache
@@ -168,6 +169,13 @@ def test_the_command_resumes_and_leaves_other_files_alone(run_cli, tmp_path):
     file.write_text("my notes\n")
     assert run_cli("book", "--out", file).returncode == 2
     assert file.read_text() == "my notes\n"
+
+
+def test_a_second_command_does_not_write_over_the_first_ones_work(run_cli, tmp_path):
+    with reserved(file := tmp_path / "book.txt", "test"):
+        finished = run_cli("book", "--out", file, "--nodes", 1000, "--hash", 1)
+    assert finished.returncode == 2 and "in use by another book command" in finished.stderr
+    assert not file.exists()
 
 
 def test_analysis_starts_from_the_book_unless_it_is_shut():
