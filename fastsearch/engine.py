@@ -132,7 +132,8 @@ class Engine:
             for mirror in mirrors
         }
         rng.shuffle(mirrors)  # for variety
-        for info in Choice(self._workers, self._knowledge, position, limits.depth, rng, bonuses):
+        learned = bonuses, self._experience.draws(position)
+        for info in Choice(self._workers, self._knowledge, position, limits.depth, rng, *learned):
             mirror = max(mirrors, key=lambda each: earned.get(Move(each[info.best]), 0))
             info = replace(info, line=tuple(Move(mirror[move]) for move in info.line))
             if info.value.result is Result.DRAW:

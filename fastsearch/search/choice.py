@@ -31,6 +31,7 @@ _EARLY_SHARE = 0.8  # of the budget; the rest is for checking the last choice
 _GROWTH = 1.2  # of the effort from one ply to the next, at least
 _TRAP_SHARE = 3  # nodes for the trees, for each node of alpha-beta
 _PROVING_SHARE, _HOPEFUL_SHARE = 10, 24  # for the provers likewise; and while a win looks near
+_STALE = 0.1  # the chances that a trap loses each time that it fails
 _POINT = 4000  # the score that a whole point of chances is worth
 
 
@@ -41,7 +42,8 @@ def _fitting(solver: Solver, effort: int, share: int = 1) -> int:
 class Choice:
     """One search for a move. Iterating runs it, and the last `Info` is the answer.
 
-    `bonuses` are added to the chances of moves, among those that keep what is proven.
+    `bonuses` are added to the chances of moves, among those that keep what is proven. `draws`
+    counts the earlier games that each only drew: in a proven draw, trying another risks nothing.
     """
 
     def __init__(
@@ -52,13 +54,14 @@ class Choice:
         depth: int | None,
         chance: random.Random,
         bonuses: Mapping[Move, float],
+        draws: Mapping[Move, int],
     ) -> None:
         self._workers, self._knowledge, self._position = workers, knowledge, position
         self._depth = max(1, min(position.empty.bit_count(), 64 if depth is None else depth))
         self._reached = 0
         self._early = workers.budget.share(_EARLY_SHARE)
         self._solver = Solver(workers, boards(position), knowledge.recall(position), eager=False)
-        self._rng, self._bonuses = chance, bonuses
+        self._rng, self._bonuses, self._draws = chance, bonuses, draws
         self._traps = self._forecast(gambling=False)
         self._replies: dict[Move, Solver] = {}
 
@@ -209,7 +212,9 @@ class Choice:
             if self._traps:
                 growing = self._traps.explore(moves, effort, self._early)
                 chances = self._traps.chances()
-                favourites = sorted(chances, key=lambda move: -chances[move])
+                favourites = sorted(
+                    chances, key=lambda move: _STALE * self._draws.get(move, 0) - chances[move]
+                )
             else:
                 growing = search.deepen(self._early) and search.depth < _DRAWN_DEPTH
                 favourites = [search.best] if search.best in moves else []
