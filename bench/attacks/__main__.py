@@ -7,6 +7,7 @@ import argparse
 import math
 import random
 import time
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -79,10 +80,22 @@ def train(minutes: float, nodes: int, rate: float) -> None:
     write_atomically(MODEL_FILE, model.stored())
 
 
+def average(files: list[Path]) -> None:
+    """The mean of runs that began from one file does better than any of them."""
+    models, mean = [AttackModel(file.read_bytes()) for file in files], AttackModel()
+    mean.dense.data = torch.stack([model.dense.data for model in models]).mean(0)
+    mean.shapes.data = torch.stack([model.shapes.data for model in models]).mean(0)
+    write_atomically(MODEL_FILE, mean.stored())
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser("python -m bench.attacks", description=__doc__)
     parser.add_argument("--minutes", type=float, default=10, help="of processor time")
-    parser.add_argument("--nodes", type=int, default=500_000, help="the most for one search")
-    parser.add_argument("--rate", type=float, default=0.004, help="of learning, at first")
+    parser.add_argument("--nodes", type=int, default=200_000, help="that make a search hard")
+    parser.add_argument("--rate", type=float, default=0.001, help="of learning, at first")
+    parser.add_argument("--average", type=Path, nargs="+", help="these files, and do not train")
     options = parser.parse_args()
-    train(options.minutes, options.nodes, options.rate)
+    if options.average:
+        average(options.average)
+    else:
+        train(options.minutes, options.nodes, options.rate)

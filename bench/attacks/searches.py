@@ -24,16 +24,16 @@ _COSTS_AND_LIMITS = [
     *((_LABELLING, limit) for limit in (460, 540, 620)),
     *((DeepParameters(), limit) for limit in (750, 900, 1050)),
 ]
-_EASY_NODES = 20_000  # most searches take fewer, and only some of those are learned from
-_HARD_NODES, _FEWEST_ALLOWED = 40_000, 100_000
-_VARIED_SHARE = 0.6
+_VARIED_SHARE = 0.4
 _MOST_SAMPLES = 4000
 
 
 class AttackSearcher:
-    def __init__(self, most_nodes: int, chance: random.Random) -> None:
+    """Most searches take fewer than `hard_nodes`, and only some of those are learned from."""
+
+    def __init__(self, hard_nodes: int, chance: random.Random) -> None:
         self.workers = Workers(FOUR, 4, units=())
-        self._most_nodes, self._chance = most_nodes, chance
+        self._hard_nodes, self._chance = hard_nodes, chance
         self._positions = fresh_positions(self._chance)
         self._hard_wins: deque[tuple[int, int, bool]] = deque(maxlen=1000)
         self._samples = np.zeros((_MOST_SAMPLES, layout.SAMPLE_WORDS), np.int64)
@@ -45,11 +45,11 @@ class AttackSearcher:
         workers.parameters = Parameters(costs)
         workers.clear()
         workers.begin(FOUR, Budget.start(Limits()))
-        nodes = min(int(_FEWEST_ALLOWED / (1 - chance.random())), self._most_nodes)
+        nodes = int(self._hard_nodes * min(2.5 / (1 - chance.random()), 20))
         attack = workers.prove_deeply(own, other, winning, limit, nodes=nodes)
-        if attack and attack.strategy and workers.nodes > _HARD_NODES:
+        if attack and attack.strategy and workers.nodes > 0.75 * self._hard_nodes:
             self._hard_wins.append(task)
-        if chance.random() > workers.nodes / _EASY_NODES:
+        if chance.random() > workers.nodes / self._hard_nodes:
             return self._samples[:0]
         kernel, seed = workers.unit(layout.SampleKernel), chance.getrandbits(60)
         words = (ctypes.c_int64 * self._samples.size).from_buffer(self._samples.data)

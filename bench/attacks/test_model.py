@@ -18,7 +18,7 @@ def test_the_model_is_stored_as_it_was_read() -> None:
 
 def test_the_trainer_and_the_kernel_rate_positions_alike() -> None:
     torch.set_num_threads(1)
-    searcher, compared = AttackSearcher(100_000, random.Random(1)), 0
+    searcher, compared = AttackSearcher(20_000, random.Random(1)), 0
     while not len(samples := torch.from_numpy(searcher.search())):
         pass
     useful = (samples[:, USEFUL, None] >> torch.arange(64) & 1).bool()

@@ -31,7 +31,10 @@ def book(
         ),
     ] = None,
     retry: Annotated[
-        bool, typer.Option("--retry", help="Try the open positions afresh, as after an upgrade.")
+        bool,
+        typer.Option(
+            "--retry", help="Try open positions and close lines afresh, as after an upgrade."
+        ),
     ] = False,
     certify: Annotated[
         bool, typer.Option("--certify", help="Check the proof behind each entry, and add none.")
@@ -71,7 +74,10 @@ def book(
     if certify and (retry or not entries):
         raise FastsearchError("--certify adds no entries: build the book first, without it")
     if retry:
-        entries = {p: e if e.value.proven else replace(e, nodes=0) for p, e in entries.items()}
+        entries = {
+            position: replace(entry, closed=False, nodes=entry.nodes if entry.value.proven else 0)
+            for position, entry in entries.items()
+        }
     write_atomically(out, format_book(entries))
     compile_players(["engine"], FOUR)
     failed, saved = False, time.monotonic()

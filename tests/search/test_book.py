@@ -166,6 +166,10 @@ def test_the_command_resumes_and_leaves_other_files_alone(run_cli, tmp_path):
     assert solved and all(after[position] == before[position] for position in solved)
     assert sum(entry.value.proven for entry in after.values()) > len(solved) + 10
 
+    file.write_text(f"{HEADER}\na2 b2 c2 ; draw ; d4 ; 1 ; closed\n")
+    assert run_cli("book", "--out", file, "--nodes", 1, "--retry", *options).returncode == 0
+    assert "a2 b2 c2 ; draw ; d4 ; 1\n" in file.read_text()
+
     file.write_text("my notes\n")
     assert run_cli("book", "--out", file).returncode == 2
     assert file.read_text() == "my notes\n"
