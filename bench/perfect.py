@@ -35,7 +35,7 @@ def announced() -> None:
     """At 0.05 s a move with a 1 MB table, against the engine itself."""
     book, opponent = parse_book(BOOK_FILE.read_text(encoding="utf-8")), Engine(hash_mb=64, seed=2)
     longest = sorted(
-        (p for p in book if book[p].value.result is Result.WIN),
+        (p for p in book if book[p].value.result is Result.WIN and book[p].strategy),
         key=lambda p: -(book[p].value.moves or 0),
     )
     drawn = [position for position in book if book[position].value.result is Result.DRAW]
@@ -107,6 +107,8 @@ def games() -> None:
                 continue
             *_, info = engine.search(position, Limits(time=1))
             proven[info.value.proven] += 1
+            if not info.value.proven:
+                print(f"not proven: {position}")
             position = position.play(info.best)
     print(f"{proven[False]} of {proven.total()} early moves are not proven")
 

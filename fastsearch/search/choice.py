@@ -79,7 +79,10 @@ class Choice:
         moves = forced or kernel.find_sensible_moves(own, other) & empty
         if not (forced or moves.bit_count() < 2):
             yield from self._deepen(moves)
-        elif (value := solver.advance(_VERDICT_EFFORT)).result is Result.WIN:
+            return
+        if self._knowledge.has_safe_move(self._position):  # so that an announced draw stays known
+            solver.advance(_DRAWN_EFFORT, weak=True, budget=self._early)
+        if (value := solver.advance(_VERDICT_EFFORT)).result is Result.WIN:
             yield self._kept_win()
         else:
             if not value.proven:
