@@ -21,6 +21,7 @@ from .variation import best_line
 _FIRST_EFFORT = 4000
 _DOUBT_EFFORT = 8000  # on the position, for each best move that is refuted
 _VERDICT_EFFORT = 20_000  # on the value of a forced move
+_DRAWN_VERDICT_EFFORT = 30_000_000  # likewise in a drawn game; most need far less
 _SHORTENING_EFFORT = 2_000_000
 _STRATEGY_EFFORT = 100_000_000  # it takes far less, unless the table has lost the proof
 _DRAWN_EFFORT = 10_000_000  # on setting problems in a proven draw
@@ -81,7 +82,7 @@ class Choice:
             yield from self._deepen(moves)
             return
         if self._knowledge.has_safe_move(self._position):  # so that an announced draw stays known
-            solver.advance(_DRAWN_EFFORT, weak=True, budget=self._early)
+            solver.advance(_DRAWN_VERDICT_EFFORT, weak=True, budget=self._early)
         if (value := solver.advance(_VERDICT_EFFORT)).result is Result.WIN:
             yield self._kept_win()
         else:

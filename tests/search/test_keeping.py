@@ -131,6 +131,15 @@ def test_a_weak_analysis_agrees_with_solving_each_move(engine):
                     assert engine.solve(after, weak=True).value.before_move().result is value.result
 
 
+def test_a_forced_block_in_a_drawn_game_has_its_value():
+    engine, before = Engine(hash_mb=16, book=False), Position.parse("h5 e5 h4 h6 f4 d5 h3")
+    after = before.play("h2")
+    assert not last(Engine(hash_mb=16, book=False).search(before)).value.proven
+    engine.solve(before.undo(), weak=True)
+    info = last(engine.search(before))
+    assert (before.play(info.best), info.value.result) == (after, Result.DRAW)
+
+
 def game_against(engine, opponent):
     position = Position.parse("e5")
     engine.new_game()
