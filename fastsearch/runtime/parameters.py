@@ -27,7 +27,7 @@ class Parameters(NamedTuple):
     shortening_prices: tuple[float, float, float] = (8, 16, 1)
     # The first nodes of an exact solve favour the bounded prover, whose wins are shorter. After
     # them it waits for a first proof, wherever deep wins are looked for.
-    head_start: int = 50_000
+    head_start: int = 15_000
     late_attack_price: float = 8  # of the search for deep wins, until then
     # A search for deep wins costs 1 at the usual difficulty, and twice that for each doubling more.
     deep_wins: bool = True
