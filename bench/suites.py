@@ -43,9 +43,8 @@ def split_wins() -> tuple[list[Case], list[Case]]:
     lines = (_HERE / "positions" / "wins.txt").read_text().splitlines()
     opened = {Position.parse(line.split(";")[0]) for line in lines if line.endswith("open")}
     cases = read_suite("wins")
-    return [c for c in cases if c.position not in opened], [
-        c for c in cases if c.position in opened
-    ]
+    decided = [case for case in cases if case.position not in opened]
+    return decided, [case for case in cases if case.position in opened]
 
 
 def build_baseline(folder: Path) -> Path | None:

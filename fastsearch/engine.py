@@ -124,7 +124,8 @@ class Engine:
         # Without a clock, the same call must give the same answer.
         timed = limits.time is not None
         rng = self._random if timed else random.Random(f"{self._seed} {position.board_string()}")
-        mirrors, earned = position.mirrors, self._experience.bonuses(position)
+        mirrors = position.mirrors
+        earned, draws = self._experience.recall(position)
         # The search takes a move for all its mirror images, so it is as good as the best of them.
         bonuses = {
             Move(mirror[move]): max(earned.get(Move(each[move]), 0) for each in mirrors)
@@ -132,8 +133,8 @@ class Engine:
             for mirror in mirrors
         }
         rng.shuffle(mirrors)  # for variety
-        learned = bonuses, self._experience.draws(position)
-        for info in Choice(self._workers, self._knowledge, position, limits.depth, rng, *learned):
+        choice = Choice(self._workers, self._knowledge, position, limits.depth, rng, bonuses, draws)
+        for info in choice:
             mirror = max(mirrors, key=lambda each: earned.get(Move(each[info.best]), 0))
             info = replace(info, line=tuple(Move(mirror[move]) for move in info.line))
             if info.value.result is Result.DRAW:

@@ -1,7 +1,6 @@
 """What earlier games against an opponent say about the moves of this one."""
 
 from collections import Counter, deque
-from collections.abc import Iterator
 
 from ..move import Move
 from ..position import Position, Side
@@ -18,32 +17,29 @@ class Experience:
         """An unfinished game counts as lost: it was given up, or ruled on."""
         self._games.append((game, side))
 
-    def bonuses(self, position: Position) -> dict[Move, float]:
-        """For each move that was played here before. Mirror images differ: an opponent's may."""
+    def recall(self, position: Position) -> tuple[dict[Move, float], Counter[Move]]:
+        """For each move that was played here before, its bonus and the games that it drew.
+
+        Mirror images differ: an opponent's may.
+        """
         bonuses: dict[Move, float] = {}
-        for move, game in self._played(position):
-            if game.winner is position.turn:
-                bonuses[move] = _WON
-            elif game.winner or not game.is_over:
-                bonuses[move] = min(bonuses.get(move, 0), 0) + _LOST
-            else:
-                bonuses[move] = min(bonuses.get(move, 0), 0)
-        return bonuses
-
-    def draws(self, position: Position) -> Counter[Move]:
-        """How often each move has led from here to a draw."""
-        played = self._played(position)
-        return Counter(move for move, game in played if game.is_over and not game.winner)
-
-    def _played(self, position: Position) -> Iterator[tuple[Move, Position]]:
-        """Each move that was played here, and its game; the latest last."""
+        draws = Counter[Move]()
         for game, side in self._games:
             ply = position.stones - game.stones + len(game.history)
             if (
-                side is position.turn
-                and game.rules == position.rules
-                and 0 <= ply < len(game.history)
+                side is not position.turn
+                or game.rules != position.rules
+                or not 0 <= ply < len(game.history)
             ):
-                later = sum(1 << move for move in game.history[ply:])
-                if (game.x & ~later, game.o & ~later) == (position.x, position.o):
-                    yield game.history[ply], game
+                continue
+            later = sum(1 << move for move in game.history[ply:])
+            if (game.x & ~later, game.o & ~later) == (position.x, position.o):
+                move = game.history[ply]
+                if game.winner is side:
+                    bonuses[move] = _WON
+                elif game.winner or not game.is_over:
+                    bonuses[move] = min(bonuses.get(move, 0), 0) + _LOST
+                else:
+                    bonuses[move] = min(bonuses.get(move, 0), 0)
+                    draws[move] += 1
+        return bonuses, draws
