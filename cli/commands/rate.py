@@ -106,7 +106,7 @@ def _report(name: str, rating: Rating, audit: Audit, rules: Rules) -> None:
         print(f"It gave away {lost} of {judged} {word} positions{share}.")
     print(f"The solver left {audit.unproven} of its moves unjudged.")
     if worst := audit.worst(SHOWN):
-        print("\nIts worst mistakes, as positions for solve --file and explain:")
+        print("\nIts worst mistakes, as positions for solve --weak --file and explain:")
         print(_listed(worst, rules), end="")
 
 

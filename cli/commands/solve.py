@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from functools import partial
 
 from fastsearch.errors import FastsearchError
 from fastsearch.position import Position
@@ -46,29 +47,42 @@ def solve(
     if file is not None:
         if words:
             raise FastsearchError("give a position or --file, not both")
-        return searching.answer_file(file, rules, settings.solve, describe, threads, nodes)
+        search = settings.solve if time or nodes else partial(_solve_aloud, settings)
+        return searching.answer_file(file, rules, search, describe, threads, nodes)
     position = read_position(words, rules or FOUR)
     engine = settings.engine(position.rules, searching.search_threads(threads, nodes))
     with searching.stopped_by_ctrl_c() as stop:
         with progress_bar("Solving", "nodes") as advance:
-            progress = _reporter(advance, is_endless=time is None)
+            report = _reporter("", "Ctrl-C stops with what is known")
+
+            def progress(solution: Solution) -> None:
+                advance(solution.nodes)
+                if time is None:
+                    report(solution)
+
             solution = engine.solve(
                 position, settings.limits, weak=weak, stop=stop, progress=progress
             )
         print(describe(position, solution))
 
 
-def _reporter(advance: Callable[[int], None], is_endless: bool) -> Callable[[Solution], None]:
+def _solve_aloud(settings: SearchSettings, position: Position, threads: int = 1) -> Solution:
+    """With no limit, one position can hold up all the answers after it."""
+    advice = "--time limits each position" + ("" if settings.weak else ", and --weak is quicker")
+    engine, report = settings.engine(position.rules, threads), _reporter(f"{position}: ", advice)
+    return engine.solve(position, settings.limits, weak=settings.weak, progress=report)
+
+
+def _reporter(subject: str, advice: str) -> Callable[[Solution], None]:
     """A long search says what it knows whenever that grows, or its time has doubled."""
     due, told = _QUIET_SECONDS, ""
 
     def report(solution: Solution) -> None:
         nonlocal due, told
-        advance(solution.nodes)
-        if is_endless and (solution.seconds >= due or told not in ("", _known(solution))):
-            advice = "" if told else "; Ctrl-C stops with what is known"
+        if solution.seconds >= due or told not in ("", _known(solution)):
+            ending = "" if told else f"; {advice}"
             due, told = 2 * solution.seconds, _known(solution)
-            notify(f"so far {told} ({_effort(solution)}){advice}")
+            notify(f"{subject}so far {told} ({_effort(solution)}){ending}")
 
     return report
 

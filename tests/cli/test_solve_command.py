@@ -111,6 +111,20 @@ def test_an_endless_search_shows_progress_and_answers_ctrl_c():
     assert process.returncode == 130
 
 
+def test_an_endless_search_in_a_file_names_its_position_and_the_way_out(tmp_path):
+    file = tmp_path / "positions.txt"
+    file.write_text("b2 b4\n")  # a win of the book, whose exact distance is out of reach
+    command = [sys.executable, "-m", "fastsearch_cli", "solve", "--file", file, "--threads=1"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        guard = Timer(100, process.kill)
+        guard.start()
+        told = next((line for line in process.stderr if "so far" in line), "")
+        guard.cancel()
+        process.kill()
+    assert told.startswith("fastsearch: b2 b4: so far win in at most ")
+    assert "--time" in told and "--weak" in told
+
+
 def test_a_file_may_name_its_rules(run_cli):
     options, text = ("solve", "--file", "-", "--json"), "# rules: 3x3:3d\nb2 a2\n"
     assert [a["in"] for a in answers(run_cli(*options, input=text))] == [3]
