@@ -8,17 +8,24 @@ import typer
 
 from fastsearch.coach.review import ReviewedMove, review_record
 from fastsearch.errors import FastsearchError
+from fastsearch.position import Position
 from fastsearch.records.record import Record
+from fastsearch.rules import FOUR, Rules
 
 from .. import options
-from ..arguments import ImageOption, open_game
+from ..arguments import ImageOption, names_a_file, open_game
 from ..display.labels import estimated_json
 from ..display.progress import progress_bar
 from ..display.reviewed import tell_review
 
 
 def review(
-    file: Annotated[str, typer.Argument(help="A saved or pasted game; - is standard input.")],
+    words: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="GAME", help="Moves such as e5 d5, a file, or - for standard input."
+        ),
+    ],
     time: options.TimeOption = 1,
     as_json: options.JsonOption = False,
     image: ImageOption = None,
@@ -34,10 +41,10 @@ def review(
 
     \b
     Examples:
-      fastsearch review game.txt
+      fastsearch review e5 d5 e4 e3 f4
       fastsearch review game.txt --time 5 --image game.png
     """
-    record = open_game(file, rules)
+    record = _read_record(words, rules)
     count = len(record.position.history) - record.given
     if not (count or record.ending):
         raise FastsearchError("the game has no moves to review")
@@ -53,6 +60,19 @@ def review(
     else:
         with suppress(EOFError):
             tell_review(found)
+
+
+def _read_record(words: list[str], rules: Rules | None) -> Record:
+    """One word that holds no moves is a file's name, so that the error says that it is missing."""
+    text = " ".join(words)
+    if text == "-" or names_a_file(text):
+        return open_game(text, rules)
+    try:
+        return Record(Position.parse(text, rules or FOUR))
+    except FastsearchError:
+        if " " in text:
+            raise
+    return open_game(text, rules)
 
 
 def _as_json(record: Record, moves: list[ReviewedMove]) -> str:

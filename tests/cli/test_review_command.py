@@ -75,3 +75,16 @@ def test_an_imposed_opening_is_the_start(run_cli):
     game = '[FEN "startpos moves b2 a2"]\n\n1. a1 c3'
     review = json.loads(run_cli("review", "-", "--rules", "3x3:3d", "--json", input=game).stdout)
     assert (review["start"], [move["move"] for move in review["moves"]]) == ("b2 a2", ["a1", "c3"])
+
+
+def test_the_moves_may_be_typed_after_the_command(run_cli, tmp_path):
+    def review(*words):
+        return run_cli("review", *words, "--rules", "3x3:3d", input="b2 a2", cwd=tmp_path)
+
+    table = review("-").stdout
+    assert "a2??" in table
+    assert review("b2", "a2").stdout == review("B2 a2").stdout == table
+    (tmp_path / "b2").write_text("b2 a2")
+    assert review("b2").stdout == table
+    assert "taken" in review("b2", "b2").stderr
+    assert "missing: No such file" in review("missing").stderr
