@@ -6,9 +6,11 @@ It goes on from the package's file for these rules' kind of line, and keeps repl
 import argparse
 import time
 from concurrent.futures import ThreadPoolExecutor
+from typing import cast
 
 import numpy as np
 import torch
+from torch.optim.swa_utils import AveragedModel
 
 from fastsearch import Rules
 from fastsearch.kernel.abi.cost_words import REPLY_HEAD
@@ -29,6 +31,7 @@ from .searches import Samples, Searcher
 _TURN_SAMPLES, _BATCH = 8192, 512
 _REUSE = 2  # a sample is learned from so many times
 _MOST_KEPT = 3_000_000
+_AVERAGED_FROM = 0.3  # of the run; the mean of the weights since then does better than the last
 _DENSE_RATE, _DECAY = 0.4, 0.003  # the first is beside the embeddings' rate
 
 
@@ -48,7 +51,7 @@ def loss_of(model: CostModel, searcher: Searcher, samples: Samples) -> torch.Ten
     return (total + reply_loss(guesses, rows[replies]).sum()) / len(batch)
 
 
-def train(rules: Rules, minutes: float, threads: int, nodes: int, rate: float) -> None:
+def train(rules: Rules, minutes: float, threads: int, nodes: int, stones: int, rate: float) -> None:
     if not cost_file(rules).exists():
         cost_file(rules).write_bytes(format_costs(random_costs(rules.k)))
     model = CostModel(parse_costs(cost_file(rules).read_bytes()), 4 if rules.diagonals else 2)
@@ -57,8 +60,9 @@ def train(rules: Rules, minutes: float, threads: int, nodes: int, rate: float) -
     )
     torch.set_num_threads(threads)
     rng, kept = np.random.default_rng(), np.zeros((0, SAMPLE_WORDS), np.int64)
-    searchers = [Searcher(rules, int(seed), nodes) for seed in rng.integers(2**62, size=threads)]
+    searchers = [Searcher(rules, int(rng.integers(2**62)), nodes, stones) for _ in range(threads)]
     write_weights(cost_model(rules), model.stored())
+    mean = AveragedModel(model)
     began, done = time.monotonic(), 0.0
     with ThreadPoolExecutor(threads) as pool:
         while done < 1:
@@ -72,7 +76,10 @@ def train(rules: Rules, minutes: float, threads: int, nodes: int, rate: float) -
                 torch.autograd.backward(loss)
                 optimizer.step()
                 write_weights(cost_model(rules), model.stored()._replace(keys=()))
-            write_atomically(cost_file(rules), format_costs(model.stored()))
+            if done < _AVERAGED_FROM:
+                mean = AveragedModel(model)
+            mean.update_parameters(model)
+            write_atomically(cost_file(rules), format_costs(cast(CostModel, mean.module).stored()))
             done = (time.monotonic() - began) / (60 * minutes)
             print(
                 f"{min(done, 1):.0%}: {len(kept):,} samples kept; loss {loss.item():.2f}",
@@ -85,7 +92,8 @@ if __name__ == "__main__":
     parser.add_argument("rules", type=Rules.parse, metavar="RULES")
     parser.add_argument("--minutes", type=float, default=10)
     parser.add_argument("--threads", type=int, default=usable_cores())
-    parser.add_argument("--nodes", type=int, default=8_000_000, help="the most for one search")
+    parser.add_argument("--nodes", type=int, default=200_000, help="the fewest for one search")
+    parser.add_argument("--stones", type=int, default=12, help="the most in a new position")
     parser.add_argument("--rate", type=float, default=0.008, help="of learning, at first")
     options = parser.parse_args()
-    train(options.rules, options.minutes, options.threads, options.nodes, options.rate)
+    train(**vars(options))

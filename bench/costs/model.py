@@ -75,11 +75,12 @@ class CostModel(nn.Module):
 
         def embedded(number: int) -> Tensor:
             table = self.embeddings[:, number].contiguous()
-            return functional.embedding_bag(indices, table, mode="sum").view(64, -1, net.CHANNELS)
+            first, *others = (table.index_select(0, each) for each in indices)
+            return sum(others, first).view(64, -1, net.CHANNELS)
 
         # Cells come first, so that all positions share each product with `_through`.
         shapes = rows[:, SHAPES:].T.long()
-        indices = (shapes[self._lines] ^ self._places[..., None]).flatten(1).T.contiguous()
+        indices = (shapes[self._lines] ^ self._places[..., None]).flatten(1)
         cells = embedded(0).relu() * rows[:, USEFUL:SHAPES].T[..., None]
         sums = torch.tensordot(self._through.T * net.SUM_SCALE, cells, 1)
         messages = layer(sums, net.LINE_MATRIX, net.LINE_BIAS).relu()

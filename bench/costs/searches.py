@@ -19,7 +19,7 @@ from .layout import HEAD, LABEL_STEPS, ROW_WORDS, SAMPLE_WORDS, TARGET, CostKern
 
 Samples = NDArray[np.int64]
 _ROOM = 20_000
-_FEWEST_NODES = 1 << 17
+_LONGEST = 16  # a search gets up to so many times the fewest nodes
 _ALWAYS_FROM = 14  # the cost from which every search becomes a sample
 _LEVEL_NODES = 10_000
 
@@ -29,20 +29,24 @@ def as_words(array: NDArray[np.generic]) -> Words:
 
 
 class Searcher:
-    """One thread's. A search has up to `most_nodes`, and each size gets about as much time."""
+    """One thread's. A search gets `nodes` or more, on a new position of at most so many `stones`.
 
-    def __init__(self, rules: Rules, seed: int, most_nodes: int) -> None:
-        self.workers = Workers(rules, max(2, most_nodes >> 21))
+    Or it starts a move from a hard position that an earlier search met.
+    """
+
+    def __init__(self, rules: Rules, seed: int, nodes: int, stones: int) -> None:
+        self.workers = Workers(rules, max(2, _LONGEST * nodes >> 21))
         self.kernel = self.workers.unit(CostKernel)
         self._small = Workers(rules, 1)  # a small table is quicker to harvest
-        self._rules, self._rng, self._most_nodes = rules, random.Random(seed), most_nodes
+        self._rules, self._rng = rules, random.Random(seed)
+        self._nodes, self._stones = nodes, stones
         self._hard: deque[tuple[int, int]] = deque(maxlen=5000)
 
     def search(self) -> Samples:
         rng = self._rng
-        known = len(self._hard) > 500 and rng.random() < 0.6
+        known = len(self._hard) > 200 and rng.random() < 0.6
         own, other = rng.choice(self._hard) if known else self._level_position()
-        nodes = min(int(_FEWEST_NODES / (1 - rng.random())), self._most_nodes)
+        nodes = int(self._nodes * min(1 / (1 - rng.random()), _LONGEST))
         workers = self.workers if nodes > 1 << 20 else self._small
         workers.clear()
         workers.begin(self._rules, Budget.start(Limits(nodes=nodes)))
@@ -56,9 +60,8 @@ class Searcher:
         samples = np.empty((_ROOM, SAMPLE_WORDS), np.int64)
         arguments = as_words(samples), _ROOM, rng.getrandbits(63), _ALWAYS_FROM
         samples = samples[: workers.call_plainly(self.kernel.harvest, *arguments)].copy()
-        hard = samples[
-            (samples[:, HEAD] == ATTACKER_HEAD) & (samples[:, TARGET] > 17 * LABEL_STEPS)
-        ]
+        least = LABEL_STEPS * (self._nodes // 8).bit_length()
+        hard = samples[(samples[:, HEAD] == ATTACKER_HEAD) & (samples[:, TARGET] > least)]
         self._hard += [(int(row[0]), int(row[1])) for row in hard[:3]]
         return samples
 
@@ -76,7 +79,7 @@ class Searcher:
             rules = Rules(rng.randint(3, 8), rng.randint(3, 8), rules.k, rules.diagonals)
         workers.begin(self._rules, Budget.start(Limits()))
         position, wildness = Position(rules), rng.random()
-        for ply in range(rng.randint(1, min(12, position.empty.bit_count() - 3))):
+        for ply in range(rng.randint(1, min(self._stones, position.empty.bit_count() - 3))):
             own, other = boards(position)
             moves = workers.kernel.find_forced(own, other) & position.empty or position.empty
             if workers.kernel.find_wins(own, other):

@@ -28,7 +28,7 @@ from .model import CostModel, random_costs  # noqa: E402
 
 @pytest.mark.parametrize("rules", [Rules.parse("four"), Rules.parse("8x8:5d")], ids=str)
 def test_the_model_agrees_with_the_kernel(rules: Rules) -> None:
-    shipped, searcher = parse_costs(cost_file(rules).read_bytes()), Searcher(rules, 1, 200_000)
+    shipped, searcher = parse_costs(cost_file(rules).read_bytes()), Searcher(rules, 1, 30_000, 12)
     model = CostModel(shipped, 4 if rules.diagonals else 2)
     torch.set_num_threads(1)  # more would spin on a busy machine
     assert model.stored() == shipped
@@ -49,7 +49,7 @@ def test_the_model_agrees_with_the_kernel(rules: Rules) -> None:
 
 def test_steps_from_random_weights_lower_the_loss() -> None:
     torch.set_num_threads(1)
-    searcher, model = Searcher(FOUR, 1, 200_000), CostModel(random_costs(4), 2)
+    searcher, model = Searcher(FOUR, 1, 30_000, 12), CostModel(random_costs(4), 2)
     samples = np.concatenate([searcher.search() for _ in range(20)])[:500]
     optimizer, losses = torch.optim.Adam(model.parameters(), 0.01), []
     for _ in range(60):
@@ -64,7 +64,7 @@ def test_training_replaces_the_file(tmp_path: Path, monkeypatch: pytest.MonkeyPa
     shipped, path = parse_costs(cost_file(FOUR).read_bytes()), tmp_path / "costs.bin"
     monkeypatch.setattr(trainer, "cost_file", lambda _: path)
     try:
-        trainer.train(FOUR, minutes=0.001, threads=1, nodes=200_000, rate=0.008)
+        trainer.train(FOUR, minutes=0.001, threads=1, nodes=30_000, stones=12, rate=0.008)
     finally:
         write_weights(cost_model(FOUR), shipped)
     trained = parse_costs(path.read_bytes())
