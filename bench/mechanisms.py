@@ -29,6 +29,7 @@ _OFF: dict[str, dict[str, Any]] = {
     "A cost for each move of an attack": {"move_cost": 0, "replies_cost": 1},
     "A cost for the work that an attack has taken": {"work_cost": 0},
     "Patience with the easiest attack": {"patience": 0},
+    "Hints from the draw prover": {"hint": 0},
     "Pricing deep wins by their difficulty": {"attack_doubling": _NEVER},
     "Pricing them by the defence's difficulty": {"defence_power": 0},
     "A head start for the bounded prover": {"head_start": 0},

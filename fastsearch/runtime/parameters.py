@@ -15,6 +15,7 @@ class DeepParameters(NamedTuple):
     replies_cost: int = 26  # for four times the defender's replies
     work_cost: int = 4  # for twice the nodes already spent
     patience: int = 12  # how far an attack may fall behind the next best before that has its turn
+    hint: int = 16  # off an attack, for twice the nodes that the draw prover has failed on it
 
 
 class Parameters(NamedTuple):

@@ -10,7 +10,7 @@ step of another needs no search. `last` is the attacker's last free move: steps 
 
 from ...compiler.bits import bit, bit_length, count, first_cell, lowest, several
 from ...compiler.dialect import Memory, export, inline, kernel
-from ...compiler.memory import address_of
+from ...compiler.memory import address_of, uint32_at
 from ..abi.attack_words import ATTACKER, DEFENDER
 from ..abi.context_words import (
     ATTACK_MODEL,
@@ -28,7 +28,15 @@ from ..board.symmetry import distinct_moves
 from ..board.threats import fork_cells, sensible_moves, useful_cells, winning_cells
 from ..llvm.cell_lists import least_in, put_in_list
 from ..shared.stopping import must_stop
-from ..shared.table import DEFENCES, FAILED_ATTACKS, bucket_for, probe, store
+from ..shared.table import (
+    DEFENCES,
+    FAILED_ATTACKS,
+    FAILED_DEFENCES,
+    REPLIES,
+    bucket_for,
+    probe,
+    store,
+)
 from ..shared.teamwork import claim, release
 from .attack_model import rate_position
 from .best_first import cell_in, difficulty_in, failure, work_in
@@ -56,11 +64,12 @@ from .strategies import step_for
 from .wins import CONNECTED, attack, connected_attack, store_win
 
 # As in `runtime/parameters.py`.
-_REACH, _SIGHT, _MOVE_COST, _REPLIES_COST, _WORK_COST, _PATIENCE = range(
+_REACH, _SIGHT, _MOVE_COST, _REPLIES_COST, _WORK_COST, _PATIENCE, _HINT = range(
     DEEP_PARAMETERS, DEEP_PARAMETERS + DEEP_WORDS
 )
 _COUNTERATTACK = 3  # the longest win of the defender's that is looked for
 _FREE_DOUBLINGS = 12
+_HINT_DOUBLINGS = 9  # of the draw prover's work, before its hardest move is a hint
 _SHARED_WORK = 4096  # a smaller proof is not worth telling the other provers
 
 
@@ -136,7 +145,8 @@ def attack_deeply(context: Memory, attacker: int, defender: int, limit: int, las
             context, attacker | forced, defender, first_cell(forced), limit, last
         )
     elif not result:
-        result = _try_easiest_first(context, attacker, defender, limit)
+        hint = probe(context, bucket, FAILED_DEFENCES, attacker, defender)
+        result = _try_easiest_first(context, attacker, defender, limit, hint)
     if context[STOPPED]:
         return HOPELESS
     work = context[NODES] - began
@@ -155,15 +165,22 @@ def attack_deeply(context: Memory, attacker: int, defender: int, limit: int, las
 
 
 @inline
-def _try_easiest_first(context: Memory, attacker: int, defender: int, limit: int) -> int:
-    """The result of the attacker's best move."""
+def _try_easiest_first(context: Memory, attacker: int, defender: int, limit: int, hint: int) -> int:
+    """The result of the attacker's best move.
+
+    The `hint` is the draw prover's failure here. A move that it cannot answer looks easier.
+    """
+    hinted = cell_in(hint)
+    bonus = context[_HINT] * bit_length(work_in(hint) >> _HINT_DOUBLINGS) if hinted < NO_CELL else 0
     moves = list_for(context, attacker, defender, ATTACKER)
     if not recall_list(context, attacker, defender, ATTACKER):
         cells = distinct_moves(context, attacker, defender, sensible_moves(attacker, defender))
         guess = rate_position(context, attacker, defender, ATTACKER) if cells else HOPELESS
-        if guess > limit:
-            return guess
+        if guess - bonus > max(limit, 0):
+            return guess - bonus
         list_attacks(context, moves, cells, guess)
+    if bonus and uint32_at(moves, hinted) != NO_MOVE:
+        put_move(moves, hinted, 1)  # to be ranked again
     while not context[STOPPED]:
         best = least_in(moves)
         if rank_of(best) > limit:
@@ -181,13 +198,15 @@ def _try_easiest_first(context: Memory, attacker: int, defender: int, limit: int
                 put_in_list(moves, best & 63, best)
                 best = second
         cell = best & 63
+        discount = bonus if cell == hinted else 0
         patience = min(limit, rank_of(second) + context[_PATIENCE] + (rank_of(second) >> 4))
+        patience += discount
         result = defend_deeply(context, attacker | 1 << cell, defender, cell, patience, cell)
         if shared:
             release(context, attacker | 1 << cell, defender)
         if result < 0:
             return result
-        put_move(moves, cell, result)
+        put_move(moves, cell, max(result - discount, 1) if result < HOPELESS else result)
     return HOPELESS
 
 
@@ -208,6 +227,7 @@ def defend_deeply(
     began = context[NODES] - work_in(known)
     if (
         not useful_cells(attacker, defender)
+        or probe(context, bucket_for(context, attacker, defender), REPLIES, attacker, defender)
         or attack(context, defender, attacker, _COUNTERATTACK, 0) > 0
     ):
         return HOPELESS
