@@ -1,8 +1,9 @@
 """What each mechanism of the solver is worth, in nodes, on fresh positions that are not quick.
 
-`worth` turns each off in turn. `tune` varies each parameter, and prints those that do better.
+`worth` turns each off in turn. `tune` fits the numbers, and prints them as it goes.
 """
 
+import math
 import random
 from collections.abc import Iterator
 from functools import cache
@@ -10,7 +11,7 @@ from typing import Any
 
 from fastsearch import FOUR, Limits, Position
 from fastsearch.runtime.budget import Budget
-from fastsearch.runtime.parameters import DeepParameters, Parameters
+from fastsearch.runtime.parameters import DeepParameters, DrawParameters, Parameters
 from fastsearch.runtime.workers import Workers
 from fastsearch.search.analysis import Analyser
 from fastsearch.search.knowledge import Knowledge
@@ -21,6 +22,15 @@ from .parts import chosen
 
 _COUNTS = {"wins": 80, "draws": 40, "distances": 30, "analyses": 20}
 _LEAST_NODES, _MOST_NODES = 100_000, 12_000_000
+_TRIALS, _RATE = 5000, 0.025
+# The numbers that are fitted, and the factor by which a trial changes each.
+_STEPS = {
+    **dict.fromkeys(DeepParameters._fields[2:] + DrawParameters._fields, 1.25),
+    **dict.fromkeys(("attack_doubling", "least_attack_price", "most_attack_price"), 1.4),
+    **dict.fromkeys(("defence_power", "most_doubt", "slope", "hint"), 1.4),
+    **dict.fromkeys(("usual_defence", "trusted_below", "free_doublings"), 1.12),
+    **dict.fromkeys(("usual_attack", "hopeful_doubling", "replies_cost"), 1.04),
+}
 _NEVER = 1e12
 _OFF: dict[str, dict[str, Any]] = {
     "The search for deep wins": {"deep_wins": False},
@@ -40,8 +50,11 @@ _OFF: dict[str, dict[str, Any]] = {
 
 def changed(parameters: Parameters, changes: dict[str, Any]) -> Parameters:
     deep = {name: value for name, value in changes.items() if name in DeepParameters._fields}
-    others = {name: value for name, value in changes.items() if name not in deep}
-    return parameters._replace(deep=parameters.deep._replace(**deep), **others)
+    draw = {name: value for name, value in changes.items() if name in DrawParameters._fields}
+    others = {name: value for name, value in changes.items() if name not in deep | draw}
+    return parameters._replace(
+        deep=parameters.deep._replace(**deep), draw=parameters.draw._replace(**draw), **others
+    )
 
 
 def _run(workers: Workers, position: Position, job: str, nodes: int) -> tuple[int, int | None]:
@@ -87,18 +100,33 @@ def worth() -> None:
 
 
 def tune() -> None:
-    best, jobs = Parameters(), ["wins", "draws"]
-    usual = list(_nodes(best, jobs))
-    least = float(len(jobs))
-    for name, value in (best.deep._asdict() | best._asdict()).items():
-        for factor in (1.3, 0.75) if type(value) in (int, float) else ():
-            trial = changed(best, {name: (number := type(value)(factor * value))})
-            if (
-                share := sum(n / whole for n, whole in zip(_nodes(trial, jobs), usual, strict=True))
-            ) < 0.98 * least:
-                best, least = trial, share
-                print(f"{name} = {number}: {share / len(jobs):.0%} of the nodes", flush=True)
-                break
+    """Each hard position is solved with a random change to every number, and with its opposite."""
+    usual, chance = Parameters(), random.Random()
+    start = usual._asdict() | usual.deep._asdict() | usual.draw._asdict()
+    workers, shifts = Workers(FOUR, 32), dict.fromkeys(_STEPS, 0.0)
+
+    def numbers(signs: dict[str, int]) -> dict[str, float]:
+        found = {n: start[n] * step ** (shifts[n] + signs.get(n, 0)) for n, step in _STEPS.items()}
+        return {n: round(x) if type(start[n]) is int else round(x, 3) for n, x in found.items()}
+
+    def solve(position: Position, signs: dict[str, int]) -> tuple[int, int | None]:
+        workers.parameters = changed(usual, numbers(signs))
+        return _run(workers, position, "wins", _MOST_NODES)
+
+    positions, tried = (p for p in fresh_positions(chance) if p.stones > 3), 0
+    while tried < _TRIALS:
+        position, signs = next(positions), {name: chance.choice((1, -1)) for name in shifts}
+        nodes, moves = solve(position, signs)
+        if _LEAST_NODES // (3 if moves else 1) < nodes:
+            opposite = solve(position, {name: -sign for name, sign in signs.items()})[0]
+            # Hard positions count for more, and so do wins, which are rarer.
+            weight = (nodes * opposite / 1e12) ** 0.15 * (3 if moves else 1)
+            worse = weight * max(-1, min(math.log(nodes / opposite), 1))
+            for name, sign in signs.items():
+                shifts[name] -= _RATE * (1 - tried / _TRIALS) * sign * worse
+            tried += 1
+            if tried % (_TRIALS // 10) == 0:
+                print(f"{tried / _TRIALS:.0%}:", numbers({}), flush=True)
 
 
 if __name__ == "__main__":

@@ -8,8 +8,6 @@ from fastsearch.kernel.abi.context_words import (
     AGE,
     BUCKET_BYTES,
     BUCKETS,
-    DEEP_PARAMETERS,
-    DEEP_WORDS,
     DOUBLING,
     NEVER,
     NEXT_POLL,
@@ -93,12 +91,8 @@ def _add(samples: Memory, index: int, own: int, other: int, turn: int, step: int
 
 
 @export
-def label_samples(
-    context: Memory, samples: Memory, parameters: Memory, number: int, seed: int
-) -> int:
+def label_samples(context: Memory, samples: Memory, number: int, seed: int) -> int:
     """By short searches, which start from what the table holds."""
-    for word in range(DEEP_WORDS):
-        context[DEEP_PARAMETERS + word] = parameters[word]
     for index in range(number):
         sample = part_of(samples, index * SAMPLE_WORDS, SAMPLE_WORDS)
         attacker, defender, turn = sample[ATTACKER], sample[DEFENDER], sample[TURN]

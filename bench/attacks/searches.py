@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from fastsearch import FOUR, Limits
 from fastsearch.move import empty_cells, moves_in
-from fastsearch.runtime.blocks import words_of
 from fastsearch.runtime.budget import Budget
 from fastsearch.runtime.parameters import DeepParameters, Parameters
 from fastsearch.runtime.workers import Workers, boards
@@ -54,7 +53,9 @@ class AttackSearcher:
         kernel, seed = workers.unit(layout.SampleKernel), chance.getrandbits(60)
         words = (ctypes.c_int64 * self._samples.size).from_buffer(self._samples.data)
         found = workers.call_plainly(kernel.list_samples, words, _MOST_SAMPLES, seed)
-        workers.call(kernel.label_samples, words, words_of(_LABELLING), found, seed, brief=True)
+        workers.parameters = Parameters(_LABELLING)
+        workers.begin(FOUR, Budget.start(Limits()))
+        workers.call(kernel.label_samples, words, found, seed, brief=True)
         return self._samples[:found].copy()
 
     def _task(self) -> tuple[int, int, bool]:

@@ -18,6 +18,7 @@ from .blocks import Block
 from .budget import UNLIMITED, Budget
 from .clock import system_clock
 from .cost_model import cost_model
+from .parameters import Parameters
 
 _FREE_NODES = 200
 _HUGE_PAGE = 2 << 20
@@ -69,6 +70,7 @@ class Setup(NamedTuple):
     age: int
     oldest_age: int
     weights: Sequence[int]
+    parameters: Parameters
 
 
 @dataclass(slots=True)
@@ -133,6 +135,9 @@ class Context:
             words[layout.COST_MODEL] = cost_model(setup.rules).address
         if old is None or old.weights != setup.weights:
             self.write(layout.WEIGHTS, setup.weights)
+        if old is None or old.parameters is not setup.parameters:
+            self.write(layout.DEEP_PARAMETERS, setup.parameters.deep)
+            self.write(layout.DRAW_PARAMETERS, setup.parameters.draw)
         words[layout.TABLE], words[layout.BUCKETS] = setup.table.address, setup.table.buckets
         words[layout.AGE], words[layout.OLDEST_AGE] = setup.age, setup.oldest_age
         self._setup = setup

@@ -18,10 +18,29 @@ class DeepParameters(NamedTuple):
     hint: int = 16  # off an attack, for twice the nodes that the draw prover has failed on it
 
 
+class DrawParameters(NamedTuple):
+    """For the draw prover, in the order of its words. 32 in a difficulty doubles a proof."""
+
+    turn_cost: int = 12  # for a move of the attacker
+    width_cost: int = 20  # for each doubling of its moves that are left
+    free_cost: int = 54  # for leaving a pair unfixed
+    leeway: int = 28  # how far a defence may fall behind the next best before that has its turn
+    trusted_below: int = 330  # so small a proof does not repay a second guess
+    failure_cost: int = 10  # for twice the nodes that a failure took
+    free_doublings: int = 10  # of those nodes
+    # A first guess at a reply is hopeful, so that the costlier the proof, the more get a look.
+    hopeful_doubling: int = 25
+    hopeful_base: int = 27
+    sibling_bonus: int = 27  # for the reply that held against the move before
+    three_bonus: int = 20
+    slope: int = 4  # the further leeway, in 256ths of the next best's difficulty
+
+
 class Parameters(NamedTuple):
     """The prover with the least cost runs next. Its cost is its nodes so far, times a price."""
 
     deep: DeepParameters = DeepParameters()
+    draw: DrawParameters = DrawParameters()
     quick_nodes: int = 50_000  # for one call that decides most positions, before any prover starts
     # The bounded prover's prices: with no quiet move, with one, and at full width.
     bounded_prices: tuple[float, float, float] = (1, 1, 8)
@@ -35,12 +54,12 @@ class Parameters(NamedTuple):
     usual_attack: int = 890
     attack_doubling: int = 40
     least_attack_price: float = 0.17
-    most_attack_price: float = 20
+    most_attack_price: float = 20.0
     hopeful_attack: int = 850  # it usually succeeds from below this difficulty
     # A defence that has grown hard suggests a win: that price falls as a power of its difficulty.
     usual_defence: int = 1700
-    defence_power: float = 4
-    most_doubt: float = 10  # but it falls no more than so many times
+    defence_power: float = 4.0
+    most_doubt: float = 10.0  # but it falls no more than so many times
     draw_price_in_play: float = 2  # it is 1 in a solve
     # An analysis may settle half of every move's value by one proof: of the position, or of a pass.
     shared_proofs: bool = True

@@ -21,6 +21,7 @@ from ..system.interrupts import ctrl_c_deferred, take
 from ..values import Limits
 from .budget import UNLIMITED, Budget
 from .memory import Context, Job, Outcome, Root, Setup, Table
+from .parameters import Parameters
 from .weights import TUNED
 
 Arguments = TypeVarTuple("Arguments")
@@ -69,7 +70,7 @@ class Team:
     """
 
     def __init__(
-        self, rules: Rules, hash_mb: int, threads: int = 1, units: Units | None = None
+        self, rules: Rules, hash_mb: int, threads: int, units: Units | None, parameters: Parameters
     ) -> None:
         hash_mb, threads = whole_number(hash_mb, "the hash size"), whole_number(threads, "threads")
         if not 1 <= hash_mb <= MAX_HASH_MB:
@@ -80,7 +81,8 @@ class Team:
         self._units = None if units is None else list(units)
         self.load(rules)
         self.budget = Budget.start(Limits())
-        self._setup = Setup(Table(hash_mb << 20), rules, 1, 1, TUNED)
+        self.parameters = parameters  # for the next search
+        self._setup = Setup(Table(hash_mb << 20), rules, 1, 1, TUNED, parameters)
         self._contexts = [Context() for _ in range(threads)]
         self._threads = [_Thread() for _ in range(threads)]
         for thread in self._threads if threads > 1 else ():
@@ -133,7 +135,8 @@ class Team:
         if age == 1:
             old.table.wipe()
         oldest_age = age if forget or age == 1 else old.oldest_age
-        self._setup, self._forget = Setup(old.table, rules, age, oldest_age, weights), False
+        self._setup = Setup(old.table, rules, age, oldest_age, weights, self.parameters)
+        self._forget = False
         self._nodes_before += self.nodes
 
     @property

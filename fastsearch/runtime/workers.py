@@ -1,7 +1,7 @@
 """A typed method for each kernel that searches: Python's side of the boundary."""
 
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 from ..kernel.abi import context_words as layout
@@ -27,7 +27,6 @@ from .trees import Tree, plant_trees
 __all__ = ["MAX_HASH_MB", "MAX_THREADS", "Attack", "Defence", "RootSearch", "Workers", "boards"]
 _ANY_DIFFICULTY = layout.HOPELESS // 2
 _SOLO_VISITS = 40  # waking other threads costs more than they would add
-_cached_words = cache(words_of)
 
 
 def boards(position: Position) -> tuple[int, int]:
@@ -82,8 +81,7 @@ class Workers(Team):
         units: Units | None = None,
         parameters: Parameters = Parameters(),  # noqa: B008 (it is immutable)
     ) -> None:
-        super().__init__(rules, hash_mb, threads, units)
-        self.parameters = parameters
+        super().__init__(rules, hash_mb, threads, units, parameters)
         self.strategies = Strategies(self)
 
     def load(self, rules: Rules) -> None:
@@ -174,7 +172,7 @@ class Workers(Team):
     ) -> DeepAttack | None:
         """Look for the mover's win, or else for its loss. The rules must have a network."""
         steps, prove = self.strategies.steps(), self.unit(TreeKernel).prove_deep_win
-        memory = attack_model().for_kernel, steps.for_kernel, _cached_words(self.parameters.deep)
+        memory = attack_model().for_kernel, steps.for_kernel
         result = self.call(
             prove, *memory, own, other, winning, limit, nodes=nodes, budget=budget
         ).result

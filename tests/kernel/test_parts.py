@@ -14,6 +14,7 @@ from fastsearch.kernel.loader import load_unit
 from fastsearch.runtime.blocks import words_of
 from fastsearch.runtime.budget import Budget
 from fastsearch.runtime.memory import Context, Setup, Table
+from fastsearch.runtime.parameters import Parameters
 from fastsearch.runtime.weights import TUNED
 from fastsearch.runtime.workers import Workers, boards
 from tests import naive
@@ -44,7 +45,7 @@ class OneBucket:
         self.at_age(1, oldest=1)
 
     def at_age(self, age, oldest):
-        self.context.prepare(Setup(self.table, FOUR, age, oldest, TUNED))
+        self.context.prepare(Setup(self.table, FOUR, age, oldest, TUNED, Parameters()))
 
     def put(self, key, word, priority=0):
         self.kernel.put(self.context.memory, *key, word, priority)

@@ -49,14 +49,13 @@ STYLE_ODDS = _words(network_words.STYLES)
 WEIGHTS = _words(FEATURES)
 SYMMETRIES = _words(7 * 64)  # maps from cell to cell
 BIASES = _words(64)  # added to each root move's unproven score
+DEEP_PARAMETERS, DRAW_PARAMETERS = _words(7), _words(12)  # as in `runtime/parameters.py`
 
 # The kernels' working space.
 SCRATCH = _words(64)
 NETWORK_SPACE = _words(network_words.SPACE_WORDS + 7)
 WATCH_COUNT = _words()
 WATCHES = _words(2 * 64)  # for `teamwork`
-DEEP_WORDS = 7
-DEEP_PARAMETERS = _words(DEEP_WORDS)
 ANSWERS = _words(128 * 66)  # the steps that answer replies so far, by the attacker's stones
 MOVE_LISTS = _words((attack_words.CACHED_LISTS + 2 * 66) * attack_words.LIST_WORDS)
 REPLY_LISTS = _words((4096 + 66) * 32)  # for `replies`

@@ -72,7 +72,6 @@ class TreeKernel(Unit):
         context: Words,
         model: Words,
         steps: Words,
-        parameters: Words,
         own: int,
         other: int,
         winning: int,

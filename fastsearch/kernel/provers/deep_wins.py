@@ -17,7 +17,7 @@ from ..abi.context_words import (
     BEST,
     BUSY,
     DEEP_PARAMETERS,
-    DEEP_WORDS,
+    DRAW_PARAMETERS,
     HOPELESS,
     NO_CELL,
     NODES,
@@ -65,7 +65,7 @@ from .wins import CONNECTED, attack, connected_attack, store_win
 
 # As in `runtime/parameters.py`.
 _REACH, _SIGHT, _MOVE_COST, _REPLIES_COST, _WORK_COST, _PATIENCE, _HINT = range(
-    DEEP_PARAMETERS, DEEP_PARAMETERS + DEEP_WORDS
+    DEEP_PARAMETERS, DRAW_PARAMETERS
 )
 _COUNTERATTACK = 3  # the longest win of the defender's that is looked for
 _FREE_DOUBLINGS = 12
@@ -78,7 +78,6 @@ def prove_deep_win(
     context: Memory,
     model: Memory,
     steps: Memory,
-    parameters: Memory,
     own: int,
     other: int,
     winning: int,
@@ -86,8 +85,6 @@ def prove_deep_win(
 ) -> int:
     """The win of the side to move, or without `winning` its loss."""
     context[ATTACK_MODEL], context[STEPS] = address_of(model, 0), address_of(steps, 0)
-    for word in range(DEEP_WORDS):
-        context[DEEP_PARAMETERS + word] = parameters[word]
     limit = min(limit, HOPELESS - 1)
     if winning:
         return attack_deeply(context, own, other, limit, 0)

@@ -14,6 +14,7 @@ HOPELESS + n says that the attacker wins within n moves.
 from ...compiler.bits import bit, bit_length, count, first_cell, lowest, several
 from ...compiler.dialect import Memory, export, inline, kernel
 from ...compiler.memory import uint32_at
+from ..abi import draw_words as draw
 from ..abi.context_words import (
     BEST,
     BEST_SCORE,
@@ -56,11 +57,6 @@ from .replies import (
 from .wins import known_win, store_win
 from .zones import found_pairs, keep_zone, paired_cells, widen_zone
 
-_MOVE_COST, _WIDTH_COST = 12, 20  # for a move of the attacker, and each doubling of those left
-_FREE_COST = 54  # for leaving a pair unfixed
-_PATIENCE = 28  # how far a defence may fall behind the next best before that one has its turn
-_TRUSTED_BELOW = 330  # so small a proof does not repay a second guess
-_WORK_COST, _FREE_DOUBLINGS = 10, 10  # for each further doubling of the nodes that a failure took
 _SHARED_FROM = 12 * DOUBLING  # threads split no smaller proof
 
 
@@ -130,7 +126,9 @@ def hold_against(
     bucket = bucket_for(context, attacker, defender)
     if not (forced or unpaired) and find_pairing(context, attacker, defender):
         return True
-    if not (forced or guess) and limit >= _TRUSTED_BELOW:  # while the bucket is on its way
+    if (
+        not (forced or guess) and limit >= context[draw.TRUSTED_BELOW]
+    ):  # while the bucket is on its way
         read_position(context, attacker, defender)
         guess = position_cost(context, ATTACKER_HEAD, DOUBLING)
     if recall_zone(context, bucket, attacker, defender):
@@ -165,7 +163,9 @@ def hold_against(
     elif context[DIFFICULTY] > HOPELESS:
         store_win(context, bucket, attacker, defender, context[DIFFICULTY] - HOPELESS, work)
     else:
-        penalty = _WORK_COST * max(bit_length(work) - _FREE_DOUBLINGS, 0)
+        penalty = context[draw.FAILURE_COST] * max(
+            bit_length(work) - context[draw.FREE_DOUBLINGS], 0
+        )
         context[DIFFICULTY] = min(context[DIFFICULTY] + penalty, HOPELESS)
         word = failure(context[DIFFICULTY], context[BEST], work)
         store(context, bucket, FAILED_DEFENCES, attacker, defender, word, bit_length(work))
@@ -195,17 +195,17 @@ def _hold_quietly(
     """
     spare = spare_cell(attacker, defender)
     pair = spare | winning_cells(attacker | spare, defender)
-    fixed, free = 0 if spare else NO_REPLY, min(estimate + _FREE_COST, limit)
+    fixed, free = 0 if spare else NO_REPLY, min(estimate + context[draw.FREE_COST], limit)
     while not context[STOPPED]:
         if fixed <= free:
-            patience = min(limit, free + _PATIENCE)
+            patience = min(limit, free + context[draw.LEEWAY])
             given, walled = attacker | pair, defender | spare
             if hold_against(context, given, walled, patience, avoided, 0, spread(0), fixed, True):
                 add_pair(context, pair, links_between(defender, spare, pair))
                 return True
             fixed = context[DIFFICULTY]
         else:
-            patience = min(limit, fixed + _PATIENCE)
+            patience = min(limit, fixed + context[draw.LEEWAY])
             shared = _is_shared(context, estimate)
             if _answer_every_move(context, attacker, defender, patience, avoided, hardest, shared):
                 return True
@@ -244,7 +244,7 @@ def _answer_every_move(
             deferred |= move
             continue
         after, spent = attacker | move, zone & ~untried & ~paired_cells(links)
-        cost = _MOVE_COST + _WIDTH_COST * bit_length(width * width) // 2
+        cost = context[draw.TURN_COST] + context[draw.WIDTH_COST] * bit_length(width * width) // 2
         holds = find_defence(context, after, defender, limit - cost, untried, spent, links)
         if sharing:
             release(context, after, defender)
@@ -333,8 +333,9 @@ def _try_easiest_first(
         cell, guess = cell_of(best), difficulty_of(best)
         put_in_list(replies, cell, NO_REPLY)
         second, after = least_in(replies), defender | 1 << cell
-        patience = min(limit, difficulty_of(second) + _PATIENCE)
-        guess = guess if was_tried(best) or guess < _TRUSTED_BELOW else 0
+        rival = min(difficulty_of(second), limit)
+        patience = min(limit, rival + context[draw.LEEWAY] + (rival * context[draw.SLOPE] >> 8))
+        guess = guess if was_tried(best) or guess < context[draw.TRUSTED_BELOW] else 0
         if hold_against(context, attacker, after, patience, avoided, 0, agreed, guess, True):
             put_in_list(replies, cell, entry(1, cell, True))
             return 1 << cell

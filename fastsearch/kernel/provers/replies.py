@@ -8,6 +8,7 @@ A list has 32 bits for each cell, and the least is the easiest reply:
 from ...compiler.bits import count, first_cell, shift_down
 from ...compiler.dialect import Memory, inline
 from ...compiler.memory import aligned_part, part_of
+from ..abi import draw_words as draw
 from ..abi.context_words import REPLY_LISTS
 from ..abi.cost_words import REPLY_HEAD
 from ..abi.draw_words import CACHED_LISTS, HOLDERS, LIST_KEYS, LIST_WORDS
@@ -16,10 +17,6 @@ from ..llvm.cell_lists import clear_list, copy_list, put_in_list
 from ..shared.table import position_hash
 from .cost import extra_cost, model_of, position_cost, read_position, space_of
 
-# A first guess is hopeful, so that the costlier the proof, the more replies get a look.
-_HOPEFUL_DOUBLING, _HOPEFUL_BASE = 25, 27
-_SIBLING_BONUS = 27  # for the reply that held against the move before
-_THREE_BONUS = 20
 NO_REPLY = (1 << 32) - 1
 
 
@@ -60,13 +57,15 @@ def guess_replies(context: Memory, attacker: int, defender: int, moves: int) -> 
     model, space = model_of(context), space_of(context)
     replies, threes = list_for(context, attacker, defender), three_cells(defender, attacker)
     sibling = context[HOLDERS + count(attacker ^ defender)]
-    base = _HOPEFUL_BASE + position_cost(context, REPLY_HEAD, _HOPEFUL_DOUBLING)
+    doubling = context[draw.HOPEFUL_DOUBLING]
+    base = context[draw.HOPEFUL_BASE] + position_cost(context, REPLY_HEAD, doubling)
     clear_list(replies)
     while moves:
         cell = first_cell(moves) & 63
         moves &= moves - 1
-        hope = base + extra_cost(model, space, cell, _HOPEFUL_DOUBLING)
-        hope -= _SIBLING_BONUS * (sibling >> cell & 1) + _THREE_BONUS * (threes >> cell & 1)
+        hope = base + extra_cost(model, space, cell, doubling)
+        hope -= context[draw.SIBLING_BONUS] * (sibling >> cell & 1)
+        hope -= context[draw.THREE_BONUS] * (threes >> cell & 1)
         put_in_list(replies, cell, entry(max(hope, 1), cell, False))
 
 
