@@ -3,7 +3,7 @@
 import ctypes
 import threading
 import time
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..errors import FastsearchError
 from ..values import Limits
@@ -39,8 +39,7 @@ class Stop:
         return ctypes.addressof(self._flag)
 
 
-@dataclass(frozen=True)
-class Budget:
+class Budget(NamedTuple):
     """The limits of one search. Times are readings of `time.perf_counter_ns`."""
 
     began: int

@@ -1,7 +1,7 @@
 """A typed method for each kernel that searches: Python's side of the boundary."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from ..kernel.abi import context_words as layout
@@ -27,6 +27,7 @@ from .trees import Tree, plant_trees
 __all__ = ["MAX_HASH_MB", "MAX_THREADS", "Attack", "Defence", "RootSearch", "Workers", "boards"]
 _ANY_DIFFICULTY = layout.HOPELESS // 2
 _SOLO_VISITS = 40  # waking other threads costs more than they would add
+_value = cache(Value)  # making one takes longer than many a short solve
 
 
 def boards(position: Position) -> tuple[int, int]:
@@ -158,7 +159,7 @@ class Workers(Team):
         if not found:
             return None
         exact = abs(found) <= 2 or (exact and finished is not None)
-        return Value(Result.WIN if found > 0 else Result.LOSS, abs(found), exact), best
+        return _value(Result.WIN if found > 0 else Result.LOSS, abs(found), exact), best
 
     def prove_deeply(
         self,

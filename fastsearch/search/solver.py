@@ -179,10 +179,6 @@ def solve_position(
     weak: bool,
     progress: Callable[[Solution], None] | None,
 ) -> Solution:
-    def solution() -> Solution:
-        best = keeping_move(workers, stones, proven) if proven.value.proven else None
-        return Solution(proven.value, best, workers.nodes, workers.budget.seconds)
-
     stones = boards(position)
     proven = knowledge.about(*stones)
     if not solve_quickly(workers, stones, proven, longest, weak, workers.parameters.quick_nodes):
@@ -191,8 +187,13 @@ def solve_position(
             solver.recall()
         solver.advance(REPORT_NODES if progress else UNLIMITED, weak=weak)
         while progress and not (solver.is_done(weak) or workers.is_spent()):
-            progress(solution())
+            progress(_solution(workers, stones, proven))
             solver.advance(REPORT_NODES, weak=weak)
         if weak and workers.nodes > _FOUND_AGAIN:  # an exact solve spends most on what is no win
             solver.secure(workers.nodes)
-    return solution()
+    return _solution(workers, stones, proven)
+
+
+def _solution(workers: Workers, boards: tuple[int, int], proven: Proven) -> Solution:
+    best = keeping_move(workers, boards, proven) if proven.value.proven else None
+    return Solution(proven.value, best, workers.nodes, workers.budget.seconds)
