@@ -11,29 +11,29 @@ class DeepParameters(NamedTuple):
 
     reach: int = 256  # how many recent steps are tried on a new position
     sight: int = 4  # the longest win left to the bounded prover
-    move_cost: int = 6
+    move_cost: int = 5
     replies_cost: int = 26  # for four times the defender's replies
-    work_cost: int = 4  # for twice the nodes already spent
+    work_cost: int = 5  # for twice the nodes already spent
     patience: int = 12  # how far an attack may fall behind the next best before that has its turn
-    hint: int = 16  # off an attack, for twice the nodes that the draw prover has failed on it
+    hint: int = 17  # off an attack, for twice the nodes that the draw prover has failed on it
 
 
 class DrawParameters(NamedTuple):
     """For the draw prover, in the order of its words. 32 in a difficulty doubles a proof."""
 
-    turn_cost: int = 12  # for a move of the attacker
-    width_cost: int = 20  # for each doubling of its moves that are left
-    free_cost: int = 54  # for leaving a pair unfixed
-    leeway: int = 28  # how far a defence may fall behind the next best before that has its turn
-    trusted_below: int = 330  # so small a proof does not repay a second guess
-    failure_cost: int = 10  # for twice the nodes that a failure took
-    free_doublings: int = 10  # of those nodes
+    turn_cost: int = 11  # for a move of the attacker
+    width_cost: int = 16  # for each doubling of its moves that are left
+    free_cost: int = 65  # for leaving a pair unfixed
+    leeway: int = 25  # how far a defence may fall behind the next best before that has its turn
+    trusted_below: int = 348  # so small a proof does not repay a second guess
+    failure_cost: int = 9  # for twice the nodes that a failure took
+    free_doublings: int = 12  # of those nodes
     # A first guess at a reply is hopeful, so that the costlier the proof, the more get a look.
     hopeful_doubling: int = 25
-    hopeful_base: int = 27
-    sibling_bonus: int = 27  # for the reply that held against the move before
-    three_bonus: int = 20
-    slope: int = 4  # the further leeway, in 256ths of the next best's difficulty
+    hopeful_base: int = 29
+    sibling_bonus: int = 24  # for the reply that held against the move before
+    three_bonus: int = 28
+    slope: int = 5  # the further leeway, in 256ths of the next best's difficulty
 
 
 class Parameters(NamedTuple):
@@ -51,15 +51,15 @@ class Parameters(NamedTuple):
     late_attack_price: float = 8  # of the search for deep wins, until then
     # A search for deep wins costs 1 at the usual difficulty, and twice that for each doubling more.
     deep_wins: bool = True
-    usual_attack: int = 890
-    attack_doubling: int = 40
-    least_attack_price: float = 0.17
-    most_attack_price: float = 20.0
+    usual_attack: int = 880
+    attack_doubling: int = 36
+    least_attack_price: float = 0.092
+    most_attack_price: float = 10.6
     hopeful_attack: int = 850  # it usually succeeds from below this difficulty
     # A defence that has grown hard suggests a win: that price falls as a power of its difficulty.
-    usual_defence: int = 1700
-    defence_power: float = 4.0
-    most_doubt: float = 10.0  # but it falls no more than so many times
+    usual_defence: int = 1365
+    defence_power: float = 3.8
+    most_doubt: float = 8.6  # but it falls no more than so many times
     draw_price_in_play: float = 2  # it is 1 in a solve
     # An analysis may settle half of every move's value by one proof: of the position, or of a pass.
     shared_proofs: bool = True
