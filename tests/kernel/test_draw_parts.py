@@ -81,8 +81,8 @@ def test_the_cost_model_agrees_with_numpy(stones, seed):
     cost, extras = plain_costs(cells(position.mover), cells(position.opponent))
     useful = sum(1 << cell for cell in extras)
     whole = WORKERS.call_plainly(kernel.costs, *boards(position), found, useful)
-    # The kernel rounds to 16 bits. Costs range over some 20 doublings.
-    assert whole / STEPS == pytest.approx(cost, abs=0.4)
+    # The kernel rounds to 16 bits. Costs range over some 20 doublings, and 100 if hopeless.
+    assert whole / STEPS == pytest.approx(cost, abs=0.4, rel=0.01)
     assert {cell: found[cell] / STEPS for cell in extras} == pytest.approx(extras, abs=0.25)
 
 

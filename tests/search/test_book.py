@@ -102,7 +102,7 @@ def test_a_win_that_ends_a_line_has_a_strategy_that_is_as_quick_as_its_claim():
 
 
 def test_a_strategy_of_the_draw_prover_shrinks_and_still_wins():
-    position, workers = Position.parse("e5 e3 f4 d3 f3 f5"), Workers(FOUR, 16)
+    position, workers = Position.parse("e5 e3 f4 d3 f3 f5"), Workers(FOUR, 256)  # it loses no entry
     workers.begin(FOUR, Budget.start(Limits()))
     best = workers.prove_no_win(*boards(position)).best
     found = workers.strategies.build(*boards(position), best, ANY_LENGTH, 10**8)

@@ -157,10 +157,16 @@ def test_it_does_not_lose_the_same_way_twice():
     assert len({game.history[:4] for game in games}) == 5
 
 
-def test_it_tries_new_traps_after_a_draw_and_repeats_what_won():
+def test_it_tries_new_traps_after_a_draw():
+    engine = Engine(hash_mb=1, seed=1)
+    games = [game_against(engine, NoisyPlayer(2, noise=0)) for _ in range(6)]
+    drawn = [game.history for game in games if not game.winner]
+    assert len(set(drawn)) == len(drawn) > 1
+
+
+def test_it_repeats_what_won():
     engine = Engine(hash_mb=1, seed=1)
     games = [game_against(engine, NoisyPlayer(1, noise=0)) for _ in range(10)]
     points = [[Side.FIRST, None, Side.SECOND].index(game.winner) for game in games]
     assert points == sorted(points) and points[-2:] == [2, 2]
-    drawn = [game.history for game in games if not game.winner]
-    assert len(set(drawn)) > 1
+    assert games[-1].history[:8] == games[-2].history[:8]
