@@ -18,7 +18,7 @@ from .dialect import KERNELS, Memory
 from .faults import CHECKED, FAILURE, MESSAGE_SLOT, message_slot, return_if_failed
 from .lowering import lower, target_context
 from .machine import Target, target_machine
-from .primitives import TYPES, RefusalError, call, overload, signature_of
+from .primitives import FEATURES, TYPES, RefusalError, call, overload, signature_of
 
 Kernel = Callable[..., Any]
 _INLINING = {"inline": "alwaysinline", "kernel": "noinline"}
@@ -33,7 +33,7 @@ def object_code(exports: Iterable[Kernel], target: Target) -> bytes:
     names = {_symbol(function): f"fastsearch_{function.__name__}" for function in exports}
     module, needed = binding.parse_assembly(""), list(names)
     for symbol in needed:  # it grows
-        lowered = _lowered(symbol)
+        lowered = _lowered(symbol, target.features)
         module.link_in(lowered, preserve=True)
         needed += [
             f.name for f in lowered.functions if f.name in _declared and f.name not in needed
@@ -112,8 +112,9 @@ def _declare(function: Kernel) -> None:
 
 
 @cache
-def _lowered(symbol: str) -> Any:
+def _lowered(symbol: str, features: str) -> Any:
     """A module with the kernel under its symbol, in C's calling convention."""
+    FEATURES.set(features.split(","))
     function = _declared[symbol]
     result, arguments = _annotations(function)
     signature = signature_of(result, list(arguments.values()))

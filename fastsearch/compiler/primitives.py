@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Any
 
 from llvmlite import ir
@@ -18,6 +19,8 @@ TYPES: dict[object, Any] = {
     float: types.float64,
     None: types.none,
 }
+# Of the processor that a primitive is being emitted for, as in "+avx2".
+FEATURES: ContextVar[list[str]] = ContextVar("features")
 
 
 class RefusalError(Exception):

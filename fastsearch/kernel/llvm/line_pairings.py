@@ -12,7 +12,7 @@ from typing import Any
 from llvmlite import ir
 
 from ...compiler.bits import signed
-from ...compiler.primitives import WORD, call, primitive
+from ...compiler.primitives import FEATURES, WORD, call, primitive
 from ..abi.variant import K
 from .lanes import VECTOR, WIDTH, Lanes, shuffle
 
@@ -25,6 +25,13 @@ _SHEARS = ((8, 0xAAAAAAAAAAAAAAAA), (16, 0xCCCCCCCCCCCCCCCC), (32, 0xF0F0F0F0F0F
 
 def _transpose(builder: Any, lanes: Any, chosen: list[int]) -> Any:
     """The lanes that are `chosen` with a 1."""
+    if {"+gfni", "+avx"} <= set(FEATURES.get()):
+        # One instruction multiplies matrices of bits. It reads the second sideways and upside down.
+        rows, unit = builder.bitcast(lanes, _BYTES), _BYTES([1 << n for n in range(8)] * WIDTH)
+        rows = shuffle(builder, rows, rows, [n ^ 7 for n in range(_BYTES.count)])
+        name = f"llvm.x86.vgf2p8affineqb.{64 * WIDTH}"
+        turned = builder.bitcast(call(builder, name, _BYTES, unit, rows, _BYTES.element(0)), VECTOR)
+        return shuffle(builder, lanes, turned, [n + WIDTH * c for n, c in enumerate(chosen)])
     for distance, cells in _SWAPS:
         shift = VECTOR([distance] * WIDTH)
         low, high = (VECTOR([each * c for c in chosen]) for each in (cells, cells << distance))
