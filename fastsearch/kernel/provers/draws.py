@@ -126,17 +126,17 @@ def hold_against(
     bucket = bucket_for(context, attacker, defender)
     if not (forced or unpaired) and find_pairing(context, attacker, defender):
         return True
-    if (
-        not (forced or guess) and limit >= context[draw.TRUSTED_BELOW]
-    ):  # while the bucket is on its way
-        read_position(context, attacker, defender)
-        guess = position_cost(context, ATTACKER_HEAD, DOUBLING)
-    if recall_zone(context, bucket, attacker, defender):
-        return True
-    length = known_win(context, probe(context, bucket, WINS, attacker, defender))
-    if length:
-        return _fail(context, HOPELESS + length, bit(context[BEST]))
-    known = probe(context, bucket, FAILED_DEFENCES, attacker, defender)
+    known = 0
+    if not forced:  # a forced move is played sooner than the table answers
+        if not guess and limit >= context[draw.TRUSTED_BELOW]:  # while the bucket is on its way
+            read_position(context, attacker, defender)
+            guess = position_cost(context, ATTACKER_HEAD, DOUBLING)
+        if recall_zone(context, bucket, attacker, defender):
+            return True
+        length = known_win(context, probe(context, bucket, WINS, attacker, defender))
+        if length:
+            return _fail(context, HOPELESS + length, bit(context[BEST]))
+        known = probe(context, bucket, FAILED_DEFENCES, attacker, defender)
     estimate = difficulty_in(known) if known else max(guess or limit, 1)
     if estimate > limit:
         return _fail(context, estimate, 0)
