@@ -185,7 +185,7 @@ class Engine:
     def _begin(self, given: Position | str, limits: Limits, stop: Stop | None) -> Position:
         position = as_position(given, self.rules if isinstance(given, str) else None)
         position.require_unfinished()
-        if position.rules != self._workers.rules:
+        if position.rules is not self._workers.rules and position.rules != self._workers.rules:
             self._workers.load(position.rules)
             self._knowledge.forget()
         self._workers.begin(position.rules, Budget.start(limits, stop, self.move_overhead))

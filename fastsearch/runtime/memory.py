@@ -12,6 +12,7 @@ from typing import NamedTuple
 from ..compiler.unit import Words
 from ..errors import FastsearchError
 from ..kernel.abi import context_words as layout
+from ..kernel.abi.draw_words import ANY_KEY
 from ..move import Move
 from ..rules import Rules
 from .blocks import Block
@@ -23,7 +24,6 @@ from .parameters import Parameters
 _FREE_NODES = 200
 _HUGE_PAGE = 2 << 20
 _MOVES = *map(Move, range(layout.NO_CELL)), None
-_NOTHING_LEARNED = array("q", bytes(8 * (layout.CONTEXT_WORDS - layout.LEARNED)))
 
 
 class Outcome(NamedTuple):
@@ -127,8 +127,9 @@ class Context:
         if setup is old:
             return
         if old is None or old.oldest_age != setup.oldest_age:
-            words[layout.LEARNED :] = _NOTHING_LEARNED
-        if old is None or old.rules != setup.rules:
+            end = layout.CONTEXT_WORDS if words[ANY_KEY] else ANY_KEY
+            ctypes.memset(self.address + 8 * layout.LEARNED, 0, 8 * (end - layout.LEARNED))
+        if old is None or old.rules is not setup.rules:
             images = _symmetry_images(setup.rules)
             self.write(layout.SYMMETRIES, images)
             words[layout.SYMMETRY_COUNT] = len(images) // 64

@@ -126,7 +126,7 @@ class Team:
         if len(weights) != layout.FEATURES:
             raise FastsearchError(f"there are {layout.FEATURES} weights, not {len(weights)}")
         old, weights = self._setup, tuple(weights)
-        if other_rules := rules != old.rules:
+        if other_rules := rules is not old.rules and rules != old.rules:  # `is` takes far less
             self.load(rules)
             self._bound = {}
         self.budget = budget
@@ -135,6 +135,7 @@ class Team:
         if age == 1:
             old.table.wipe()
         oldest_age = age if forget or age == 1 else old.oldest_age
+        rules = rules if other_rules else old.rules
         self._setup = Setup(old.table, rules, age, oldest_age, weights, self.parameters)
         self._forget = False
         self._nodes_before += self.nodes

@@ -33,7 +33,8 @@ _value = cache(Value)  # making one takes longer than many a short solve
 def boards(position: Position) -> tuple[int, int]:
     """The mover's and the opponent's bitboards as kernels take them: walled in to the rules."""
     walls = empty_cells(position.rules.board, 0)
-    return position.mover | walls, position.opponent | walls
+    x, o = position.x | walls, position.o | walls
+    return (o, x) if position.stones % 2 else (x, o)
 
 
 class Attack(NamedTuple):

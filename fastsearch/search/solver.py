@@ -15,6 +15,7 @@ from .proven import Proven
 from .provers import (
     BREADTHS,
     FIRST_MOVES,
+    NEEDED_SLICE,
     SMALLEST_SLICE,
     BoundedProver,
     DeepProver,
@@ -112,7 +113,9 @@ class Solver:
                     price = prover.price(self._spent, not weak)
                     prover.cost = price * (prover.spent + SMALLEST_SLICE)
                 prover = min(provers, key=_COST)
-                size = min(prover.next_slice() if provers[1:] else UNLIMITED, end - self._spent)
+                # A long call changes threads, which takes longer than many a last step.
+                alone = UNLIMITED if prover.spent >= NEEDED_SLICE else NEEDED_SLICE
+                size = min(prover.next_slice() if provers[1:] else alone, end - self._spent)
                 before = workers.nodes
                 if found := prover.run(max(size, SMALLEST_SLICE), budget):
                     self.proven.add(found)

@@ -88,5 +88,5 @@ def recall_replies(context: Memory, attacker: int, defender: int) -> bool:
 def keep_replies(context: Memory, attacker: int, defender: int) -> None:
     place = _place_of(attacker, defender)
     key = part_of(context, LIST_KEYS + 2 * place, 2)
-    key[0], key[1] = attacker, ~defender
+    key[0], key[1], context[draw.ANY_KEY] = attacker, ~defender, 1
     copy_list(list_for(context, attacker, defender), _list_at(context, place))
