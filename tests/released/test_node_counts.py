@@ -8,11 +8,11 @@ from fastsearch import Engine, Limits, Position
 
 SIGNATURE = 3676322
 SOLVES = [
-    ("-", False, "win in 7", 74488),
+    ("-", False, "win in 7", 74490),
     ("e5 d5 e4 e3", False, "win in 5", 1634),
     ("a1", True, "win in at most 10", 21008),
-    ("e6 e4 d5", True, "draw", 284298),
-    ("h1 a4 e5 h7 d5 c5 e1 c4 c3 f5 f1", True, "draw", 92917),
+    ("e6 e4 d5", True, "draw", 284490),
+    ("h1 a4 e5 h7 d5 c5 e1 c4 c3 f5 f1", True, "draw", 94180),
 ]
 
 
