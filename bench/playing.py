@@ -1,6 +1,6 @@
 """Depth, deadlines, start-up and memory, as a player meets them.
 
-python -m bench.playing [depth|depth_in_play|deadlines|startup ...]
+python -m bench.playing [depth|deadlines|startup ...]
 """
 
 import os
@@ -27,18 +27,6 @@ def depth() -> None:
     positions = [case.position for case in read_suite("census") if not case.known.proven]
     depths = [len(t.depths) for t in time_searches(Workers(FOUR, 128), positions, Limits(time=5))]
     print(f"alpha-beta in 5 s: median depth {statistics.median(depths)}, least {min(depths)}")
-
-
-def depth_in_play() -> None:
-    """Beside the provers and the trees. A proof reaches the end of the game, and is left out."""
-    engine, depths = Engine(book=False), []
-    for case in read_suite("census"):
-        if not case.known.proven:
-            engine.new_game()
-            *_, info = engine.search(case.position, Limits(time=5))
-            depths += [] if info.value.proven else [info.depth]
-    middle = statistics.median(depths)
-    print(f"{len(depths)} unproven in 5 s: median depth {middle}, least {min(depths)}")
 
 
 def deadlines() -> None:
@@ -78,5 +66,5 @@ def startup() -> None:
 
 
 if __name__ == "__main__":
-    for part in chosen(depth, depth_in_play, deadlines, startup):
+    for part in chosen(depth, deadlines, startup):
         part()
