@@ -62,7 +62,7 @@ def test_the_code_calls_nothing_outside_and_can_lie_anywhere(variant, orders):
 
 
 def test_the_baseline_processor_searches_the_same_nodes(run_cli):
-    """On x86-64 that is SSE2: no AVX2, and no instruction to count bits."""
+    """On x86-64 that is SSE2: no AVX2, and no instruction to count or to transpose bits."""
 
     def run(*command):
         done = run_cli(*command, "--json", env=os.environ | {CPU_VARIABLE: "generic"})
@@ -72,6 +72,8 @@ def test_the_baseline_processor_searches_the_same_nodes(run_cli):
         options = ["--threads", 1, "--no-book", "--time", 100, *["--weak"] * weak]
         assert run("solve", moves, *options)["nodes"] == nodes
     assert run("bench", "--depth", 10)["signature"] == SIGNATURE
+    diagonal = "solve", "-", "--rules", "7x6:5d", "--threads", 1, "--time", 100
+    assert run(*diagonal)["nodes"] == json.loads(run_cli(*diagonal, "--json").stdout)["nodes"] > 0
 
 
 @pytest.fixture
