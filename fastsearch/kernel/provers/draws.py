@@ -163,9 +163,8 @@ def hold_against(
     elif context[DIFFICULTY] > HOPELESS:
         store_win(context, bucket, attacker, defender, context[DIFFICULTY] - HOPELESS, work)
     else:
-        penalty = context[draw.FAILURE_COST] * max(
-            bit_length(work) - context[draw.FREE_DOUBLINGS], 0
-        )
+        doublings = max(bit_length(work) - context[draw.FREE_DOUBLINGS], 0)
+        penalty = context[draw.FAILURE_COST] * doublings
         context[DIFFICULTY] = min(context[DIFFICULTY] + penalty, HOPELESS)
         word = failure(context[DIFFICULTY], context[BEST], work)
         store(context, bucket, FAILED_DEFENCES, attacker, defender, word, bit_length(work))
