@@ -143,8 +143,11 @@ class Conversation:
             if thinks:  # a launcher that passes input on reads while the program thinks
                 return quiet > (_SETTLED if prompts else _SILENT)
             return bool(text.strip()) or quiet > _SETTLED
-        if self._tells:
+        # Being caught in one brief read does not show that it always waits in one.
+        overdue = prompts and not thinks and quiet > patience / 2
+        if self._tells and not (overdue or self.terminal.edits_line()):
             return False
+        self._tells &= not overdue
         if thinks:  # it may have echoed words of its prompt
             return prompts and quiet > patience / 2
         if prompts or self._question(text):

@@ -77,6 +77,8 @@ def move():
 
 
 def read_cell():
+    if has("edits-lines"):  # it then waits for keys, which looks unlike its earlier reads
+        import readline  # noqa: F401
     text = input(PROMPT) + (" " + input("Column: ") if dialogue == "apart" else "")
     if dialogue in ("numbers", "apart"):
         match = re.fullmatch(r"(-?\d+) (-?\d+)", text)

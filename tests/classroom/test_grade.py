@@ -30,6 +30,7 @@ CASES = {
     "menu": (),
     "numbers": (),
     "apart": (),
+    "standard edits-lines": (),
     "standard no-time": ("asks-time", "keeps-time"),
     "menu never-first": ("asks-who-starts", "plays-first"),
     "numbers always-first": ("asks-who-starts", "plays-second"),

@@ -185,7 +185,8 @@ class Rehearsal:
             if quiet > (0.05 if asks else pause) and self.terminal.is_reading():
                 self._tells = True
                 return text, 0
-            return (text, 0) if quiet > (0.4 if asks else 2) and not self._tells else None
+            unknown = not self._tells or self.terminal.edits_line()
+            return (text, 0) if quiet > (0.4 if asks else 2) and unknown else None
 
         return self.terminal.read(find, deadline, what)
 

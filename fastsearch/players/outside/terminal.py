@@ -94,6 +94,12 @@ class Terminal(Process):
                 return not _pending(far_end) and not self._selector.select(0)
         return False
 
+    def edits_line(self) -> bool:
+        """Whether it takes single keys, as readline does. Then `is_reading` may miss its wait."""
+        import termios
+
+        return not termios.tcgetattr(self._line)[3] & termios.ICANON
+
     def _disconnect(self) -> None:
         self._files.close()
 
