@@ -98,7 +98,7 @@ class Terminal(Process):
         """Whether it takes single keys, as readline does. Then `is_reading` may miss its wait."""
         import termios
 
-        return not termios.tcgetattr(self._line)[3] & termios.ICANON
+        return self.exit_code is None and not termios.tcgetattr(self._line)[3] & termios.ICANON
 
     def _disconnect(self) -> None:
         self._files.close()
