@@ -4,8 +4,8 @@ import random
 from collections.abc import Iterator
 
 from fastsearch import FOUR, Limits, Position
+from fastsearch.engine.runtime.workers import Workers, boards
 from fastsearch.players.noisy import NoisyPlayer
-from fastsearch.runtime.workers import Workers, boards
 
 
 def fresh_positions(chance: random.Random) -> Iterator[Position]:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import fastsearch
 from fastsearch import Engine, Limits, Position, Result
-from fastsearch.certify.writing import write_proof
+from fastsearch.engine.certify.writing import write_proof
 
 from .parts import chosen
 from .solving import solve_all

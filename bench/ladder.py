@@ -11,7 +11,7 @@ from pathlib import Path
 from fastsearch import FOUR
 from fastsearch.arena import ladder
 from fastsearch.arena.event import RunOptions
-from fastsearch.compiler.cache import cache_folder
+from fastsearch.engine.compiler.cache import cache_folder
 from fastsearch.records.resultsfile import PlayedGame
 
 

@@ -10,12 +10,12 @@ from functools import cache
 from typing import Any
 
 from fastsearch import FOUR, Limits, Position
-from fastsearch.runtime.budget import Budget
-from fastsearch.runtime.parameters import DeepParameters, DrawParameters, Parameters
-from fastsearch.runtime.workers import Workers
-from fastsearch.search.analysis import Analyser
-from fastsearch.search.knowledge import Knowledge
-from fastsearch.search.solver import solve_position
+from fastsearch.engine.runtime.budget import Budget
+from fastsearch.engine.runtime.parameters import DeepParameters, DrawParameters, Parameters
+from fastsearch.engine.runtime.workers import Workers
+from fastsearch.engine.search.analysis import Analyser
+from fastsearch.engine.search.knowledge import Knowledge
+from fastsearch.engine.search.solver import solve_position
 
 from .fresh import fresh_positions
 from .parts import chosen

@@ -17,10 +17,10 @@ from pathlib import Path
 
 import fastsearch
 from fastsearch import FOUR, Engine, Limits, Position
-from fastsearch.kernel.abi import move_weights
-from fastsearch.runtime.budget import Budget
-from fastsearch.runtime.workers import Workers
-from fastsearch.search.deepening import Deepening
+from fastsearch.engine.kernel.abi import move_weights
+from fastsearch.engine.runtime.budget import Budget
+from fastsearch.engine.runtime.workers import Workers
+from fastsearch.engine.search.deepening import Deepening
 
 from .openings import level_openings
 
@@ -60,7 +60,7 @@ def _positions(call: str) -> str:
 def fit(call: str, folder: Path) -> None:
     shutil.copytree(Path(fastsearch.__file__).parent, folder / "fastsearch")
     (folder / "bench").symlink_to(Path(__file__).parent)
-    file, positions = folder / "fastsearch/kernel/abi/move_weights.py", _positions(call)
+    file, positions = folder / "fastsearch/engine/kernel/abi/move_weights.py", _positions(call)
     shipped = file.read_text()
 
     def cost(weights: dict[str, int]) -> float:

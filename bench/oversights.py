@@ -11,10 +11,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from fastsearch import FOUR, Engine, Limits, Move, Position, Result
-from fastsearch.kernel.abi import network_words as net
-from fastsearch.kernel.abi.network_words import SIGHT
-from fastsearch.runtime.budget import Budget
-from fastsearch.runtime.workers import Workers, boards
+from fastsearch.engine.kernel.abi import network_words as net
+from fastsearch.engine.kernel.abi.network_words import SIGHT
+from fastsearch.engine.runtime.budget import Budget
+from fastsearch.engine.runtime.workers import Workers, boards
 
 from .openings import level_openings
 from .parts import size

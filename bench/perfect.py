@@ -4,10 +4,10 @@ import random
 from collections import Counter
 
 from fastsearch import Engine, Limits, Player, Position, Result, Side
-from fastsearch.book.building import first_moves, following
+from fastsearch.engine.book.building import first_moves, following
+from fastsearch.engine.search.book import BOOK_FILE, QUICK_NODES, parse_book
 from fastsearch.players.noisy import NoisyPlayer
 from fastsearch.players.random import RandomPlayer
-from fastsearch.search.book import BOOK_FILE, QUICK_NODES, parse_book
 
 from .parts import chosen
 from .suites import read_suite

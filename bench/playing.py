@@ -13,8 +13,8 @@ import tempfile
 import time
 
 from fastsearch import FOUR, Engine, Limits
-from fastsearch.runtime.workers import Workers
-from fastsearch.search.benchmark import time_searches
+from fastsearch.engine.runtime.workers import Workers
+from fastsearch.engine.search.benchmark import time_searches
 
 from .parts import chosen
 from .suites import read_suite

@@ -18,9 +18,9 @@ from fastsearch.arena.checking import learn_dialogue
 from fastsearch.arena.entrant import BuiltIn, Conditions, Console, Described, Entrant, Ugi
 from fastsearch.arena.event import RunOptions
 from fastsearch.arena.match import MatchResult, run_match
-from fastsearch.players.outside.command import Command
-from fastsearch.players.outside.dialogue import KEYS, Dialogue
-from fastsearch.players.script import Script
+from fastsearch.programs.bot import Script
+from fastsearch.programs.command import Command
+from fastsearch.programs.dialogue import KEYS, Dialogue
 from fastsearch.records.resultsfile import PlayedGame
 
 MOCKS = Path(__file__).parents[1] / "tests" / "arena" / "mocks"

@@ -24,7 +24,7 @@ from .fresh import fresh_positions
 from .parts import chosen
 from .suites import Case, read_suite, split_wins
 
-RELEASE = "896dc2d"
+RELEASE = "d700e06"
 _CHECKOUT = Path(__file__).parents[1]
 
 

@@ -7,8 +7,8 @@ import tempfile
 from pathlib import Path
 
 from fastsearch import FOUR, Engine, Limits, Position, Rules, Solution
-from fastsearch.runtime.workers import Workers
-from fastsearch.search.benchmark import fixed_positions, time_searches
+from fastsearch.engine.runtime.workers import Workers
+from fastsearch.engine.search.benchmark import fixed_positions, time_searches
 
 from .parts import chosen
 from .suites import NO_COMPILER, Case, build_baseline, read_suite, run_baseline

@@ -9,11 +9,11 @@ from collections.abc import Iterable
 
 from fastsearch import FOUR, Engine, Limits, Player, Position, Side
 from fastsearch.arena import play_match
+from fastsearch.engine.runtime.workers import Workers
 from fastsearch.players.classic import Master
 from fastsearch.players.levels import LevelPlayer
 from fastsearch.players.noisy import NoisyPlayer
 from fastsearch.players.registry import make_player
-from fastsearch.runtime.workers import Workers
 
 from .parts import chosen
 

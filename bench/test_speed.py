@@ -6,10 +6,10 @@ import pytest
 from pytest_benchmark.fixture import BenchmarkFixture
 
 from fastsearch import FOUR, THREE, Engine, Limits, Position, Result
-from fastsearch.kernel.loader import load_kernel
+from fastsearch.engine.kernel.loader import load_kernel
+from fastsearch.engine.runtime.workers import Workers, boards
+from fastsearch.engine.search.benchmark import fixed_positions, time_searches
 from fastsearch.players.minimax import minimax
-from fastsearch.runtime.workers import Workers, boards
-from fastsearch.search.benchmark import fixed_positions, time_searches
 
 from .solving import solve_all
 from .suites import NO_COMPILER, build_baseline, read_suite, run_baseline

@@ -9,12 +9,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from fastsearch import FOUR, Limits, Position
-from fastsearch.kernel.abi.context_words import FEATURES
-from fastsearch.kernel.abi.features import Features
-from fastsearch.move import moves_in
-from fastsearch.runtime.budget import Budget
-from fastsearch.runtime.workers import Workers, boards
-from fastsearch.search.deepening import Deepening
+from fastsearch.core.move import moves_in
+from fastsearch.engine.kernel.abi.context_words import FEATURES
+from fastsearch.engine.kernel.abi.features import Features
+from fastsearch.engine.runtime.budget import Budget
+from fastsearch.engine.runtime.workers import Workers, boards
+from fastsearch.engine.search.deepening import Deepening
 
 from .openings import level_openings
 from .parts import size

@@ -8,12 +8,12 @@ from typing import Annotated
 
 import typer
 
-from fastsearch.errors import FastsearchError, blame, quoted
-from fastsearch.move import Move
-from fastsearch.position import Position, Side
+from fastsearch.core.errors import FastsearchError, blame, quoted
+from fastsearch.core.move import Move
+from fastsearch.core.position import Position, Side
+from fastsearch.core.rules import FOUR, Rules
 from fastsearch.records.gamefile import load_game
 from fastsearch.records.record import Record
-from fastsearch.rules import FOUR, Rules
 from fastsearch.system.outputs import OutputKind, writable
 
 from .display.terminal import defused

@@ -11,7 +11,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from fastsearch import __version__
-from fastsearch.errors import FastsearchError, is_closed_pipe
+from fastsearch.core.errors import FastsearchError, is_closed_pipe
 from fastsearch.system import firstrun
 from fastsearch.system.interrupts import caused_by_ctrl_c
 

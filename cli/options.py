@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from fastsearch.errors import FastsearchError, quoted
-from fastsearch.rules import Rules
+from fastsearch.core.errors import FastsearchError, quoted
+from fastsearch.core.rules import Rules
 
 if TYPE_CHECKING:
-    from fastsearch.engine import Engine
+    from fastsearch.engine.engine import Engine
 
 T = TypeVar("T")
 DEFAULT_HASH_MB = 128
@@ -83,7 +83,7 @@ def start_engine(
     seed: int | None = None,
 ) -> "Engine":
     """An engine that is ready to search; on every core unless `threads` says otherwise."""
-    from fastsearch.engine import Engine, machine_threads
+    from fastsearch.engine.engine import Engine, machine_threads
 
     return Engine(
         rules, threads=threads or machine_threads(), hash_mb=hash_mb, book=book, seed=seed

@@ -10,20 +10,21 @@ Compiled code loads with the first `Engine`, never on import.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .errors import FastsearchError, GameOverError, IllegalMoveError, MalformedMoveError
-from .move import Move
-from .players.base import Player
-from .position import Position, Side, as_position
-from .rules import FOUR, THREE, Rules
-from .values import Analysis, Info, Limits, Result, Solution, Value
+from .core.errors import FastsearchError, GameOverError, IllegalMoveError, MalformedMoveError
+from .core.move import Move
+from .core.player import Player
+from .core.position import Position, Side, as_position
+from .core.rules import FOUR, THREE, Rules
+from .core.values import Analysis, Info, Limits, Result, Solution, Value
 
 if TYPE_CHECKING:
     from .arena import play_match
-    from .certify.writing import prove
     from .coach.explain import Explanation
     from .coach.review import ReviewedMove
     from .coach.shortcuts import explain, review_game
-    from .engine import Engine
+    from .engine.certify.writing import prove
+    from .engine.engine import Engine
+    from .engine.runtime.budget import Stop
     from .proofs.verifying import verify
     from .records.gamefile import load_game, save_game
     from .records.record import Record
@@ -32,9 +33,8 @@ if TYPE_CHECKING:
     from .research.generation import make_dataset, write_dataset
     from .research.labelling import label_planes
     from .research.planes import from_planes, to_planes
-    from .runtime.budget import Stop
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "FOUR",
     "THREE",
@@ -77,13 +77,13 @@ __all__ = [
     "write_dataset",
 ]  # fmt: skip
 _HOMES = {
-    "Engine": ".engine",
+    "Engine": ".engine.engine",
     "Explanation": ".coach.explain",
     "Record": ".records.record",
     "ReviewedMove": ".coach.review",
-    "Stop": ".runtime.budget",
+    "Stop": ".engine.runtime.budget",
     "play_match": ".arena",
-    "prove": ".certify.writing",
+    "prove": ".engine.certify.writing",
     "verify": ".proofs.verifying",
     **dict.fromkeys(["explain", "review_game"], ".coach.shortcuts"),
     **dict.fromkeys(["load_game", "save_game"], ".records.gamefile"),
@@ -107,7 +107,7 @@ def solve(
     `weak` stops at the first proof, which need not be the fastest win. It uses the opening book,
     as the command does. `rules` are those of a position given as text.
     """
-    from .engine import Engine
+    from .engine.engine import Engine
 
     position = as_position(position, rules)
     return Engine(position.rules).solve(position, limits or Limits(time=10), weak=weak)

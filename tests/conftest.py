@@ -21,7 +21,7 @@ def pytest_runtest_setup(item):
 
 @pytest.fixture(scope="session")
 def engine():
-    from fastsearch.engine import Engine
+    from fastsearch.engine.engine import Engine
 
     return Engine(hash_mb=32, seed=1, book=False)
 

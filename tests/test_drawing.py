@@ -1,7 +1,7 @@
 from xml.etree import ElementTree
 
 from fastsearch import THREE, Move, Position
-from fastsearch.drawing import Mark, board_svg
+from fastsearch.core.drawing import Mark, board_svg
 
 
 def drawn(svg):

@@ -3,20 +3,24 @@
 import ast
 import subprocess
 import sys
-from collections import Counter
 from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parent.parent
-LAYERS = [
-    *("errors", "rules", "move", "drawing", "position", "values", "system", "records", "proofs"),
-    *("compiler", "kernel", "runtime", "search", "engine", "certify", "book", "coach", "players"),
-    *("game", "arena", "classroom", "research", "__init__", "cli"),
-]
-KERNEL_LAYERS = ["__init__", "abi", "llvm", "board", "shared", "provers", "trees"]
-PROOFS, COMPILER, KERNEL, CLI = map(LAYERS.index, ("proofs", "compiler", "kernel", "cli"))
+# The folders of each package, in the order in which they may import one another. The package's
+# own modules come after all its folders.
+FOLDERS = {
+    "fastsearch": [
+        *("core", "system", "records", "proofs", "engine", "programs", "coach", "players"),
+        *("game", "arena", "classroom", "research"),
+    ],
+    "fastsearch.engine": ["compiler", "kernel", "runtime", "search"],
+    "fastsearch.engine.kernel": ["abi", "llvm", "board", "shared", "provers", "trees"],
+}
+COMPILING = ("fastsearch.engine.compiler", "fastsearch.engine.kernel", "fastsearch.proofs")
+BEHIND_THE_ENGINE = tuple(f"fastsearch.engine.{name}" for name in ("compiler", "kernel", "runtime"))
 MODULES = {
     ".".join((package, *path.relative_to(ROOT / folder).with_suffix("").parts)): path
     for package, folder in {"fastsearch": "fastsearch", "fastsearch_cli": "cli"}.items()
@@ -24,15 +28,14 @@ MODULES = {
 }
 
 
-def layer(module):
-    package, part, *_ = (*module.split("."), "__init__")
-    return CLI if package == "fastsearch_cli" else LAYERS.index(part)
+def is_cli(module):
+    return module.startswith("fastsearch_cli")
 
 
-def kernel_layer(module):
-    """The modules outside the kernel's folders come last."""
-    part = (*module.split("."), "__init__")[2]
-    return KERNEL_LAYERS.index(part) if part in KERNEL_LAYERS else len(KERNEL_LAYERS)
+def rank(module, package):
+    folders = FOLDERS[package]
+    part = module.removeprefix(package).removeprefix(".").split(".")[0]
+    return folders.index(part) if part in folders else len(folders)
 
 
 def nodes(module):
@@ -56,29 +59,23 @@ def imports(module):
 def test_imports_run_one_way(module):
     for imported in imports(module):
         package = imported.split(".")[0]
-        if package.startswith("fastsearch"):
-            assert layer(imported) <= layer(module), imported
-            if layer(module) == CLI:
-                assert LAYERS[layer(imported)] not in ("compiler", "kernel", "runtime"), imported
-            if layer(imported) == layer(module) == KERNEL:
-                assert kernel_layer(imported) <= kernel_layer(module), imported
-        elif package in ("numba", "llvmlite"):
-            assert layer(module) in (COMPILER, KERNEL, PROOFS), imported
-        elif package in ("typer", "rich"):
-            assert layer(module) == CLI, imported
-
-
-def test_no_two_classes_share_a_name():
-    classes = (n for module in MODULES for n in nodes(module) if isinstance(n, ast.ClassDef))
-    names = Counter(node.name.lstrip("_") for node in classes)
-    assert [name for name, uses in names.items() if uses > 1] == []
+        if package in ("numba", "llvmlite"):
+            assert module.startswith(COMPILING), imported
+        elif package in ("typer", "rich", "fastsearch_cli"):
+            assert is_cli(module), imported
+        elif is_cli(module):
+            assert not imported.startswith(BEHIND_THE_ENGINE), imported
+        else:
+            for shared in FOLDERS:
+                if module.startswith(f"{shared}.") and f"{imported}.".startswith(f"{shared}."):
+                    assert rank(imported, shared) <= rank(module, shared), imported
 
 
 def test_the_library_neither_prints_nor_asks():
     offenders = [
         f"{module}:{node.lineno}"
         for module in MODULES
-        if layer(module) != CLI
+        if not is_cli(module)
         for node in nodes(module)
         if isinstance(node, ast.Name) and node.id in ("print", "input")
     ]

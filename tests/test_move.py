@@ -1,8 +1,8 @@
 import pytest
 
-from fastsearch.errors import MalformedMoveError
-from fastsearch.move import Move, moves_in
-from fastsearch.rules import FOUR, THREE
+from fastsearch.core.errors import MalformedMoveError
+from fastsearch.core.move import Move, moves_in
+from fastsearch.core.rules import FOUR, THREE
 
 
 @pytest.mark.parametrize(

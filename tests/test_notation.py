@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fastsearch.errors import FastsearchError
-from fastsearch.position import Position
-from fastsearch.rules import Rules
+from fastsearch.core.errors import FastsearchError
+from fastsearch.core.position import Position
+from fastsearch.core.rules import Rules
 
 
 @pytest.mark.parametrize(

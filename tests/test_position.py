@@ -1,9 +1,14 @@
 import pytest
 
-from fastsearch.errors import GameOverError, IllegalMoveError, MalformedMoveError, PositionError
-from fastsearch.move import moves_in
-from fastsearch.position import Position, Side
-from fastsearch.rules import FOUR, THREE, Rules
+from fastsearch.core.errors import (
+    GameOverError,
+    IllegalMoveError,
+    MalformedMoveError,
+    PositionError,
+)
+from fastsearch.core.move import moves_in
+from fastsearch.core.position import Position, Side
+from fastsearch.core.rules import FOUR, THREE, Rules
 
 
 def test_play_leaves_the_old_position_and_undo_returns_to_it():

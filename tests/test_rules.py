@@ -5,10 +5,10 @@ from functools import cache
 import pyspiel
 import pytest
 
-from fastsearch.errors import RulesError
-from fastsearch.move import Move, moves_in
-from fastsearch.position import Position, Side
-from fastsearch.rules import FOUR, THREE, Rules
+from fastsearch.core.errors import RulesError
+from fastsearch.core.move import Move, moves_in
+from fastsearch.core.position import Position, Side
+from fastsearch.core.rules import FOUR, THREE, Rules
 
 SIDES, LENGTHS = range(3, 9), range(3, 6)
 SHAPES = [(rows, columns, k) for rows in SIDES for columns in SIDES for k in LENGTHS]

@@ -13,8 +13,8 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from fastsearch.kernel.abi.context_words import DOUBLING
-from fastsearch.runtime.attack_model import MODEL_FILE, attack_model, write_model
+from fastsearch.engine.kernel.abi.context_words import DOUBLING
+from fastsearch.engine.runtime.attack_model import MODEL_FILE, attack_model, write_model
 from fastsearch.system.textfile import write_atomically
 
 from .layout import LABEL, LINES, MOVE_LABELS, SAMPLE_WORDS, TURN, USEFUL

@@ -2,7 +2,7 @@
 
 # mypy: disable-error-code="empty-body"
 
-from fastsearch.compiler.unit import Unit, Words
+from fastsearch.engine.compiler.unit import Unit, Words
 
 # A sample. Its labels are difficulties, with 0 for a move that has none.
 ATTACKER, DEFENDER, TURN, USEFUL, LABEL, LINES = range(6)

@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from fastsearch.kernel.abi import attack_words as net
-from fastsearch.kernel.abi.network_words import CHANNELS
-from fastsearch.runtime.attack_model import format_model, parse_model
+from fastsearch.engine.kernel.abi import attack_words as net
+from fastsearch.engine.kernel.abi.network_words import CHANNELS
+from fastsearch.engine.runtime.attack_model import format_model, parse_model
 
 _LARGEST = 127 * net.STEP
 

@@ -1,10 +1,10 @@
 """Kernels that turn the table left by a search for a deep win into training samples."""
 
-from fastsearch.compiler.bits import bit, count, first_cell, lowest, shift_down
-from fastsearch.compiler.dialect import Memory, export, inline, kernel
-from fastsearch.compiler.memory import memory_at, part_of
-from fastsearch.kernel.abi import attack_words as net
-from fastsearch.kernel.abi.context_words import (
+from fastsearch.engine.compiler.bits import bit, count, first_cell, lowest, shift_down
+from fastsearch.engine.compiler.dialect import Memory, export, inline, kernel
+from fastsearch.engine.compiler.memory import memory_at, part_of
+from fastsearch.engine.kernel.abi import attack_words as net
+from fastsearch.engine.kernel.abi.context_words import (
     AGE,
     BUCKET_BYTES,
     BUCKETS,
@@ -17,21 +17,27 @@ from fastsearch.kernel.abi.context_words import (
     STOPPED,
     TABLE,
 )
-from fastsearch.kernel.abi.step_words import NUMBER
-from fastsearch.kernel.board.threats import sensible_moves, winning_cells
-from fastsearch.kernel.provers.attack_model import (
+from fastsearch.engine.kernel.abi.step_words import NUMBER
+from fastsearch.engine.kernel.board.threats import sensible_moves, winning_cells
+from fastsearch.engine.kernel.provers.attack_model import (
     find_shapes,
     move_difficulty,
     rate_moves,
     rate_position,
 )
-from fastsearch.kernel.provers.deep_wins import attack_deeply, defend_deeply, turn_cost
-from fastsearch.kernel.provers.recent_steps import step_in
-from fastsearch.kernel.provers.steps import end_of, first_answer, length_of, move_of, steps_of
-from fastsearch.kernel.provers.strategies import step_after, step_for
-from fastsearch.kernel.provers.wins import CONNECTED, connected_attack, prove_loss
-from fastsearch.kernel.shared.inference import network_space
-from fastsearch.kernel.shared.table import (
+from fastsearch.engine.kernel.provers.deep_wins import attack_deeply, defend_deeply, turn_cost
+from fastsearch.engine.kernel.provers.recent_steps import step_in
+from fastsearch.engine.kernel.provers.steps import (
+    end_of,
+    first_answer,
+    length_of,
+    move_of,
+    steps_of,
+)
+from fastsearch.engine.kernel.provers.strategies import step_after, step_for
+from fastsearch.engine.kernel.provers.wins import CONNECTED, connected_attack, prove_loss
+from fastsearch.engine.kernel.shared.inference import network_space
+from fastsearch.engine.kernel.shared.table import (
     FAILED_ATTACKS,
     age_of,
     kind_of,

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch import FOUR, Limits
-from fastsearch.move import empty_cells, moves_in
-from fastsearch.runtime.budget import Budget
-from fastsearch.runtime.parameters import DeepParameters, Parameters
-from fastsearch.runtime.workers import Workers, boards
+from fastsearch.core.move import empty_cells, moves_in
+from fastsearch.engine.runtime.budget import Budget
+from fastsearch.engine.runtime.parameters import DeepParameters, Parameters
+from fastsearch.engine.runtime.workers import Workers, boards
 
 from ..fresh import fresh_positions
 from . import layout

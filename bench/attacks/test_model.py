@@ -7,9 +7,9 @@ torch = pytest.importorskip("torch")
 from bench.attacks.layout import ATTACKER, DEFENDER, LINES, MOVE_LABELS, TURN, USEFUL  # noqa: E402
 from bench.attacks.model import AttackModel  # noqa: E402
 from bench.attacks.searches import AttackSearcher  # noqa: E402
-from fastsearch.kernel.abi import attack_words as net  # noqa: E402
-from fastsearch.kernel.abi.context_words import DOUBLING  # noqa: E402
-from fastsearch.runtime.attack_model import MODEL_FILE  # noqa: E402
+from fastsearch.engine.kernel.abi import attack_words as net  # noqa: E402
+from fastsearch.engine.kernel.abi.context_words import DOUBLING  # noqa: E402
+from fastsearch.engine.runtime.attack_model import MODEL_FILE  # noqa: E402
 
 
 def test_the_model_is_stored_as_it_was_read() -> None:

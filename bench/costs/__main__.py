@@ -13,8 +13,8 @@ import torch
 from torch.optim.swa_utils import AveragedModel
 
 from fastsearch import Rules
-from fastsearch.kernel.abi.cost_words import REPLY_HEAD
-from fastsearch.runtime.cost_model import (
+from fastsearch.engine.kernel.abi.cost_words import REPLY_HEAD
+from fastsearch.engine.runtime.cost_model import (
     cost_file,
     cost_model,
     format_costs,

@@ -2,7 +2,7 @@
 
 # mypy: disable-error-code="empty-body"
 
-from fastsearch.compiler.unit import Unit, Words
+from fastsearch.engine.compiler.unit import Unit, Words
 
 # A sample's target is a cost, or for REPLY_HEAD the replies, whose costs are labelled apart.
 ATTACKER, DEFENDER, HEAD, TARGET, SAMPLE_WORDS = range(5)

@@ -5,8 +5,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from fastsearch.kernel.abi import cost_words as net
-from fastsearch.runtime.cost_model import CostWeights
+from fastsearch.engine.kernel.abi import cost_words as net
+from fastsearch.engine.runtime.cost_model import CostWeights
 
 from .layout import LABEL_STEPS, LABELS, NO_LABEL, SHAPES, USEFUL
 

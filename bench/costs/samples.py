@@ -1,16 +1,21 @@
 """Kernels that turn the table left by a draw search into training samples."""
 
-from fastsearch.compiler.bits import lowest, several, shift_down
-from fastsearch.compiler.dialect import Memory, export, inline, kernel
-from fastsearch.compiler.memory import memory_at, part_of
-from fastsearch.kernel.abi import cost_words as net
-from fastsearch.kernel.abi.context_words import AGE, BUCKET_BYTES, BUCKETS, DOUBLING, TABLE
-from fastsearch.kernel.abi.cost_words import ATTACKER_HEAD, DEFENDER_HEAD, REPLY_HEAD
-from fastsearch.kernel.board.threats import fork_cells, sensible_moves, useful_cells, winning_cells
-from fastsearch.kernel.llvm.cell_scores import top_cell
-from fastsearch.kernel.provers.answers import attack_scores
-from fastsearch.kernel.provers.best_first import difficulty_in
-from fastsearch.kernel.provers.cost import (
+from fastsearch.engine.compiler.bits import lowest, several, shift_down
+from fastsearch.engine.compiler.dialect import Memory, export, inline, kernel
+from fastsearch.engine.compiler.memory import memory_at, part_of
+from fastsearch.engine.kernel.abi import cost_words as net
+from fastsearch.engine.kernel.abi.context_words import AGE, BUCKET_BYTES, BUCKETS, DOUBLING, TABLE
+from fastsearch.engine.kernel.abi.cost_words import ATTACKER_HEAD, DEFENDER_HEAD, REPLY_HEAD
+from fastsearch.engine.kernel.board.threats import (
+    fork_cells,
+    sensible_moves,
+    useful_cells,
+    winning_cells,
+)
+from fastsearch.engine.kernel.llvm.cell_scores import top_cell
+from fastsearch.engine.kernel.provers.answers import attack_scores
+from fastsearch.engine.kernel.provers.best_first import difficulty_in
+from fastsearch.engine.kernel.provers.cost import (
     LINES,
     extra_cost,
     model_of,
@@ -18,8 +23,8 @@ from fastsearch.kernel.provers.cost import (
     read_position,
     space_of,
 )
-from fastsearch.kernel.provers.pairing import move_for_pairing
-from fastsearch.kernel.shared.table import (
+from fastsearch.engine.kernel.provers.pairing import move_for_pairing
+from fastsearch.engine.kernel.shared.table import (
     DEFENCES,
     FAILED_DEFENCES,
     age_of,

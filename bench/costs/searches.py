@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsearch import Limits, Position, Rules
-from fastsearch.compiler.unit import Words
-from fastsearch.kernel.abi.cost_words import ATTACKER_HEAD
-from fastsearch.move import moves_in
-from fastsearch.runtime.budget import Budget
-from fastsearch.runtime.workers import Workers, boards
-from fastsearch.search.deepening import Deepening
+from fastsearch.core.move import moves_in
+from fastsearch.engine.compiler.unit import Words
+from fastsearch.engine.kernel.abi.cost_words import ATTACKER_HEAD
+from fastsearch.engine.runtime.budget import Budget
+from fastsearch.engine.runtime.workers import Workers, boards
+from fastsearch.engine.search.deepening import Deepening
 
 from .layout import HEAD, LABEL_STEPS, ROW_WORDS, SAMPLE_WORDS, TARGET, CostKernel
 

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from fastsearch import FOUR, Rules
-from fastsearch.kernel.abi.cost_words import ATTACKER_HEAD, REPLY_HEAD
-from fastsearch.runtime.blocks import words_of
-from fastsearch.runtime.cost_model import cost_file, cost_model, parse_costs, write_weights
+from fastsearch.engine.kernel.abi.cost_words import ATTACKER_HEAD, REPLY_HEAD
+from fastsearch.engine.runtime.blocks import words_of
+from fastsearch.engine.runtime.cost_model import cost_file, cost_model, parse_costs, write_weights
 
 from .layout import (
     ATTACKER,

@@ -15,9 +15,9 @@ import numpy as np
 import torch
 
 from fastsearch import FOUR
-from fastsearch.kernel.loader import engine_units, load_units
-from fastsearch.runtime.blocks import Block
-from fastsearch.runtime.network import format_weights, parse_weights
+from fastsearch.engine.kernel.loader import engine_units, load_units
+from fastsearch.engine.runtime.blocks import Block
+from fastsearch.engine.runtime.network import format_weights, parse_weights
 from fastsearch.system.cores import usable_cores
 
 from .games import SAMPLE_WORDS, Trainee

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from fastsearch import FOUR, Limits, Move, Position, Result
-from fastsearch.kernel.abi import network_words as net
-from fastsearch.move import moves_in
-from fastsearch.runtime.blocks import Block
-from fastsearch.runtime.budget import Budget
-from fastsearch.runtime.trees import Edge, plant_trees
-from fastsearch.runtime.workers import Workers, boards
-from fastsearch.search.forecast import NODES_A_VISIT, Forecast
-from fastsearch.search.solver import Solver
+from fastsearch.core.move import moves_in
+from fastsearch.engine.kernel.abi import network_words as net
+from fastsearch.engine.runtime.blocks import Block
+from fastsearch.engine.runtime.budget import Budget
+from fastsearch.engine.runtime.trees import Edge, plant_trees
+from fastsearch.engine.runtime.workers import Workers, boards
+from fastsearch.engine.search.forecast import NODES_A_VISIT, Forecast
+from fastsearch.engine.search.solver import Solver
 
 from .kernels import OpponentKernel
 from .opponents import Opponent

@@ -2,7 +2,7 @@
 
 # mypy: disable-error-code="empty-body"
 
-from fastsearch.compiler.unit import Unit, Words
+from fastsearch.engine.compiler.unit import Unit, Words
 
 
 class OpponentKernel(Unit):

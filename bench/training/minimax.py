@@ -1,16 +1,16 @@
 """A simple program's search, as a kernel: alpha-beta on counts of windows and runs of stones."""
 
-from fastsearch.compiler.bits import count, first_cell, several
-from fastsearch.compiler.dialect import Memory, export, inline, kernel
-from fastsearch.kernel.abi.context_words import BIASES, FEATURES, WEIGHTS
-from fastsearch.kernel.abi.scores import PROVEN, WIN
-from fastsearch.kernel.board.lines import lacking, live, run_of
-from fastsearch.kernel.board.threats import fork_cells, useful_cells, winning_cells
-from fastsearch.kernel.llvm.cell_scores import top_cell
-from fastsearch.kernel.llvm.lanes import ahead, back, spread, total
-from fastsearch.kernel.shared.inference import run_network
-from fastsearch.kernel.shared.ordering import window_scores
-from fastsearch.kernel.trees.growth import threat_win
+from fastsearch.engine.compiler.bits import count, first_cell, several
+from fastsearch.engine.compiler.dialect import Memory, export, inline, kernel
+from fastsearch.engine.kernel.abi.context_words import BIASES, FEATURES, WEIGHTS
+from fastsearch.engine.kernel.abi.scores import PROVEN, WIN
+from fastsearch.engine.kernel.board.lines import lacking, live, run_of
+from fastsearch.engine.kernel.board.threats import fork_cells, useful_cells, winning_cells
+from fastsearch.engine.kernel.llvm.cell_scores import top_cell
+from fastsearch.engine.kernel.llvm.lanes import ahead, back, spread, total
+from fastsearch.engine.kernel.shared.inference import run_network
+from fastsearch.engine.kernel.shared.ordering import window_scores
+from fastsearch.engine.kernel.trees.growth import threat_win
 
 _CENTRE, _INSIDE = 0x00003C3C3C3C0000, 0x007E7E7E7E7E7E00
 # A manner is the moves tried in each position, and these bits:

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from fastsearch import FOUR
-from fastsearch.kernel.abi import network_words as net
+from fastsearch.engine.kernel.abi import network_words as net
 
 from .games import HEAD, HINT, MOVES, ODDS, OTHER, OWN, TARGET
 

@@ -9,12 +9,12 @@
 import random
 
 from fastsearch import FOUR, Limits, Move, Position
-from fastsearch.move import moves_in
-from fastsearch.runtime.budget import Budget
-from fastsearch.runtime.memory import Root
-from fastsearch.runtime.weights import PLAIN, TUNED
-from fastsearch.runtime.workers import Workers, boards
-from fastsearch.search.deepening import Deepening
+from fastsearch.core.move import moves_in
+from fastsearch.engine.runtime.budget import Budget
+from fastsearch.engine.runtime.memory import Root
+from fastsearch.engine.runtime.weights import PLAIN, TUNED
+from fastsearch.engine.runtime.workers import Workers, boards
+from fastsearch.engine.search.deepening import Deepening
 
 from .kernels import OpponentKernel
 from .minimax import COUNTS_MOVES, FOLLOWS_THREATS

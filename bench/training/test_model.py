@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from fastsearch import FOUR
-from fastsearch.kernel.abi import network_words as net
-from fastsearch.kernel.loader import load_unit
-from fastsearch.runtime.blocks import Block
-from fastsearch.runtime.network import shipped_network
+from fastsearch.engine.kernel.abi import network_words as net
+from fastsearch.engine.kernel.loader import load_unit
+from fastsearch.engine.runtime.blocks import Block
+from fastsearch.engine.runtime.network import shipped_network
 
 from .games import HEAD, HINT, MOVES, SAMPLE_WORDS, Trainee
 from .kernels import OpponentKernel

@@ -14,13 +14,13 @@ from fastsearch.coach.hints import find_hint
 from fastsearch.coach.puzzles import LONGEST, Puzzle, make_defences, make_puzzles, own_mistakes
 from fastsearch.coach.review import Review, forwards, review_backwards
 from fastsearch.coach.story import Story
-from fastsearch.errors import FastsearchError, quoted
+from fastsearch.core.errors import FastsearchError, quoted
+from fastsearch.core.position import parse_moves
 from fastsearch.game.kept import games_folder, kept_games
 from fastsearch.game.puzzle import PuzzleInProgress
 from fastsearch.game.state import GameInProgress
 from fastsearch.game.turn import Turn, think
 from fastsearch.players.registry import PLAYER_NAMES, make_player
-from fastsearch.position import parse_moves
 from fastsearch.records.gamefile import format_record
 from fastsearch.records.record import Record
 

@@ -6,12 +6,12 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from fastsearch.errors import FastsearchError, blame
+from fastsearch.core.errors import FastsearchError, blame
+from fastsearch.core.rules import Rules
 from fastsearch.game.kept import keep_game, kept_files, kept_games, leave_game, new_file
 from fastsearch.records.gamefile import MAX_FILE_BYTES, load_game, parse_record, parse_records
 from fastsearch.records.record import Record
 from fastsearch.records.resultsfile import ResultsReader, is_results
-from fastsearch.rules import Rules
 from fastsearch.system.textfile import decoded_text
 
 from .views import Json, PageGame

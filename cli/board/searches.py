@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from fastsearch import Engine, Stop
-from fastsearch.errors import FastsearchError
+from fastsearch.core.errors import FastsearchError
 
 MOST_ENGINES = 4
 _HANDOVER_SECONDS = 1.0  # that a search waits for the engine of the one that it stopped

@@ -7,9 +7,9 @@ import msgspec
 from flask import Flask, Response, abort, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from fastsearch.drawing import STYLE
-from fastsearch.errors import FastsearchError, quoted
-from fastsearch.rules import Rules
+from fastsearch.core.drawing import STYLE
+from fastsearch.core.errors import FastsearchError, quoted
+from fastsearch.core.rules import Rules
 
 from .actions import ACTIONS, BoardActions, PageRequest
 from .games import MAX_BYTES, open_file

@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 from werkzeug.serving import BaseWSGIServer, make_server
 
 from fastsearch import Engine, Limits, Position, Rules
-from fastsearch.errors import FastsearchError
+from fastsearch.core.errors import FastsearchError
 from fastsearch.game.turn import Turn, think
 
 from .actions import BoardActions

@@ -10,13 +10,13 @@ from fastsearch.coach.hints import best_first
 from fastsearch.coach.reasons import ExplainedMove, describe, listed
 from fastsearch.coach.review import Review, ReviewedMove
 from fastsearch.coach.story import Frame, Story, outcome
-from fastsearch.drawing import Mark
+from fastsearch.core.drawing import Mark
+from fastsearch.core.move import Move, moves_in
+from fastsearch.core.position import Position, Side
+from fastsearch.core.rules import Rules
+from fastsearch.core.values import Analysis, Result, Value
 from fastsearch.game.state import GameInProgress
-from fastsearch.move import Move, moves_in
-from fastsearch.position import Position, Side
 from fastsearch.records.record import Record
-from fastsearch.rules import Rules
-from fastsearch.values import Analysis, Result, Value
 
 from ..display.labels import estimate, long_value
 

@@ -1,1 +1,1 @@
-"""One module for each command, and the modules that only they use."""
+"""One module for each command."""

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from fastsearch.values import Limits
+from fastsearch.core.values import Limits
 
 from .. import options
 from ..display.progress import progress_bar
-from .searching import NodeLimitOption
+from ..searching import NodeLimitOption
 
 
 def accuracy(

@@ -6,17 +6,16 @@ from typing import Annotated
 
 import typer
 
-from fastsearch.errors import FastsearchError, quoted
-from fastsearch.position import Position, Side
-from fastsearch.research.bulk import SearchSettings
-from fastsearch.rules import Rules
-from fastsearch.values import Limits
+from fastsearch.core.errors import FastsearchError, quoted
+from fastsearch.core.position import Position, Side
+from fastsearch.core.rules import Rules
+from fastsearch.core.values import Limits
+from fastsearch.engine.bulk import SearchSettings
 
-from .. import options
+from .. import options, searching
 from ..arguments import GameArgument, ImageOption, read_game
 from ..display.analysis import analysis_json, analysis_line, show_analysis
 from ..display.progress import progress_bar
-from . import searching
 
 _DEFAULT_SECONDS = 5
 

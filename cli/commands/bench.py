@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fastsearch.errors import FastsearchError
-from fastsearch.position import Position
-from fastsearch.rules import FOUR
-from fastsearch.values import Limits
+from fastsearch.core.errors import FastsearchError
+from fastsearch.core.position import Position
+from fastsearch.core.rules import FOUR
+from fastsearch.core.values import Limits
 
 from .. import options
 from ..arguments import ImageOption
 
 if TYPE_CHECKING:
-    from fastsearch.research.speedup import SolverRun
-    from fastsearch.search.benchmark import Timing
+    from fastsearch.engine.search.benchmark import Timing
+    from fastsearch.engine.speedup import SolverRun
 
 _DEFAULT_NODES, _MOVE_SECONDS = 10_000_000, 5
 _SUMMARY = """\
@@ -53,9 +53,9 @@ def bench(
     The signature counts the nodes of alpha-beta's finished plies. With one thread and no --time,
     it changes only when that search does.
     """
-    from fastsearch.engine import machine_threads
-    from fastsearch.research.speedup import time_solver
-    from fastsearch.search.benchmark import fixed_positions, time_alpha_beta
+    from fastsearch.engine.engine import machine_threads
+    from fastsearch.engine.search.benchmark import fixed_positions, time_alpha_beta
+    from fastsearch.engine.speedup import time_solver
 
     if solver and rules != FOUR:
         raise FastsearchError("the solver's positions are for the main game: leave out --rules")

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from fastsearch.errors import FastsearchError
-from fastsearch.rules import FOUR
+from fastsearch.core.errors import FastsearchError
+from fastsearch.core.rules import FOUR
 
 from .. import options
 from ..arguments import ImageOption, OutOption
@@ -60,11 +60,11 @@ def book(
     """
     from dataclasses import replace
 
-    from fastsearch.book.building import extend_book, first_moves
-    from fastsearch.book.certifying import certify_book
-    from fastsearch.engine import machine_threads
+    from fastsearch.engine.book.building import extend_book, first_moves
+    from fastsearch.engine.book.certifying import certify_book
+    from fastsearch.engine.engine import machine_threads
+    from fastsearch.engine.search.book import format_book, parse_book
     from fastsearch.players.registry import compile_players
-    from fastsearch.search.book import format_book, parse_book
     from fastsearch.system.executor import open_executor
     from fastsearch.system.outputs import reserved
     from fastsearch.system.textfile import read_text, write_atomically

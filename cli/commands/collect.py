@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from fastsearch.classroom import collecting
-from fastsearch.system.containment import protections
+from fastsearch.programs.containment import protections
 
 from ..arguments import notify
 from ..display.terminal import defused

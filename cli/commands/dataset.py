@@ -5,15 +5,15 @@ from typing import Annotated
 
 import typer
 
-from fastsearch.errors import FastsearchError, quoted
-from fastsearch.move import plain
-from fastsearch.rules import FOUR, Rules
+from fastsearch.core.errors import FastsearchError, quoted
+from fastsearch.core.move import plain
+from fastsearch.core.rules import FOUR, Rules
 from fastsearch.system.cores import usable_cores
 
 from .. import options
 from ..arguments import OutOption, notify
 from ..display.progress import progress_bar
-from .searching import NodeLimitOption
+from ..searching import NodeLimitOption
 
 
 def dataset(

@@ -11,8 +11,8 @@ import typer
 from fastsearch.coach.explain import Explanation, explain_position
 from fastsearch.coach.reasons import ExplainedMove
 from fastsearch.coach.story import Story
-from fastsearch.errors import blame
-from fastsearch.move import Move
+from fastsearch.core.errors import blame
+from fastsearch.core.move import Move
 
 from .. import options
 from ..arguments import GameArgument, ImageOption, read_game

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from fastsearch.arena.rulings import find_name
-from fastsearch.errors import FastsearchError, quoted
+from fastsearch.core.errors import FastsearchError, quoted
 from fastsearch.records.resultsfile import PlayedGame, Withdrawal, read_results
 
 from ..display.tables import print_table

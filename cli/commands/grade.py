@@ -14,9 +14,9 @@ from fastsearch.arena.tournamentfile import load_conditions, load_entrants
 from fastsearch.classroom.examination import Grade
 from fastsearch.classroom.grading import grade_all
 from fastsearch.classroom.requirements import Status
-from fastsearch.errors import FastsearchError, quoted
-from fastsearch.rules import FOUR
-from fastsearch.system.containment import protections
+from fastsearch.core.errors import FastsearchError, quoted
+from fastsearch.core.rules import FOUR
+from fastsearch.programs.containment import protections
 from fastsearch.system.cores import usable_cores
 from fastsearch.system.executor import MAX_WORKERS
 
@@ -25,7 +25,7 @@ from ..display import grades as display
 from ..display.progress import progress_bar
 from ..display.terminal import defused
 from ..options import JsonOption, parse_seconds, parser
-from .outputs import write_csv
+from ..outputs import write_csv
 
 _MOST_SECONDS = 30.0
 

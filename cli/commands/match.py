@@ -16,20 +16,20 @@ from fastsearch.arena.match import MatchResult, run_match
 from fastsearch.arena.openings import load_openings
 from fastsearch.arena.rating import Sprt
 from fastsearch.arena.score import NO_CLOCK
-from fastsearch.errors import FastsearchError, quoted
-from fastsearch.players.outside.program import GRACE
-from fastsearch.position import Side
+from fastsearch.core.errors import FastsearchError, quoted
+from fastsearch.core.position import Side
+from fastsearch.core.rules import FOUR
+from fastsearch.core.values import Limits
+from fastsearch.programs.program import GRACE
 from fastsearch.records.resultsfile import PlayedGame
-from fastsearch.rules import FOUR
-from fastsearch.values import Limits
 
+from .. import outputs, refereeing
 from ..arguments import notify
+from ..dialogue.human import HumanPlayer
 from ..display import tables
 from ..display.page import ResultsPage, page_kind
-from ..human import HumanPlayer
 from ..options import JsonOption, OptionalTimeOption, RulesOption, SeedOption, ThreadsOption
-from . import outputs, refereeing
-from .refereeing import (
+from ..refereeing import (
     ConcurrencyOption,
     CsvOption,
     DepthOption,

@@ -9,16 +9,18 @@ from typing import Annotated
 
 import typer
 
-from fastsearch.errors import FastsearchError, quoted
+from fastsearch.core.errors import FastsearchError, quoted
+from fastsearch.core.position import Position, Side
+from fastsearch.core.rules import FOUR, Rules
 from fastsearch.game.kept import kept_file, new_file, unfinished_games
 from fastsearch.game.state import GameInProgress
 from fastsearch.players.registry import LEVELS, PLAYER_NAMES, WITHOUT_CLOCK
-from fastsearch.position import Position, Side
 from fastsearch.records.record import COMPUTER, HUMAN, Record
-from fastsearch.rules import FOUR, Rules
 
 from .. import options
 from ..arguments import notify, open_game
+from ..dialogue.game import COMMANDS, GameDialogue, parse_time
+from ..dialogue.seats import PlayerSettings
 from ..display.terminal import (
     ask,
     command_line,
@@ -27,8 +29,6 @@ from ..display.terminal import (
     paint,
     parse_yes_or_no,
 )
-from ..seats import PlayerSettings
-from .game import COMMANDS, GameDialogue, parse_time
 
 DEFAULT_SECONDS = 5.0
 TIME_QUESTION = "How long should the computer think about its moves (in seconds)? : "

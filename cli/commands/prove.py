@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from fastsearch.rules import FOUR
+from fastsearch.core.rules import FOUR
 
 from .. import options
 from ..arguments import OutOption, PositionArgument, read_position
@@ -31,7 +31,7 @@ def prove(
       fastsearch prove - --out empty.proof
       fastsearch prove b2 d4 --draws --out draw.proof
     """
-    from fastsearch.certify.writing import NoProofError, write_proof
+    from fastsearch.engine.certify.writing import NoProofError, write_proof
 
     position = read_position(words, rules)
     engine = options.start_engine(rules, threads=threads, hash_mb=hash_mb, book=True)

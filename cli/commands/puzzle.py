@@ -18,19 +18,19 @@ from fastsearch.coach.puzzles import (
     own_mistakes,
 )
 from fastsearch.coach.story import Story
-from fastsearch.engine import Engine
-from fastsearch.errors import FastsearchError
+from fastsearch.core.errors import FastsearchError
+from fastsearch.core.move import Move, plain
+from fastsearch.core.rules import FOUR
+from fastsearch.engine.engine import Engine
 from fastsearch.game.kept import kept_games
 from fastsearch.game.puzzle import PuzzleInProgress
-from fastsearch.move import Move, plain
-from fastsearch.rules import FOUR
 
 from .. import options
+from ..dialogue.human import parse_typed_move
 from ..display.diagram import diagram, wrapped
 from ..display.explanation import overview, tell_story, whole_text
 from ..display.progress import progress_bar
 from ..display.terminal import ask, enable_line_editing, is_interactive, paint
-from ..human import parse_typed_move
 
 _COMMANDS = {
     "hint": "the kind of idea; ask again for the move",

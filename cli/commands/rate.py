@@ -13,17 +13,17 @@ from fastsearch.arena.event import RunOptions
 from fastsearch.arena.gauntlet import Rating, rate_player
 from fastsearch.arena.ladder import QUICK_GAMES, RUNGS, ladder_for
 from fastsearch.arena.mistakes import MISTAKES, Audit, Mistake
-from fastsearch.errors import FastsearchError
-from fastsearch.players.outside.program import GRACE
-from fastsearch.rules import FOUR, Rules
+from fastsearch.core.errors import FastsearchError
+from fastsearch.core.rules import FOUR, Rules
+from fastsearch.core.values import Limits, Result
+from fastsearch.programs.program import GRACE
 from fastsearch.system.textfile import write_atomically
-from fastsearch.values import Limits, Result
 
+from .. import outputs, refereeing
 from ..display.tables import print_table
 from ..display.terminal import defused
 from ..options import JsonOption, OptionalTimeOption, RulesOption, SeedOption, start_engine
-from . import outputs, refereeing
-from .refereeing import ConcurrencyOption, DepthOption, GraceOption, NodesOption, ResultsOption
+from ..refereeing import ConcurrencyOption, DepthOption, GraceOption, NodesOption, ResultsOption
 
 MOST_GAMES = 1000
 SHOWN, SAVED = 5, 100  # mistakes

@@ -7,22 +7,22 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fastsearch.errors import FastsearchError, blame
-from fastsearch.move import Move
-from fastsearch.players.base import Player
+from fastsearch.core.errors import FastsearchError, blame
+from fastsearch.core.move import Move
+from fastsearch.core.player import Player
+from fastsearch.core.position import Position, parse_moves
+from fastsearch.core.rules import THREE, Rules
+from fastsearch.core.values import Limits
 from fastsearch.players.registry import make_player
-from fastsearch.position import Position, parse_moves
-from fastsearch.rules import THREE, Rules
 from fastsearch.system.textfile import write_atomically
-from fastsearch.values import Limits
 
 from .. import options
 from ..arguments import OutOption, notify
+from ..dialogue.human import HumanPlayer
 from ..display.render import print_screen
-from ..human import HumanPlayer
 
 if TYPE_CHECKING:
-    from .report_pdf import ShownGame
+    from ..report.pdf import ShownGame
 
 _MOST_AUTHOR_CHARACTERS = 300
 _PAIRINGS = (
@@ -61,7 +61,7 @@ def report(
       fastsearch report --out games.pdf --human-moves "a2 b2 b3 b4" --seed 1
       fastsearch report --out games.pdf --author "Ann Lee, Bo Chen" --code
     """
-    from .report_pdf import REPORT, ShownGame, build_pdf
+    from ..report.pdf import REPORT, ShownGame, build_pdf
 
     REPORT.check(out)
     names = _names(author or [])
@@ -87,7 +87,7 @@ def report(
 
 def _names(authors: list[str]) -> str:
     """The names on one line, checked before any game is played."""
-    from .report_names import name_lines
+    from ..report.names import name_lines
 
     names = " ".join(unicodedata.normalize("NFC", ", ".join(authors)).split())
     # Invisible marks, such as Persian's non-joiner, are part of a name. Control codes are not.

@@ -7,10 +7,10 @@ from typing import Annotated
 import typer
 
 from fastsearch.coach.review import ReviewedMove, review_record
-from fastsearch.errors import FastsearchError
-from fastsearch.position import Position
+from fastsearch.core.errors import FastsearchError
+from fastsearch.core.position import Position
+from fastsearch.core.rules import FOUR, Rules
 from fastsearch.records.record import Record
-from fastsearch.rules import FOUR, Rules
 
 from .. import options
 from ..arguments import ImageOption, names_a_file, open_game

@@ -4,17 +4,16 @@ import json
 from collections.abc import Callable
 from functools import partial
 
-from fastsearch.errors import FastsearchError
-from fastsearch.position import Position
-from fastsearch.research.bulk import SearchSettings
-from fastsearch.rules import FOUR
-from fastsearch.values import Limits, Solution
+from fastsearch.core.errors import FastsearchError
+from fastsearch.core.position import Position
+from fastsearch.core.rules import FOUR
+from fastsearch.core.values import Limits, Solution
+from fastsearch.engine.bulk import SearchSettings
 
-from .. import options
+from .. import options, searching
 from ..arguments import PositionArgument, notify, read_position
 from ..display.labels import solution_json
 from ..display.progress import progress_bar
-from . import searching
 
 _QUIET_SECONDS = 2.0
 

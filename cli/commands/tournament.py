@@ -21,18 +21,18 @@ from fastsearch.arena.tournament import (
     run_tournament,
 )
 from fastsearch.arena.tournamentfile import load_tournament
-from fastsearch.errors import FastsearchError, blame
-from fastsearch.position import Position
+from fastsearch.core.errors import FastsearchError, blame
+from fastsearch.core.position import Position
+from fastsearch.core.rules import Rules
 from fastsearch.records.resultsfile import PlayedGame
-from fastsearch.rules import Rules
 
+from .. import outputs, refereeing
 from ..arguments import notify, open_game
 from ..display import tables
 from ..display.page import ResultsPage, page_kind
 from ..display.terminal import ask, defused, is_interactive, parse_yes_or_no
 from ..options import JsonOption, SeedOption
-from . import outputs, refereeing
-from .refereeing import ConcurrencyOption, CsvOption, HtmlOption, ResultsOption, SchedulerOption
+from ..refereeing import ConcurrencyOption, CsvOption, HtmlOption, ResultsOption, SchedulerOption
 
 
 def tournament(

@@ -12,18 +12,18 @@ from functools import partial
 from itertools import islice
 
 from fastsearch import Stop, __version__
-from fastsearch.engine import Engine
-from fastsearch.errors import FastsearchError, is_closed_pipe, quoted
+from fastsearch.core.errors import FastsearchError, is_closed_pipe, quoted
+from fastsearch.core.move import Move
+from fastsearch.core.position import Position, Side
+from fastsearch.core.rules import FOUR
+from fastsearch.core.values import Analysis, Info, Limits, Value
+from fastsearch.engine.engine import Engine
 from fastsearch.game.following import FollowedGame
 from fastsearch.game.turn import Turn
-from fastsearch.move import Move
-from fastsearch.position import Position, Side
-from fastsearch.rules import FOUR
 from fastsearch.system.cores import start_thread
-from fastsearch.values import Analysis, Info, Limits, Value
 
 from ..options import DEFAULT_HASH_MB, HashOption, RulesOption, SeedOption, ThreadsOption
-from .ugi_input import UgiOptions, after_moves, read_limits, read_position
+from ..ugi_input import UgiOptions, after_moves, read_limits, read_position
 
 MAX_LINE = 10_000
 NO_MOVE = "0000"

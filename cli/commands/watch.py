@@ -6,19 +6,19 @@ from typing import Annotated
 
 import typer
 
+from fastsearch.core.player import Player
+from fastsearch.core.position import Position, Side
+from fastsearch.core.rules import FOUR
 from fastsearch.game.state import GameInProgress
 from fastsearch.game.turn import Turn
-from fastsearch.players.base import Player
 from fastsearch.players.registry import PLAYER_NAMES
-from fastsearch.position import Position, Side
 from fastsearch.records.record import Record
-from fastsearch.rules import FOUR
 
 from .. import options
+from ..dialogue.seats import PlayerSettings, minimax_figures, take_turn
 from ..display.labels import long_value
 from ..display.render import basis, screen, show_move
 from ..display.terminal import enable_line_editing, is_terminal, paint
-from ..seats import PlayerSettings, minimax_figures, take_turn
 
 _SECONDS_A_STEP = 0.8  # the least, on a terminal, so that the eye can follow
 

@@ -4,9 +4,9 @@ import json
 from collections import deque
 from collections.abc import Iterable
 
-from fastsearch.move import Move
-from fastsearch.position import Side
-from fastsearch.values import Analysis
+from fastsearch.core.move import Move
+from fastsearch.core.position import Side
+from fastsearch.core.values import Analysis
 
 from .labels import STYLES, estimated_json, long_value, short_value
 from .render import grid

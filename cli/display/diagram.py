@@ -5,8 +5,8 @@ import textwrap
 from collections.abc import Iterable, Mapping
 from itertools import zip_longest
 
-from fastsearch.move import Move
-from fastsearch.position import Position, Side
+from fastsearch.core.move import Move
+from fastsearch.core.position import Position, Side
 
 from .render import grid, show_cell
 from .terminal import is_terminal, paint

@@ -10,10 +10,10 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle, FancyBboxPatch
 from matplotlib.typing import ColorType
 
-from fastsearch.move import Move, moves_in
-from fastsearch.position import Position, Side
+from fastsearch.core.move import Move, moves_in
+from fastsearch.core.position import Position, Side
+from fastsearch.core.values import Result
 from fastsearch.system.textfile import write_atomically
-from fastsearch.values import Result
 
 from ..arguments import IMAGE, IMAGE_MARK
 

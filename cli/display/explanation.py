@@ -1,7 +1,7 @@
 """An explanation in the terminal: all at once, or frame by frame for a person."""
 
 from fastsearch.coach.story import Frame, Story
-from fastsearch.position import Side
+from fastsearch.core.position import Side
 
 from .diagram import diagram, wrapped
 from .terminal import is_interactive, step_through

@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 
 from fastsearch.coach.explain import PairingStrategy
 from fastsearch.coach.story import Story
-from fastsearch.move import moves_in
-from fastsearch.values import Result
+from fastsearch.core.move import moves_in
+from fastsearch.core.values import Result
 
 from .drawing import GOLD, GREY, INK, PALE, STRONG, board, label, lettered_stones, save, stone, tile
 

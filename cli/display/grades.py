@@ -9,10 +9,10 @@ from pathlib import Path
 from fastsearch.classroom.examination import Grade
 from fastsearch.classroom.requirements import REQUIREMENTS, Status
 from fastsearch.classroom.strength import Miss
-from fastsearch.drawing import Mark, board_svg
-from fastsearch.errors import FastsearchError
-from fastsearch.move import Move
-from fastsearch.position import Position
+from fastsearch.core.drawing import Mark, board_svg
+from fastsearch.core.errors import FastsearchError
+from fastsearch.core.move import Move
+from fastsearch.core.position import Position
 from fastsearch.system.outputs import OutputKind
 from fastsearch.system.textfile import write_atomically
 

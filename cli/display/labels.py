@@ -1,7 +1,7 @@
 """How a value is shown: as JSON, and short enough for a cell."""
 
-from fastsearch.position import Position
-from fastsearch.values import Result, Solution, Value
+from fastsearch.core.position import Position
+from fastsearch.core.values import Result, Solution, Value
 
 STYLES = {Result.WIN: "green", Result.LOSS: "red", Result.DRAW: "yellow", Result.UNKNOWN: None}
 _OFF_THE_SCALE = 1000  # a search that is cut short marks a move with such a score

@@ -1,9 +1,9 @@
 """A classic player's search as text and as JSON."""
 
-from fastsearch.move import Move
+from fastsearch.core.move import Move
+from fastsearch.core.position import Position, Side
 from fastsearch.players.minimax_trace import TracedMove
 from fastsearch.players.textbook import WIN, h, open_twos
-from fastsearch.position import Position, Side
 
 from .render import show_move
 

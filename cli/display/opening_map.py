@@ -5,9 +5,9 @@ from pathlib import Path
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from fastsearch.book.building import first_moves, replies
-from fastsearch.search.book import Book, Entry
-from fastsearch.values import Result
+from fastsearch.core.values import Result
+from fastsearch.engine.book.building import first_moves, replies
+from fastsearch.engine.search.book import Book, Entry
 
 from .drawing import CELL, GREY, INK, PALE, STRONG, label, save, stone, tile
 

@@ -14,9 +14,9 @@ from fastsearch.arena.entrant import Conditions
 from fastsearch.arena.match import MatchResult
 from fastsearch.arena.standings import Standing
 from fastsearch.arena.tournament import CLASSROOM, Round, TournamentResult
-from fastsearch.drawing import STYLE, board_svg
-from fastsearch.errors import FastsearchError
-from fastsearch.move import moves_in
+from fastsearch.core.drawing import STYLE, board_svg
+from fastsearch.core.errors import FastsearchError
+from fastsearch.core.move import moves_in
 from fastsearch.records.resultsfile import PlayedGame
 from fastsearch.system.outputs import OutputKind
 from fastsearch.system.textfile import write_atomically

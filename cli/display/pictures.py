@@ -10,10 +10,10 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.typing import ColorType
 
 from fastsearch.coach.review import ReviewedMove
-from fastsearch.move import moves_in
-from fastsearch.position import Side
+from fastsearch.core.move import moves_in
+from fastsearch.core.position import Side
+from fastsearch.core.values import Analysis, Result, Value
 from fastsearch.records.record import Record
-from fastsearch.values import Analysis, Result, Value
 
 from .drawing import (
     CELL,

@@ -4,11 +4,11 @@ import shutil
 from collections.abc import Callable
 from itertools import zip_longest
 
-from fastsearch.move import Move
-from fastsearch.position import Position, Side
+from fastsearch.core.move import Move
+from fastsearch.core.position import Position, Side
+from fastsearch.core.rules import THREE, Rules
+from fastsearch.core.values import Info, Result
 from fastsearch.records.gamefile import rounds
-from fastsearch.rules import THREE, Rules
-from fastsearch.values import Info, Result
 
 from .labels import estimate, long_value
 from .terminal import is_terminal, paint

@@ -2,8 +2,8 @@
 
 from fastsearch.coach.reasons import describe
 from fastsearch.coach.review import Review, ReviewedMove
-from fastsearch.position import Side
-from fastsearch.values import Value
+from fastsearch.core.position import Side
+from fastsearch.core.values import Value
 
 from .diagram import diagram, wrapped
 from .labels import STYLES, long_value, short_value

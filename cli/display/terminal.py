@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import typer
 
-from fastsearch.errors import FastsearchError, quoted
+from fastsearch.core.errors import FastsearchError, quoted
 
 T = TypeVar("T")
 

@@ -7,18 +7,18 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from ..errors import FastsearchError, quoted
-from ..players.base import Player
-from ..players.outside.command import Command
-from ..players.outside.dialogue import KEYS
-from ..players.outside.program import GRACE, Program
+from ..core.errors import FastsearchError, quoted
+from ..core.player import Player
+from ..core.position import Position, as_position
+from ..core.rules import FOUR, Rules
+from ..core.values import Limits
 from ..players.registry import PLAYER_NAMES
-from ..players.script import Script
-from ..position import Position, as_position
+from ..programs.bot import Script
+from ..programs.command import Command
+from ..programs.containment import Rights
+from ..programs.dialogue import KEYS
+from ..programs.program import GRACE, Program
 from ..records.resultsfile import PlayedGame
-from ..rules import FOUR, Rules
-from ..system.containment import Rights
-from ..values import Limits
 from .entrant import BuiltIn, Conditions, Console, Entrant, Ugi, move_limits
 from .event import Listener, RunOptions
 from .match import MatchResult, run_match

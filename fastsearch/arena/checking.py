@@ -4,14 +4,14 @@ import math
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from ..players.outside.dialogue import STANDARD_TYPING
-from ..players.outside.learning import PATIENCE, learn
-from ..players.outside.lessons import Lesson
-from ..players.outside.program import GRACE
-from ..players.outside.troubles import ForfeitError
-from ..players.script import Script
-from ..position import Position, Side
-from ..rules import FOUR
+from ..core.position import Position, Side
+from ..core.rules import FOUR
+from ..programs.bot import Script
+from ..programs.dialogue import STANDARD_TYPING
+from ..programs.learning import PATIENCE, learn
+from ..programs.lessons import Lesson
+from ..programs.program import GRACE
+from ..programs.troubles import ForfeitError
 from .entrant import BuiltIn, Console, Entrant, ScheduledGame, Ugi
 from .referee import play_game, preflight
 

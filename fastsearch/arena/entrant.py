@@ -9,19 +9,19 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 
-from ..errors import FastsearchError
-from ..players.base import Player
-from ..players.outside.command import Command
-from ..players.outside.console import ConsolePlayer
-from ..players.outside.dialogue import STANDARD_TYPING, Dialogue
-from ..players.outside.program import GRACE, START_SECONDS, allowance
-from ..players.outside.sources import program_digest
-from ..players.outside.ugi import UgiPlayer
+from ..core.errors import FastsearchError
+from ..core.player import Player
+from ..core.position import Position
+from ..core.rules import FOUR, Rules
+from ..core.values import Limits
 from ..players.registry import make_player
-from ..players.script import Script, ScriptPlayer
-from ..position import Position
-from ..rules import FOUR, Rules
-from ..values import Limits
+from ..programs.bot import Script, ScriptPlayer
+from ..programs.command import Command
+from ..programs.console import ConsolePlayer
+from ..programs.dialogue import STANDARD_TYPING, Dialogue
+from ..programs.program import GRACE, START_SECONDS, allowance
+from ..programs.sources import program_digest
+from ..programs.ugi import UgiPlayer
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 
-from ..errors import FastsearchError
-from ..players.script import Script
-from ..position import Position
+from ..core.errors import FastsearchError
+from ..core.position import Position
+from ..programs.bot import Script
 from ..records.resultsfile import PlayedGame
 from ..system.executor import Tasks, open_executor
 from .checking import Checked, learn_dialogue

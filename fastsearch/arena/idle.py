@@ -3,7 +3,7 @@
 import threading
 from typing import Any
 
-from ..players.outside.program import Program
+from ..programs.program import Program
 from ..system.interrupts import ctrl_c_deferred
 from .entrant import Entrant
 

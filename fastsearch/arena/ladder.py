@@ -8,10 +8,10 @@ from itertools import pairwise
 from pathlib import Path
 
 from .. import __version__
-from ..compiler.cache import cache_folder
+from ..core.rules import FOUR, Rules
+from ..core.values import Limits
+from ..engine.compiler.cache import cache_folder
 from ..records.resultsfile import PlayedGame
-from ..rules import FOUR, Rules
-from ..values import Limits
 from .entrant import BuiltIn, Conditions, Entrant
 from .event import RunOptions
 from .openings import usual_openings

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from ..position import Position, Side
+from ..core.position import Position, Side
 from ..records.resultsfile import PlayedGame
 from .entrant import BuiltIn, Conditions, Console, Entrant, ScheduledGame
 from .event import Event, Listener, RunOptions, check_games, open_event

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from ..engine import Engine
-from ..move import Move
-from ..position import Position, Side
+from ..core.move import Move
+from ..core.position import Position, Side
+from ..core.values import Limits, Result, Value
+from ..engine.engine import Engine
 from ..records.resultsfile import PlayedGame
 from ..system.outputs import OutputKind
-from ..values import Limits, Result, Value
 
 _EFFORT = Limits(nodes=300_000)  # for one position
 MISTAKES = OutputKind(

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from ..errors import FastsearchError, blame
-from ..position import Position
+from ..core.errors import FastsearchError, blame
+from ..core.position import Position
+from ..core.rules import FOUR, Rules
 from ..records.positionfile import position_lines
-from ..rules import FOUR, Rules
 from ..system.textfile import read_text
 
 LEVEL = "level"  # names the shipped openings, which `python -m bench.openings` prints

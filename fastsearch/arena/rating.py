@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from ..errors import FastsearchError
+from ..core.errors import FastsearchError
 
 Z_95 = 1.959964
 

@@ -3,12 +3,15 @@
 import time
 from typing import NamedTuple
 
-from ..errors import FastsearchError, blame
+from ..core.errors import FastsearchError, blame
+from ..core.position import Position, Side
+from ..core.rules import Rules
 from ..game.state import GameInProgress
 from ..game.turn import Turn
-from ..players.outside.process import TRANSCRIPT
-from ..players.outside.program import Program
-from ..players.outside.troubles import (
+from ..programs.meter import Meter, thread_usage
+from ..programs.process import TRANSCRIPT
+from ..programs.program import Program
+from ..programs.troubles import (
     PAUSES,
     CrashError,
     ForfeitError,
@@ -19,11 +22,8 @@ from ..players.outside.troubles import (
     crash,
     shortage,
 )
-from ..position import Position, Side
 from ..records.record import RESULTS, Record
 from ..records.resultsfile import PlayedGame
-from ..rules import Rules
-from ..system.meter import Meter, thread_usage
 from .entrant import BuiltIn, Console, Entrant, ScheduledGame
 from .idle import IDLE_PROGRAMS
 

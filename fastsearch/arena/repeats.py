@@ -2,8 +2,8 @@
 
 from collections import defaultdict, deque
 
-from ..errors import blame
-from ..move import moves_in
+from ..core.errors import blame
+from ..core.move import moves_in
 from ..records.resultsfile import PlayedGame
 from .rating import Sample
 

@@ -13,7 +13,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ..errors import FastsearchError, blame
+from ..core.errors import FastsearchError, blame
 from ..records.resultsfile import FORMAT, VERSION, PlayedGame, ResultsReader, Withdrawal
 from ..system.interrupts import ctrl_c_deferred
 from ..system.outputs import reserved

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from ..errors import FastsearchError
+from ..core.errors import FastsearchError
 from ..records.resultsfile import ENTERED
 from .checking import check_entrant
 from .draw import round_ends, round_of

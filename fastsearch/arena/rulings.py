@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from ..errors import FastsearchError, quoted
-from ..move import plain
-from ..position import Position
+from ..core.errors import FastsearchError, quoted
+from ..core.move import plain
+from ..core.position import Position
 from ..records.record import RESULTS, GameResult
 from ..records.resultsfile import ENTERED, OVERRULED, PlayedGame
 

@@ -10,7 +10,7 @@ from contextlib import ExitStack
 from dataclasses import asdict
 from typing import Any
 
-from ..errors import FastsearchError
+from ..core.errors import FastsearchError
 from ..records.resultsfile import Withdrawal
 from .entrant import BuiltIn, Conditions, Entrant
 from .results import ResultsFile, open_results

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
-from ..errors import FastsearchError, quoted
+from ..core.errors import FastsearchError, quoted
 from ..records.resultsfile import PlayedGame
 from .checking import Checked, check_entrant
 from .draw import Meeting, RoundDraw, places, round_ends, round_of

@@ -13,16 +13,16 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta
 
-from ..errors import FastsearchError, blame, quoted
-from ..players.outside.command import Command
-from ..players.outside.dialogue import KEYS, Dialogue, Question
-from ..players.outside.program import GRACE, START_SECONDS
+from ..core.errors import FastsearchError, blame, quoted
+from ..core.rules import Rules
+from ..core.values import Limits
 from ..players.registry import player_name
-from ..players.script import Script
-from ..rules import Rules
-from ..system.containment import MEMORY_MB, Rights
+from ..programs.bot import Script
+from ..programs.command import Command
+from ..programs.containment import MEMORY_MB, Rights
+from ..programs.dialogue import KEYS, Dialogue, Question
+from ..programs.program import GRACE, START_SECONDS
 from ..system.textfile import read_text
-from ..values import Limits
 from .entrant import BuiltIn, Conditions, Console, Described, Entrant, Ugi, move_limits
 from .openings import LEVEL, load_openings
 from .tournament import ROUND_ROBIN, Tournament

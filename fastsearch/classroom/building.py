@@ -12,9 +12,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..errors import FastsearchError
-from ..players.outside.command import Command
-from ..players.outside.terminal import Terminal
+from ..core.errors import FastsearchError
+from ..programs.command import Command
+from ..programs.terminal import Terminal
 from ..system.textfile import codec
 from .submissions import HEADERS, SOURCES, files_in, is_runnable_jar
 

@@ -19,7 +19,7 @@ import msgspec
 import tomli_w
 
 from ..arena.tournamentfile import MAX_NAME, parse_toml
-from ..errors import FastsearchError, blame
+from ..core.errors import FastsearchError, blame
 from ..system.cores import usable_cores
 from ..system.outputs import OutputKind
 from ..system.textfile import read_text, write_atomically

@@ -4,13 +4,13 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from ..move import Move
-from ..players.outside import evidence
-from ..players.outside.command import Command
-from ..players.outside.dialogue import Dialogue, Question, words
-from ..players.outside.terminal import Terminal
-from ..players.outside.troubles import ForfeitError, LateError
-from ..position import Position, Side
+from ..core.move import Move
+from ..core.position import Position, Side
+from ..programs import evidence
+from ..programs.command import Command
+from ..programs.dialogue import Dialogue, Question, words
+from ..programs.terminal import Terminal
+from ..programs.troubles import ForfeitError, LateError
 
 _SETTLED = 0.2  # seconds of silence after a prompt that show that it waits
 _SILENT = 2.0  # the same after any other output, where the system does not tell whether it reads

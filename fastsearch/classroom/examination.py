@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 
 from ..arena.checking import learn_dialogue
 from ..arena.entrant import Console, Entrant
-from ..engine import Engine
-from ..move import Move
-from ..players.outside.learning import PATIENCE
-from ..players.outside.troubles import ForfeitError
-from ..position import Position, Side
-from ..values import Limits
+from ..core.move import Move
+from ..core.position import Position, Side
+from ..core.values import Limits
+from ..engine.engine import Engine
+from ..programs.learning import PATIENCE
+from ..programs.troubles import ForfeitError
 from .conversation import Conversation
 from .partner import COLUMNS, DIAGONAL, FALLING, RISING, ROWS, STRAIGHT, Lines, Plan
 from .requirements import REQUIREMENTS, Assessment, Status

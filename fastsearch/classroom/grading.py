@@ -10,10 +10,10 @@ from pathlib import Path
 import msgspec
 
 from ..arena.entrant import Console, Entrant
-from ..errors import FastsearchError
-from ..players.outside.command import Command
+from ..core.errors import FastsearchError
+from ..core.rules import FOUR
 from ..players.registry import compile_players
-from ..rules import FOUR
+from ..programs.command import Command
 from ..system.executor import Tasks, open_executor
 from ..system.outputs import OutputKind
 from ..system.textfile import write_atomically

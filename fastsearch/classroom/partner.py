@@ -3,11 +3,11 @@
 import random
 from dataclasses import dataclass, replace
 
-from ..engine import Engine
-from ..move import Move, moves_in
-from ..position import Position, Side
-from ..rules import FOUR, GRID
-from ..values import Limits, Result
+from ..core.move import Move, moves_in
+from ..core.position import Position, Side
+from ..core.rules import FOUR, GRID
+from ..core.values import Limits, Result
+from ..engine.engine import Engine
 
 Lines = frozenset[int]  # bitboards of four cells
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from ..errors import quoted
-from ..move import Move
-from ..players.outside import evidence
-from ..position import Position, Side
+from ..core.errors import quoted
+from ..core.move import Move
+from ..core.position import Position, Side
+from ..core.rules import GRID
+from ..programs import evidence
 from ..records.screen import Board
-from ..rules import GRID
 from .conversation import Reply
 from .requirements import Assessment, Status
 

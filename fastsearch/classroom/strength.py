@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from ..engine import Engine
-from ..move import Move, moves_in
-from ..position import Position
-from ..values import Limits, Result
+from ..core.move import Move, moves_in
+from ..core.position import Position
+from ..core.values import Limits, Result
+from ..engine.engine import Engine
 from .partner import threats
 
 _SHORT_WINS = Limits(depth=5, nodes=50_000)

@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from ..errors import FastsearchError, quoted
+from ..core.errors import FastsearchError, quoted
 
 MAX_BYTES = 200_000_000  # of one submission, unpacked
 MAX_FILES = 10_000

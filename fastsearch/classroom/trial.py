@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from ..errors import quoted
-from ..move import Move, moves_in
-from ..players.outside import evidence
-from ..players.outside.dialogue import Dialogue, Question
-from ..players.outside.guessing import complains
-from ..players.outside.troubles import LateError
-from ..position import Position, Side
+from ..core.errors import quoted
+from ..core.move import Move, moves_in
+from ..core.position import Position, Side
+from ..programs import evidence
+from ..programs.dialogue import Dialogue, Question
+from ..programs.guessing import complains
+from ..programs.troubles import LateError
 from .conversation import Conversation, Reply
 from .partner import DIAGONAL, completed, threats
 from .requirements import Assessment, Status

@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from ..errors import quoted
-from ..players.outside.dialogue import Question
-from ..players.outside.guessing import Topic, guess
-from ..position import Side
-from ..rules import FOUR
+from ..core.errors import quoted
+from ..core.position import Side
+from ..core.rules import FOUR
+from ..programs.dialogue import Question
+from ..programs.guessing import Topic, guess
 from .conversation import Reply
 from .partner import COLUMNS, DIAGONAL, ROWS, Lines, completed
 from .printing import announces_move, standard_board

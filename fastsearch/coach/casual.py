@@ -4,8 +4,8 @@ import math
 from functools import lru_cache
 from random import Random
 
-from ..move import Move, moves_in
-from ..position import Position
+from ..core.move import Move, moves_in
+from ..core.position import Position
 from .threats import forks, gaps, threats
 
 # Chosen for games that look natural, and not fitted to people's games.

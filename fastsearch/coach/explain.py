@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from time import perf_counter
 
-from ..engine import Engine
-from ..move import Move
-from ..position import Position, Side
+from ..core.move import Move
+from ..core.position import Position, Side
+from ..core.values import Limits, Result, Solution, Value
+from ..engine.engine import Engine
+from ..engine.runtime.budget import Stop
 from ..records.record import Record, as_record
-from ..runtime.budget import Stop
-from ..values import Limits, Result, Solution, Value
 from .hints import natural_move
 from .reasons import ExplainedMove, describe
 from .review import ReviewedMove, after_move, final_value, mistake_to_retry

@@ -1,10 +1,10 @@
 """The move to show a person: of those that keep the value, one that makes sense to them."""
 
-from ..engine import Engine
-from ..move import Move, moves_in
-from ..position import Position
-from ..runtime.budget import Stop
-from ..values import Analysis, Limits, Result, Value
+from ..core.move import Move, moves_in
+from ..core.position import Position
+from ..core.values import Analysis, Limits, Result, Value
+from ..engine.engine import Engine
+from ..engine.runtime.budget import Stop
 from .casual import pulls
 from .reasons import ExplainedMove, describe
 from .threats import forcing_runs, forks, threats

@@ -8,14 +8,14 @@ from functools import partial
 from itertools import islice
 from random import Random
 
-from ..engine import Engine
-from ..errors import FastsearchError
-from ..move import Move
-from ..position import Position, Side
+from ..core.errors import FastsearchError
+from ..core.move import Move
+from ..core.position import Position, Side
+from ..core.rules import FOUR, Rules
+from ..core.values import Limits, Result, Value
+from ..engine.engine import Engine
+from ..engine.runtime.budget import Stop
 from ..records.record import HUMAN, Record
-from ..rules import FOUR, Rules
-from ..runtime.budget import Stop
-from ..values import Limits, Result, Value
 from .casual import casual_moves
 from .hints import natural_move
 from .review import Verdict, review_backwards

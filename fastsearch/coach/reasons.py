@@ -7,9 +7,9 @@ from functools import reduce
 from itertools import groupby, islice
 from operator import or_
 
-from ..move import Move, moves_in
-from ..position import Position
-from ..rules import Rules
+from ..core.move import Move, moves_in
+from ..core.position import Position
+from ..core.rules import Rules
 from .threats import double_plans, final_threats, forcing_runs, forks, threats
 
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import takewhile
 
-from ..engine import Engine
-from ..move import Move
-from ..position import Position, Side
+from ..core.move import Move
+from ..core.position import Position, Side
+from ..core.values import Limits, Result, Value
+from ..engine.engine import Engine
+from ..engine.runtime.budget import Stop
 from ..records.record import Record
-from ..runtime.budget import Stop
-from ..values import Limits, Result, Value
 
 _SOLVER_SHARE = 0.85  # the rest of a move's time buys an estimate if no proof is found
 _LONGEST_NAME = 40

@@ -1,11 +1,11 @@
 """Reviewing and explaining in one call each, for the top-level API."""
 
-from ..engine import Engine
-from ..move import Move
-from ..position import Position
+from ..core.move import Move
+from ..core.position import Position
+from ..core.rules import Rules
+from ..core.values import Limits
+from ..engine.engine import Engine
 from ..records.record import Record, as_record
-from ..rules import Rules
-from ..values import Limits
 from .explain import Explanation, explain_position
 from .review import ReviewedMove, review_record
 

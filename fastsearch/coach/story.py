@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from ..drawing import Mark, board_svg
-from ..move import Move, moves_in
-from ..position import Position, Side
-from ..values import Result, Value
+from ..core.drawing import Mark, board_svg
+from ..core.move import Move, moves_in
+from ..core.position import Position, Side
+from ..core.values import Result, Value
 from .reasons import ExplainedMove, Idea, listed
 from .threats import Pair, forks, threats
 

@@ -9,8 +9,8 @@ from functools import reduce
 from itertools import combinations
 from operator import and_
 
-from ..move import Move, moves_in
-from ..rules import Rules
+from ..core.move import Move, moves_in
+from ..core.rules import Rules
 
 Pair = tuple[Move, Move]
 _MOST_RUN_STEPS, _LONGEST_RUN = 500, 8

@@ -2,8 +2,8 @@
 
 from time import perf_counter
 
-from ..position import Position
-from ..values import Limits
+from ..core.position import Position
+from ..core.values import Limits
 
 HORIZON = 12  # most games are settled within this many more moves
 

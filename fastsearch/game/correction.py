@@ -1,8 +1,8 @@
 """Mending one move of a game, and keeping all the others."""
 
-from ..errors import FastsearchError
-from ..move import Move
-from ..position import Position, Side
+from ..core.errors import FastsearchError
+from ..core.move import Move
+from ..core.position import Position, Side
 
 
 def before_move(game: Position, side: Side, round: int) -> Position:

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import reduce
 
-from ..engine import Engine
-from ..errors import FastsearchError
-from ..move import moves_in
-from ..position import Position, Side
+from ..core.errors import FastsearchError
+from ..core.move import moves_in
+from ..core.position import Position, Side
+from ..core.values import Info, Result
+from ..engine.engine import Engine
 from ..records.record import Record
-from ..values import Info, Result
 from .state import GameInProgress
 from .turn import Turn
 

@@ -7,14 +7,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..errors import FastsearchError
-from ..position import Side
+from ..core.errors import FastsearchError
+from ..core.position import Side
 from ..records.gamefile import format_record, load_game
 from ..records.record import HUMAN, Record
 from ..system.textfile import write_atomically
 
 if TYPE_CHECKING:
-    from ..engine import Engine
+    from ..engine.engine import Engine
 
 KEPT_GAMES = 200
 _NAMES = f"{'[0-9]' * 8}-{'[0-9]' * 6}-????.txt"

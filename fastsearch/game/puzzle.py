@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from ..coach.puzzles import Puzzle, defence_to
 from ..coach.reasons import ExplainedMove, describe
-from ..engine import Engine
-from ..errors import GameOverError
-from ..move import Move
-from ..position import Position
-from ..values import Limits
+from ..core.errors import GameOverError
+from ..core.move import Move
+from ..core.position import Position
+from ..core.values import Limits
+from ..engine.engine import Engine
 
 
 @dataclass(frozen=True)

@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ..errors import FastsearchError, GameOverError
-from ..move import Move
-from ..position import Position, Side
+from ..core.errors import FastsearchError, GameOverError
+from ..core.move import Move
+from ..core.position import Position, Side
 from ..records.record import HUMAN, Record
 from .correction import corrected
 from .turn import Turn
 
 if TYPE_CHECKING:
     from ..coach.hints import Hint
-    from ..engine import Engine
+    from ..engine.engine import Engine
 
 
 class GameInProgress:

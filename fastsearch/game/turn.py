@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from ..move import Move
-from ..players.base import Player
-from ..position import Position
-from ..values import Info, Limits
+from ..core.move import Move
+from ..core.player import Player
+from ..core.position import Position
+from ..core.values import Info, Limits
 
 if TYPE_CHECKING:
-    from ..runtime.budget import Stop
+    from ..engine.runtime.budget import Stop
 
 
 @dataclass(frozen=True)

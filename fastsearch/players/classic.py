@@ -3,9 +3,9 @@
 from random import Random
 from typing import ClassVar
 
-from ..move import Move
-from ..position import Position
-from ..values import Limits
+from ..core.move import Move
+from ..core.position import Position
+from ..core.values import Limits
 from .minimax import Minimax, minimax
 from .textbook import open_twos
 

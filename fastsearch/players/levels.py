@@ -1,7 +1,7 @@
 """Five levels between Master and full strength, so that a person can win."""
 
-from ..errors import FastsearchError
-from ..rules import FOUR, Rules
+from ..core.errors import FastsearchError
+from ..core.rules import FOUR, Rules
 from .noisy import NoisyPlayer
 
 _PLIES_AND_NOISE = {1: (1, 90), 2: (1, 35), 3: (2, 25), 4: (3, 12), 5: (5, 20)}

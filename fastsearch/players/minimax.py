@@ -4,12 +4,12 @@ import sys
 import time
 from dataclasses import dataclass
 
-from ..kernel.abi.units import BoardKernel
-from ..kernel.loader import load_unit
-from ..move import Move
-from ..position import Position
-from ..runtime.blocks import words_of
-from ..runtime.workers import boards
+from ..core.move import Move
+from ..core.position import Position
+from ..engine.kernel.abi.units import BoardKernel
+from ..engine.kernel.loader import load_unit
+from ..engine.runtime.blocks import words_of
+from ..engine.runtime.workers import boards
 
 # Windows counts processor time in ticks of 15.6 ms, far longer than most of these searches.
 _cpu_clock = time.perf_counter if sys.platform == "win32" else time.thread_time

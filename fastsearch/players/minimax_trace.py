@@ -5,13 +5,13 @@
 from dataclasses import dataclass
 from math import perm
 
-from ..compiler.unit import Unit, Words
-from ..errors import FastsearchError
-from ..kernel.loader import load_unit
-from ..move import Move
-from ..position import Position
-from ..runtime.blocks import words_of
-from ..runtime.workers import boards
+from ..core.errors import FastsearchError
+from ..core.move import Move
+from ..core.position import Position
+from ..engine.compiler.unit import Unit, Words
+from ..engine.kernel.loader import load_unit
+from ..engine.runtime.blocks import words_of
+from ..engine.runtime.workers import boards
 from .minimax import minimax
 from .textbook import WIN
 
@@ -19,7 +19,7 @@ MOST_LINES = 5_000_000_000
 
 
 class PruningKernel(Unit):
-    sources = ("fastsearch.kernel.pruning",)
+    sources = ("fastsearch.engine.kernel.pruning",)
     effort = 0.2
 
     def pruned_minimax(

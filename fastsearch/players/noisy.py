@@ -2,15 +2,15 @@
 
 import random
 
-from ..kernel.abi.units import ALPHA_BETA_UNITS
-from ..move import Move, moves_in
-from ..position import Position
-from ..rules import FOUR, Rules
-from ..runtime.budget import Budget
-from ..runtime.weights import PLAIN
-from ..runtime.workers import Workers, boards
-from ..search.deepening import Deepening
-from ..values import Limits
+from ..core.move import Move, moves_in
+from ..core.position import Position
+from ..core.rules import FOUR, Rules
+from ..core.values import Limits
+from ..engine.kernel.abi.units import ALPHA_BETA_UNITS
+from ..engine.runtime.budget import Budget
+from ..engine.runtime.weights import PLAIN
+from ..engine.runtime.workers import Workers, boards
+from ..engine.search.deepening import Deepening
 
 _MOST_NOISE = 1000
 

@@ -5,11 +5,11 @@ from math import inf
 from random import Random
 from time import perf_counter
 
-from ..engine import Engine
-from ..move import Move
-from ..position import Position
-from ..runtime.budget import Stop
-from ..values import Info, Limits, Result, Value
+from ..core.move import Move
+from ..core.position import Position
+from ..core.values import Info, Limits, Result, Value
+from ..engine.engine import Engine
+from ..engine.runtime.budget import Stop
 
 _NODES_WITHOUT_LIMITS = 100_000_000
 _FOR_THE_VALUE, _FOR_A_TRY = 0.5, 0.25  # shares of the time or nodes that are left

@@ -2,9 +2,9 @@
 
 from random import Random
 
-from ..move import Move
-from ..position import Position
-from ..values import Limits
+from ..core.move import Move
+from ..core.position import Position
+from ..core.values import Limits
 
 
 class RandomPlayer:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from ..errors import FastsearchError, quoted
-from ..rules import FOUR, Rules
-from .base import Player
+from ..core.errors import FastsearchError, quoted
+from ..core.player import Player
+from ..core.rules import FOUR, Rules
 from .random import RandomPlayer
 
 LEVELS = {f"level{level}": level for level in range(1, 6)}
@@ -21,8 +21,8 @@ def player_name(text: str) -> str:
 
 def compile_players(names: Iterable[str], rules: Rules) -> None:
     """Load what these built-in players need, ahead of any clock and of any worker process."""
-    from ..kernel.abi.units import ALPHA_BETA_UNITS, BoardKernel
-    from ..kernel.loader import engine_units, load_units
+    from ..engine.kernel.abi.units import ALPHA_BETA_UNITS, BoardKernel
+    from ..engine.kernel.loader import engine_units, load_units
 
     needs = {
         **dict.fromkeys(["engine", "perfect"], engine_units(rules)),
@@ -58,7 +58,7 @@ def make_player(
         if name == "beginner":
             return Beginner(gaps=gaps)
         return (Advanced if name == "advanced" else Master)(gaps=gaps, seed=seed)
-    from ..engine import Engine
+    from ..engine.engine import Engine
     from .perfect import PerfectPlayer
 
     engine = Engine(rules, threads=threads, hash_mb=hash_mb, book=book, seed=seed)

@@ -6,8 +6,8 @@ The players run a compiled form of the search, which is tested to give the same 
 from collections import Counter
 from math import inf
 
-from ..move import Move, moves_in
-from ..position import Position, Side
+from ..core.move import Move, moves_in
+from ..core.position import Position, Side
 
 WIN = 30_000  # more than any h
 

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ..errors import FastsearchError
-from ..move import Move, moves_in
-from ..rules import Rules
+from ..core.errors import FastsearchError
+from ..core.move import Move, moves_in
+from ..core.rules import Rules
 
 MAX_POSITIONS = 5_000_000
 

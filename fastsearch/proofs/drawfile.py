@@ -13,10 +13,10 @@ from functools import cache
 from itertools import chain
 from typing import IO, Any, Literal
 
-from ..errors import FastsearchError
-from ..move import Move, moves_in
-from ..position import Position
-from ..rules import Rules
+from ..core.errors import FastsearchError
+from ..core.move import Move, moves_in
+from ..core.position import Position
+from ..core.rules import Rules
 from . import drawchecker
 from .drawchecker import FAULTS, OPEN, SIZE, SLOT_WORDS, SLOTS, STONES
 

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
-from ..errors import FastsearchError, quoted
-from ..move import Move
-from ..position import Position, Side
-from ..rules import Rules
+from ..core.errors import FastsearchError, quoted
+from ..core.move import Move
+from ..core.position import Position, Side
+from ..core.rules import Rules
 from .checker import Checker, RefutationError, Step
 from .drawfile import DrawClaim, ProofError
 from .zonechecker import Zone, ZoneChecker

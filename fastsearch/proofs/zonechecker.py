@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from ..move import moves_in
-from ..rules import Rules
+from ..core.move import moves_in
+from ..core.rules import Rules
 
 
 class Zone(NamedTuple):

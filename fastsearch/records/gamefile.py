@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..errors import FastsearchError, blame, quoted
-from ..position import Position, Side
-from ..rules import Rules
+from ..core.errors import FastsearchError, blame, quoted
+from ..core.position import Position, Side
+from ..core.rules import Rules
 from ..system.outputs import OutputKind
 from ..system.textfile import read_text, write_atomically
 from .record import RESULTS, Record, as_record

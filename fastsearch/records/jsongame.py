@@ -5,7 +5,7 @@ import json
 import os
 from typing import Any
 
-from ..errors import FastsearchError
+from ..core.errors import FastsearchError
 from .resultsfile import FORMAT, ResultsReader, is_results
 from .textline import TextLine, moves_on
 from .written import FIELD_NAMES, Scoresheet

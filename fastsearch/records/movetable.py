@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from ..errors import FastsearchError, quoted
+from ..core.errors import FastsearchError, quoted
 from .textline import BREAK, CELL, SLIP
 
 _ROLE = r"(?:the )?(?:player|computer|human|opponent|you|me|ai|cpu|engine|bot)"

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from ..errors import FastsearchError, quoted
+from ..core.errors import FastsearchError, quoted
 from .movetable import without_tables
 from .textline import BREAK, SCORE, TextLine, moves_on
 from .written import FIELD_NAMES, REPLY, Scoresheet

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from ..errors import quoted
-from ..move import plain
-from ..rules import Rules
+from ..core.errors import quoted
+from ..core.move import plain
+from ..core.rules import Rules
 
 MAX_FILE_BYTES = 10_000_000
 _COMMENT = re.compile(r"#|(?<![0-9xo.])//|(?<=[a-h][1-8])//")

@@ -6,9 +6,9 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..errors import FastsearchError
-from ..move import Move
-from ..rules import FOUR, THREE, Rules
+from ..core.errors import FastsearchError
+from ..core.move import Move
+from ..core.rules import FOUR, THREE, Rules
 from .screen import Board, boards
 from .textline import CELL
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from functools import reduce
 from typing import Literal
 
-from ..position import Position, Side, as_position
-from ..rules import Rules
+from ..core.position import Position, Side, as_position
+from ..core.rules import Rules
 
 HUMAN, COMPUTER = "human", "computer"
 GameResult = Literal["1-0", "1/2-1/2", "0-1"]

@@ -12,9 +12,9 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any, BinaryIO
 
-from ..errors import FastsearchError, blame, quoted
-from ..position import Position
-from ..rules import Rules
+from ..core.errors import FastsearchError, blame, quoted
+from ..core.position import Position
+from ..core.rules import Rules
 from .record import RESULTS, GameResult
 
 FORMAT, VERSION = "fastsearch-results", 3

@@ -8,8 +8,8 @@ from dataclasses import replace
 from functools import partial
 from itertools import product
 
-from ..errors import FastsearchError, blame
-from ..rules import GRID, Rules
+from ..core.errors import FastsearchError, blame
+from ..core.rules import GRID, Rules
 from .jsongame import stored_game
 from .movetext import written_games
 from .printout import Printout

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from ..rules import GRID, Rules
+from ..core.rules import GRID, Rules
 
 _FEWEST = 3  # rows or columns
 _LETTERS, _DIGITS = "abcdefgh", "12345678"

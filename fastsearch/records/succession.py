@@ -2,9 +2,9 @@
 
 from itertools import zip_longest
 
-from ..errors import FastsearchError, blame
-from ..move import Move, moves_in
-from ..position import Position, Side
+from ..core.errors import FastsearchError, blame
+from ..core.move import Move, moves_in
+from ..core.position import Position, Side
 from .printout import Printout, Shown
 from .written import Scoresheet, WrittenMove
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..move import plain
+from ..core.move import plain
 from .written import REPLY, WrittenMove
 
 BREAK = "\v"  # parts what was rewritten as several lines, so that line numbers stay true

@@ -3,9 +3,9 @@
 import re
 from contextlib import suppress
 
-from ..errors import FastsearchError, quoted
-from ..move import Move
-from ..position import Side
+from ..core.errors import FastsearchError, quoted
+from ..core.move import Move
+from ..core.position import Side
 from .movetext import written_games
 from .printout import Printout, Shown
 from .record import COMPUTER, HUMAN

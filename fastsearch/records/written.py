@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ..errors import FastsearchError, MalformedMoveError, blame, quoted
-from ..position import Position, Side
-from ..rules import FOUR, Rules
+from ..core.errors import FastsearchError, MalformedMoveError, blame, quoted
+from ..core.position import Position, Side
+from ..core.rules import FOUR, Rules
 
 FIELD_NAMES: tuple[str, ...] = ("rules", "first", "second", "start", "ending", "result")
 FIELD_NAMES += ("given moves", "shown as x", "seconds a move")  # only this program writes these

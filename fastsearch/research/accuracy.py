@@ -8,10 +8,10 @@ from typing import cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..errors import FastsearchError, blame
-from ..players.base import Player
-from ..players.outside.troubles import IllegalAnswerError, after_answer
-from ..values import Limits
+from ..core.errors import FastsearchError, blame
+from ..core.player import Player
+from ..core.values import Limits
+from ..programs.troubles import IllegalAnswerError, after_answer
 from .dataset import Dataset
 from .planes import Array, from_planes
 

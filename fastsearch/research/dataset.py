@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..errors import FastsearchError
-from ..rules import Rules
+from ..core.errors import FastsearchError
+from ..core.rules import Rules
 from ..system.outputs import OutputKind
 from ..system.textfile import replacing
 from .planes import Array

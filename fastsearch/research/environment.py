@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import FastsearchError, quoted
+from ..core.errors import FastsearchError, quoted
+from ..core.move import Move
+from ..core.player import Player
+from ..core.position import Position, Side, as_position
+from ..core.rules import FOUR, Rules
+from ..core.values import Limits
 from ..game.state import GameInProgress
-from ..move import Move
-from ..players.base import Player
 from ..players.registry import make_player, player_name
-from ..position import Position, Side, as_position
 from ..records.record import Record
-from ..rules import FOUR, Rules
-from ..values import Limits
 from .planes import Array, unpack_boards
 
 try:

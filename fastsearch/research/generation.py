@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import FastsearchError, quoted, whole_number
-from ..position import as_position
-from ..rules import FOUR, Rules
+from ..core.errors import FastsearchError, quoted, whole_number
+from ..core.position import as_position
+from ..core.rules import FOUR, Rules
 from .dataset import DATASET, Dataset, best_values, load_dataset, write_arrays
 from .journal import Journal, is_hopeless, journal_path, open_journal
 from .labelling import CHUNK, DEFAULT_NODES, open_labeller

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import FastsearchError
-from ..rules import Rules
+from ..core.errors import FastsearchError
+from ..core.rules import Rules
 from ..system.outputs import OutputKind
 from .planes import Array, pack_boards, unpack_boards
 from .sampling import symmetry_keys

@@ -8,12 +8,12 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..errors import FastsearchError, blame, whole_number
+from ..core.errors import FastsearchError, blame, whole_number
+from ..core.rules import FOUR, GRID, Rules
+from ..core.values import Limits, Result
+from ..engine.bulk import SearchSettings
 from ..players.registry import compile_players
-from ..rules import FOUR, GRID, Rules
 from ..system.executor import Tasks, open_executor
-from ..values import Limits, Result
-from .bulk import SearchSettings
 from .planes import Array, from_planes
 
 Key = TypeVar("Key")

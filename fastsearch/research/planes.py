@@ -6,9 +6,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..errors import PositionError, blame
-from ..position import Position, as_position
-from ..rules import FOUR, GRID, Rules
+from ..core.errors import PositionError, blame
+from ..core.position import Position, as_position
+from ..core.rules import FOUR, GRID, Rules
 
 Array: TypeAlias = NDArray[Any]
 

@@ -5,8 +5,8 @@ from itertools import zip_longest
 
 import numpy as np
 
-from ..move import moves_in
-from ..rules import Rules
+from ..core.move import moves_in
+from ..core.rules import Rules
 from .planes import Array, pack_boards, unpack_boards
 
 BATCH = 1024

@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable
 
-from ..errors import FastsearchError
+from ..core.errors import FastsearchError
 
 
 def usable_cores() -> int:

@@ -18,7 +18,7 @@ from multiprocessing.connection import Connection
 from typing import Any, Generic, TypeVar
 
 from .. import __version__
-from ..errors import FastsearchError, quoted
+from ..core.errors import FastsearchError, quoted
 from .cores import start_thread
 from .interrupts import ctrl_c_deferred, take
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..errors import FastsearchError
+from ..core.errors import FastsearchError
 
 
 def writable(path: str | os.PathLike[str]) -> Path:

@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from ..errors import FastsearchError
+from ..core.errors import FastsearchError
 
 MAX_BYTES = 1_000_000
 MAX_LINE_CHARACTERS = 100_000

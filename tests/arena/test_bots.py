@@ -16,8 +16,8 @@ from fastsearch.arena.mistakes import Audit
 from fastsearch.arena.openings import load_openings, usual_openings
 from fastsearch.arena.rating import expected_score
 from fastsearch.arena.score import Tally
+from fastsearch.core.rules import FOUR
 from fastsearch.records.resultsfile import PlayedGame
-from fastsearch.rules import FOUR
 from fastsearch_cli.main import run
 
 

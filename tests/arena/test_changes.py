@@ -9,7 +9,7 @@ import pytest
 
 from fastsearch.arena import event, roster
 from fastsearch.arena.checking import Checked, Trouble
-from fastsearch.position import Side
+from fastsearch.core.position import Side
 from fastsearch.records.resultsfile import read_results
 from fastsearch_cli.commands import tournament
 from fastsearch_cli.main import run

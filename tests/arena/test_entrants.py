@@ -19,9 +19,9 @@ from fastsearch.arena.checking import check_entrant
 from fastsearch.arena.entrant import Entrant, ScheduledGame
 from fastsearch.arena.referee import play_game
 from fastsearch.arena.tournamentfile import load_entrant
-from fastsearch.players import script
-from fastsearch.players.outside.troubles import ForfeitError, IllegalAnswerError, ShortageError
-from fastsearch.system import containment, meter
+from fastsearch.programs import bot as script
+from fastsearch.programs import containment, meter
+from fastsearch.programs.troubles import ForfeitError, IllegalAnswerError, ShortageError
 from fastsearch_cli.main import run
 
 FIRST_CELL = "return position.legal_moves()[0]"

@@ -16,8 +16,8 @@ from fastsearch.arena.match import run_match
 from fastsearch.arena.openings import usual_openings
 from fastsearch.arena.rating import Sprt, expected_score
 from fastsearch.arena.repeats import MatchSample, Repeats
+from fastsearch.core.values import Limits
 from fastsearch.records.resultsfile import PlayedGame, read_results
-from fastsearch.values import Limits
 from fastsearch_cli.main import run
 
 

@@ -7,8 +7,8 @@ import pytest
 from fastsearch import FOUR, FastsearchError, Limits, Position, play_match
 from fastsearch.arena import as_entrant, idle, open_player, referee
 from fastsearch.arena.entrant import Conditions, Console, Entrant, ScheduledGame, Ugi
-from fastsearch.players.outside.command import Command
-from fastsearch.players.outside.dialogue import Dialogue, Question
+from fastsearch.programs.command import Command
+from fastsearch.programs.dialogue import Dialogue, Question
 
 QUESTIONS = (
     Question("Who starts [me/you]?", "you", "me"),

@@ -6,7 +6,7 @@ import pytest
 from fastsearch import FastsearchError, Limits
 from fastsearch.arena.entrant import BuiltIn, Entrant
 from fastsearch.arena.tournamentfile import load_tournament
-from fastsearch.players.outside.dialogue import Question
+from fastsearch.programs.dialogue import Question
 
 TWO = '\n[[entrant]]\nplayer = "random"\n[[entrant]]\nname = "B"\n'
 PLAYERS = TWO + 'player = "master"\n'

@@ -11,7 +11,7 @@ import time
 import pytest
 
 from fastsearch import FastsearchError, play_match
-from fastsearch.players.outside.troubles import ShortageError
+from fastsearch.programs.troubles import ShortageError
 
 
 class Bot:

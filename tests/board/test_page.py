@@ -8,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from fastsearch import Position, load_game
 from fastsearch.coach.threats import forks
-from fastsearch.move import moves_in
+from fastsearch.core.move import moves_in
 
 expect.set_options(timeout=60_000)
 SMALL = "rules=3x3:3d"

@@ -16,10 +16,10 @@ from fastsearch.classroom.requirements import REQUIREMENTS, Status
 from fastsearch.classroom.strength import Miss, measure_strength
 from fastsearch.classroom.trial import Trial
 from fastsearch.classroom.verdicts import Findings
-from fastsearch.move import Move
-from fastsearch.players.outside.dialogue import Question
-from fastsearch.players.outside.terminal import Terminal
-from fastsearch.position import Position, Side
+from fastsearch.core.move import Move
+from fastsearch.core.position import Position, Side
+from fastsearch.programs.dialogue import Question
+from fastsearch.programs.terminal import Terminal
 from fastsearch_cli.main import run
 
 pytestmark = pytest.mark.posix

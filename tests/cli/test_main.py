@@ -84,7 +84,7 @@ def test_on_windows_a_closed_pipe_is_an_invalid_argument(monkeypatch, capsys, pl
     def write(text):
         raise OSError(errno.EINVAL, "Invalid argument")
 
-    monkeypatch.setattr("fastsearch.errors.sys", SimpleNamespace(platform=platform))
+    monkeypatch.setattr("fastsearch.core.errors.sys", SimpleNamespace(platform=platform))
     monkeypatch.setattr(sys.stdout, "write", write)
     assert run(["watch", "random", "random"]) == code
     assert bool(capsys.readouterr().err) == (code == 2)

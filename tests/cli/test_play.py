@@ -8,7 +8,7 @@ import pytest
 
 from fastsearch import Move, Position
 from fastsearch.records.gamefile import load_game
-from fastsearch_cli import seats
+from fastsearch_cli.dialogue import seats
 from fastsearch_cli.main import run
 
 TIME = "How long should the computer think about its moves (in seconds)? : "
@@ -151,7 +151,7 @@ def test_a_bad_time_is_asked_again(play, script, typed):
     ("typed", "seconds"), [("0,5", 0.5), ("", 5), ("30", 30), (".01", 0.01), ("2 s\r", 2)]
 )
 def test_the_time_reaches_the_player_less_a_margin(play, script, monkeypatch, typed, seconds):
-    monkeypatch.setattr("fastsearch_cli.commands.game.perf_counter", lambda: 100.0)
+    monkeypatch.setattr("fastsearch_cli.dialogue.game.perf_counter", lambda: 100.0)
     monkeypatch.setattr("fastsearch.game.clock.perf_counter", lambda: 100.001)
     play(f"{typed}\nn\n")
     assert 0.5 * seconds < script.limits[0] < seconds - 0.002

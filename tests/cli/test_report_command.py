@@ -4,7 +4,7 @@ import pytest
 from pypdf import PdfReader
 
 from fastsearch import FastsearchError
-from fastsearch_cli.commands.report_names import name_lines
+from fastsearch_cli.report.names import name_lines
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fastsearch import FOUR, Limits, Position
-from fastsearch_cli.commands.ugi_input import read_limits, read_position
+from fastsearch_cli.ugi_input import read_limits, read_position
 
 BLOCK_AT_A4 = "position startpos moves a1 h8 a2 h6 a3"
 WON = "position startpos moves d3 a1 d4 a8 d5 h1"

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from fastsearch import Engine, FastsearchError, Move, Position, Result, Rules, Value, explain
 from fastsearch.coach.explain import Explanation, explain_game
 from fastsearch.coach.story import Story
-from fastsearch.values import Solution
+from fastsearch.core.values import Solution
 from tests import naive
 from tests.coach.test_reasons import check_facts, check_pairing
 from tests.naive import cells

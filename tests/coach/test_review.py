@@ -2,10 +2,10 @@ import pytest
 
 from fastsearch import Engine, Record, review_game
 from fastsearch.coach.review import ReviewedMove, Verdict, review_record, turning_point
-from fastsearch.move import Move
-from fastsearch.position import Position, Side
-from fastsearch.rules import Rules
-from fastsearch.values import Info, Result, Solution, Value
+from fastsearch.core.move import Move
+from fastsearch.core.position import Position, Side
+from fastsearch.core.rules import Rules
+from fastsearch.core.values import Info, Result, Solution, Value
 
 DRAW, UNKNOWN = Value(Result.DRAW, exact=True), Value(estimate=40)
 PLAYED, BEST = Move.parse("e5"), Move.parse("d4")

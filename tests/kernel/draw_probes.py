@@ -1,23 +1,23 @@
 """Exports of the draw prover's inner kernels, so that tests can reach them."""
 
-from fastsearch.compiler.dialect import Memory, export
-from fastsearch.compiler.memory import address_of
-from fastsearch.kernel.abi.context_words import BUSY, STOPPED
-from fastsearch.kernel.abi.cost_words import ATTACKER_HEAD
-from fastsearch.kernel.abi.draw_words import ZONE
-from fastsearch.kernel.board.symmetry import distinct_moves
-from fastsearch.kernel.llvm.lanes import spread, with_lane
-from fastsearch.kernel.provers.answers import start_fork_zone
-from fastsearch.kernel.provers.cost import (
+from fastsearch.engine.compiler.dialect import Memory, export
+from fastsearch.engine.compiler.memory import address_of
+from fastsearch.engine.kernel.abi.context_words import BUSY, STOPPED
+from fastsearch.engine.kernel.abi.cost_words import ATTACKER_HEAD
+from fastsearch.engine.kernel.abi.draw_words import ZONE
+from fastsearch.engine.kernel.board.symmetry import distinct_moves
+from fastsearch.engine.kernel.llvm.lanes import spread, with_lane
+from fastsearch.engine.kernel.provers.answers import start_fork_zone
+from fastsearch.engine.kernel.provers.cost import (
     extra_cost,
     model_of,
     position_cost,
     read_position,
     space_of,
 )
-from fastsearch.kernel.provers.fixed_pairs import spare_cell
-from fastsearch.kernel.provers.replies import keep_replies, recall_replies
-from fastsearch.kernel.shared.teamwork import call_off, end_watch, is_outrun, watch
+from fastsearch.engine.kernel.provers.fixed_pairs import spare_cell
+from fastsearch.engine.kernel.provers.replies import keep_replies, recall_replies
+from fastsearch.engine.kernel.shared.teamwork import call_off, end_watch, is_outrun, watch
 
 STEPS = 1_000_000  # to a doubling
 

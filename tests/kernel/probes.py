@@ -1,11 +1,11 @@
 """Exports of kernels that only other kernels call, so that tests can reach them."""
 
-from fastsearch.compiler.dialect import Memory, export
-from fastsearch.kernel.abi.context_words import BEST
-from fastsearch.kernel.llvm.cell_scores import load_scores, top_cell, weigh_cells
-from fastsearch.kernel.provers.wins import known_win, store_win
-from fastsearch.kernel.shared.ordering import window_scores
-from fastsearch.kernel.shared.table import WINS, bucket_for, probe, store
+from fastsearch.engine.compiler.dialect import Memory, export
+from fastsearch.engine.kernel.abi.context_words import BEST
+from fastsearch.engine.kernel.llvm.cell_scores import load_scores, top_cell, weigh_cells
+from fastsearch.engine.kernel.provers.wins import known_win, store_win
+from fastsearch.engine.kernel.shared.ordering import window_scores
+from fastsearch.engine.kernel.shared.table import WINS, bucket_for, probe, store
 
 
 @export

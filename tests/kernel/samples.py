@@ -1,9 +1,9 @@
 """Kernels that try the compiler itself."""
 
-from fastsearch.compiler.bits import first_cell, shift_down, signed
-from fastsearch.compiler.dialect import Memory, export, inline, kernel
-from fastsearch.compiler.memory import load_shared, part_of
-from fastsearch.kernel.llvm.vectors import filled, put_vector
+from fastsearch.engine.compiler.bits import first_cell, shift_down, signed
+from fastsearch.engine.compiler.dialect import Memory, export, inline, kernel
+from fastsearch.engine.compiler.memory import load_shared, part_of
+from fastsearch.engine.kernel.llvm.vectors import filled, put_vector
 
 MIXER, SQUARES = signed(0x9E3779B97F4A7C15), (0, 1, 4, 9)
 

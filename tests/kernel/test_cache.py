@@ -10,9 +10,9 @@ import pytest
 
 import fastsearch
 from fastsearch import Rules
-from fastsearch.compiler import cache
-from fastsearch.kernel import loader
-from fastsearch.kernel.abi.units import BoardKernel
+from fastsearch.engine.compiler import cache
+from fastsearch.engine.kernel import loader
+from fastsearch.engine.kernel.abi.units import BoardKernel
 
 RULES = "4x4:3"
 LOAD = f"""
@@ -75,7 +75,7 @@ def test_an_edited_kernel_is_compiled_again(warm_cache, tmp_path_factory):
     shutil.copytree(Path(fastsearch.__file__).parent, copy / "fastsearch")
     path = os.pathsep.join([str(copy), *sys.path])
     assert finish(start(warm_cache, PYTHONPATH=path)) == WARM
-    with (copy / "fastsearch" / "kernel" / "llvm" / "lanes.py").open("a") as source:
+    with (copy / "fastsearch" / "engine" / "kernel" / "llvm" / "lanes.py").open("a") as source:
         source.write("# edited\n")
     assert finish(start(warm_cache, PYTHONPATH=path)) == COLD
 

@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fastsearch import FOUR
-from fastsearch.compiler.loader import KernelError
-from fastsearch.compiler.unit import CHECKED_VARIABLE, Unit, Words
-from fastsearch.kernel.loader import load_unit
-from fastsearch.runtime.blocks import words_of
+from fastsearch.engine.compiler.loader import KernelError
+from fastsearch.engine.compiler.unit import CHECKED_VARIABLE, Unit, Words
+from fastsearch.engine.kernel.loader import load_unit
+from fastsearch.engine.runtime.blocks import words_of
 
 WORDS = st.integers(-(2**63), 2**63 - 1)
 

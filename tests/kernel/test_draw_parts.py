@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 
 from bench.suites import read_suite
 from fastsearch import FOUR, Limits, Position, Result, Rules
-from fastsearch.compiler.unit import Unit, Words
-from fastsearch.kernel.abi import cost_words as net
-from fastsearch.kernel.abi.context_words import BUSY_WORDS
-from fastsearch.runtime.blocks import words_of
-from fastsearch.runtime.budget import Budget
-from fastsearch.runtime.cost_model import cost_file, format_costs, parse_costs
-from fastsearch.runtime.workers import Workers, boards
+from fastsearch.engine.compiler.unit import Unit, Words
+from fastsearch.engine.kernel.abi import cost_words as net
+from fastsearch.engine.kernel.abi.context_words import BUSY_WORDS
+from fastsearch.engine.runtime.blocks import words_of
+from fastsearch.engine.runtime.budget import Budget
+from fastsearch.engine.runtime.cost_model import cost_file, format_costs, parse_costs
+from fastsearch.engine.runtime.workers import Workers, boards
 from tests import naive
 from tests.naive import VARIANTS, cells
 

@@ -3,8 +3,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from fastsearch import Position, Rules
-from fastsearch.kernel.loader import load_kernel
-from fastsearch.runtime.workers import boards
+from fastsearch.engine.kernel.loader import load_kernel
+from fastsearch.engine.runtime.workers import boards
 from tests import naive
 from tests.naive import VARIANTS, cells
 

@@ -5,12 +5,17 @@ import pytest
 from hypothesis import assume, given, settings
 
 from fastsearch import FOUR, Limits, Position, Result
-from fastsearch.kernel.abi import network_words as net
-from fastsearch.runtime.budget import Budget
-from fastsearch.runtime.network import WEIGHTS_FILE, format_weights, parse_weights, shipped_network
-from fastsearch.runtime.trees import plant_trees
-from fastsearch.runtime.workers import Workers, boards
-from fastsearch.search.forecast import NODES_A_VISIT, Forecast
+from fastsearch.engine.kernel.abi import network_words as net
+from fastsearch.engine.runtime.budget import Budget
+from fastsearch.engine.runtime.network import (
+    WEIGHTS_FILE,
+    format_weights,
+    parse_weights,
+    shipped_network,
+)
+from fastsearch.engine.runtime.trees import plant_trees
+from fastsearch.engine.runtime.workers import Workers, boards
+from fastsearch.engine.search.forecast import NODES_A_VISIT, Forecast
 from tests import naive
 from tests.naive import cells
 

@@ -7,16 +7,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fastsearch import FOUR, Limits, Rules
-from fastsearch.compiler.unit import Unit, Words
-from fastsearch.kernel.abi import context_words as layout
-from fastsearch.kernel.abi.features import Features
-from fastsearch.kernel.loader import load_unit
-from fastsearch.runtime.blocks import words_of
-from fastsearch.runtime.budget import Budget
-from fastsearch.runtime.memory import Context, Setup, Table
-from fastsearch.runtime.parameters import Parameters
-from fastsearch.runtime.weights import TUNED
-from fastsearch.runtime.workers import Workers, boards
+from fastsearch.engine.compiler.unit import Unit, Words
+from fastsearch.engine.kernel.abi import context_words as layout
+from fastsearch.engine.kernel.abi.features import Features
+from fastsearch.engine.kernel.loader import load_unit
+from fastsearch.engine.runtime.blocks import words_of
+from fastsearch.engine.runtime.budget import Budget
+from fastsearch.engine.runtime.memory import Context, Setup, Table
+from fastsearch.engine.runtime.parameters import Parameters
+from fastsearch.engine.runtime.weights import TUNED
+from fastsearch.engine.runtime.workers import Workers, boards
 from tests import naive
 from tests.naive import VARIANTS, cells
 

@@ -8,11 +8,11 @@ import lief
 import pytest
 
 from fastsearch import FOUR, THREE, FastsearchError
-from fastsearch.compiler import machine
-from fastsearch.compiler.builders import Order, compile_units
-from fastsearch.compiler.machine import CPU_VARIABLE, Target
-from fastsearch.kernel import loader
-from fastsearch.kernel.abi.units import BoardKernel, SearchKernel
+from fastsearch.engine.compiler import machine
+from fastsearch.engine.compiler.builders import Order, compile_units
+from fastsearch.engine.compiler.machine import CPU_VARIABLE, Target
+from fastsearch.engine.kernel import loader
+from fastsearch.engine.kernel.abi.units import BoardKernel, SearchKernel
 from tests.released.test_node_counts import SIGNATURE, SOLVES
 
 MAC = Target("arm64-apple-darwin23.0.0", "apple-m1")
@@ -78,7 +78,7 @@ def test_the_baseline_processor_searches_the_same_nodes(run_cli):
 
 @pytest.fixture
 def nothing_loaded(monkeypatch):
-    monkeypatch.setattr("fastsearch.compiler.loader._loaded", {})
+    monkeypatch.setattr("fastsearch.engine.compiler.loader._loaded", {})
 
 
 def test_an_abort_in_llvm_is_a_message(nothing_loaded, monkeypatch, tmp_path):

@@ -8,15 +8,15 @@ from hypothesis import strategies as st
 
 from bench.suites import read_suite
 from fastsearch import FOUR, Limits, Position, Result, Rules
-from fastsearch.certify.strategy import format_proof
-from fastsearch.certify.writing import win_claim
-from fastsearch.kernel.abi import step_words
-from fastsearch.kernel.abi.context_words import FULL_WIDTH, HOPELESS, MAX_MOVES
+from fastsearch.engine.certify.strategy import format_proof
+from fastsearch.engine.certify.writing import win_claim
+from fastsearch.engine.kernel.abi import step_words
+from fastsearch.engine.kernel.abi.context_words import FULL_WIDTH, HOPELESS, MAX_MOVES
+from fastsearch.engine.runtime.budget import Budget
+from fastsearch.engine.runtime.workers import Workers, boards
+from fastsearch.engine.search.deepening import Deepening
+from fastsearch.engine.search.solver import Solver
 from fastsearch.proofs.prooffile import verify_proof
-from fastsearch.runtime.budget import Budget
-from fastsearch.runtime.workers import Workers, boards
-from fastsearch.search.deepening import Deepening
-from fastsearch.search.solver import Solver
 from tests import naive
 from tests.naive import VARIANTS, cells
 

@@ -14,16 +14,16 @@ import pytest
 import fastsearch
 from bench.suites import read_suite
 from fastsearch import FOUR, FastsearchError, Limits, Position, Result, Rules
-from fastsearch.certify.writing import write_draw
-from fastsearch.compiler.unit import Unit
-from fastsearch.kernel.abi.draw_units import CertificateKernel
-from fastsearch.kernel.provers import certificates as writer_source
+from fastsearch.engine.certify.writing import write_draw
+from fastsearch.engine.compiler.unit import Unit
+from fastsearch.engine.kernel.abi.draw_units import CertificateKernel
+from fastsearch.engine.kernel.provers import certificates as writer_source
+from fastsearch.engine.runtime import certificates
+from fastsearch.engine.runtime.budget import Budget
+from fastsearch.engine.runtime.workers import Workers, boards
+from fastsearch.engine.search.solver import Solver
 from fastsearch.proofs.drawchecker import COPY, DEFENCE, SLOTS
 from fastsearch.proofs.drawfile import DrawCheck, DrawClaim, ProofError
-from fastsearch.runtime import certificates
-from fastsearch.runtime.budget import Budget
-from fastsearch.runtime.workers import Workers, boards
-from fastsearch.search.solver import Solver
 from tests import naive
 from tests.proofs import plain_draw_checker
 
@@ -213,9 +213,9 @@ def test_every_fact_that_passes_is_true():
 
 
 def test_a_writer_that_does_not_widen_zones_is_caught(tmp_path, monkeypatch):
-    source = inspect.getsource(writer_source).replace("from ...", "from fastsearch.")
-    source = source.replace("from ..", "from fastsearch.kernel.")
-    source = source.replace("from .", "from fastsearch.kernel.provers.")
+    source = inspect.getsource(writer_source).replace("from ...", "from fastsearch.engine.")
+    source = source.replace("from ..", "from fastsearch.engine.kernel.")
+    source = source.replace("from .", "from fastsearch.engine.kernel.provers.")
     widening = "widen_zone(context, attacker, defender, forced, avoided, 0)"
     assert widening in source
     (tmp_path / "careless.py").write_text(source.replace(widening, "context[ZONE] |= forced"))

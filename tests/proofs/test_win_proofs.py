@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from fastsearch.errors import FastsearchError
+from fastsearch.core.errors import FastsearchError
 from fastsearch.proofs import checker
 from fastsearch.proofs.checker import RefutationError
 from fastsearch.proofs.drawfile import ProofError

@@ -8,8 +8,8 @@ from functools import cache
 import pytest
 
 from fastsearch import FOUR, THREE, Engine, FastsearchError, Position, Rules, prove, verify
-from fastsearch.certify.writing import write_proof
-from fastsearch.move import Move
+from fastsearch.core.move import Move
+from fastsearch.engine.certify.writing import write_proof
 from fastsearch.proofs import prooffile, zonechecker
 from fastsearch.proofs.drawfile import ProofError
 from fastsearch.proofs.prooffile import verify_proof

@@ -1,7 +1,7 @@
 import pytest
 
 from fastsearch import THREE
-from fastsearch.move import Move, moves_in
+from fastsearch.core.move import Move, moves_in
 from fastsearch.records.screen import Board, boards
 
 STYLES = {

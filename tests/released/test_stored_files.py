@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from fastsearch import Position, Result
+from fastsearch.engine.runtime.network import format_weights, parse_weights
+from fastsearch.engine.search.book import format_book, parse_book
 from fastsearch.records.gamefile import load_game
-from fastsearch.runtime.network import format_weights, parse_weights
-from fastsearch.search.book import format_book, parse_book
 
 V1 = Path(__file__).parent / "v1"
 V2 = V1.with_name("v2")

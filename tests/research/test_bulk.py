@@ -3,7 +3,7 @@ import time
 from functools import partial
 
 from fastsearch import Position
-from fastsearch.research import bulk
+from fastsearch.engine import bulk
 
 POSITIONS = [Position().play(move) for move in range(8)]
 

@@ -6,10 +6,10 @@ import time
 import pytest
 
 from fastsearch import THREE, Engine, Limits, Position
+from fastsearch.engine.runtime.budget import Budget
+from fastsearch.engine.runtime.clock import system_clock
+from fastsearch.engine.runtime.workers import Workers, boards
 from fastsearch.players.minimax import minimax
-from fastsearch.runtime.budget import Budget
-from fastsearch.runtime.clock import system_clock
-from fastsearch.runtime.workers import Workers, boards
 from fastsearch_cli.main import run
 
 OPEN = Position.parse("c4 e5")

@@ -4,16 +4,15 @@ from functools import cache
 import pytest
 
 from fastsearch import FOUR, Engine, Limits, Position, Result, Value
-from fastsearch.book.building import first_moves, following, replies
-from fastsearch.book.shrinking import shrink_entry
-from fastsearch.certify.strategy import format_proof
-from fastsearch.certify.writing import win_claim
-from fastsearch.errors import FastsearchError
-from fastsearch.kernel.abi.context_words import ANY_LENGTH
-from fastsearch.proofs.prooffile import verify_proof
-from fastsearch.runtime.budget import Budget
-from fastsearch.runtime.workers import Workers, boards
-from fastsearch.search.book import (
+from fastsearch.core.errors import FastsearchError
+from fastsearch.engine.book.building import first_moves, following, replies
+from fastsearch.engine.book.shrinking import shrink_entry
+from fastsearch.engine.certify.strategy import format_proof
+from fastsearch.engine.certify.writing import win_claim
+from fastsearch.engine.kernel.abi.context_words import ANY_LENGTH
+from fastsearch.engine.runtime.budget import Budget
+from fastsearch.engine.runtime.workers import Workers, boards
+from fastsearch.engine.search.book import (
     BOOK_FILE,
     HEADER,
     QUICK_NODES,
@@ -23,6 +22,7 @@ from fastsearch.search.book import (
     parse_book,
     shipped_entry,
 )
+from fastsearch.proofs.prooffile import verify_proof
 from fastsearch.system.outputs import reserved
 
 

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from bench.suites import read_suite
 from fastsearch import Engine, Limits, Position, Result, Rules, Side
 from fastsearch.arena import play_match
+from fastsearch.engine.runtime.budget import Stop
 from fastsearch.players.levels import LevelPlayer
 from fastsearch.players.noisy import NoisyPlayer
-from fastsearch.runtime.budget import Stop
 from tests import naive
 from tests.naive import VARIANTS, cells
 

@@ -7,13 +7,13 @@ import pytest
 import fastsearch
 from bench.suites import read_suite
 from fastsearch import FOUR, Engine, Limits, Position, Result, Side
-from fastsearch.certify.strategy import format_proof
-from fastsearch.certify.writing import win_claim
+from fastsearch.engine.certify.strategy import format_proof
+from fastsearch.engine.certify.writing import win_claim
+from fastsearch.engine.runtime.budget import Budget
+from fastsearch.engine.runtime.workers import Workers, boards
+from fastsearch.engine.search.solver import Solver
 from fastsearch.players.noisy import NoisyPlayer
 from fastsearch.proofs.prooffile import verify_proof
-from fastsearch.runtime.budget import Budget
-from fastsearch.runtime.workers import Workers, boards
-from fastsearch.search.solver import Solver
 
 NO_TIME = Limits(nodes=0)
 

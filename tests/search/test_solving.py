@@ -4,10 +4,10 @@ from hypothesis import strategies as st
 
 from bench.suites import read_suite
 from fastsearch import FOUR, Engine, Limits, Position, Result, Rules, Value
-from fastsearch.errors import FastsearchError, GameOverError
-from fastsearch.runtime.budget import Budget, Stop
-from fastsearch.runtime.workers import Workers, boards
-from fastsearch.search.solver import Solver
+from fastsearch.core.errors import FastsearchError, GameOverError
+from fastsearch.engine.runtime.budget import Budget, Stop
+from fastsearch.engine.runtime.workers import Workers, boards
+from fastsearch.engine.search.solver import Solver
 from tests import naive
 from tests.naive import VARIANTS
 

@@ -1,0 +1,1 @@
+"""The engine: compiled kernels, and the Python that decides what they search."""

@@ -1,0 +1,91 @@
+"""The tasks that make one entry of the book each."""
+
+import random
+import threading
+from dataclasses import replace
+
+from ...core.move import Move
+from ...core.position import Position
+from ...core.values import Limits, Result, Value
+from ..certify.writing import find_strategy
+from ..engine import Engine
+from ..runtime.workers import boards
+from ..search.book import QUICK_NODES, Entry
+from ..search.forecast import Forecast
+from ..search.proven import Proven
+from ..search.solver import Solver
+
+_SHORTENING_NODES = 2_000_000
+_SEEDS = 6  # each names its best trap, so that the book does not always play one line
+_worker = threading.local()
+
+
+def worker_engine(hash_mb: int) -> Engine:
+    """This thread's own, which keeps its table from task to task."""
+    if getattr(_worker, "hash_mb", None) != hash_mb:
+        _worker.engine, _worker.hash_mb = Engine(hash_mb=hash_mb, book=False), hash_mb
+    engine: Engine = _worker.engine
+    return engine
+
+
+def solve_entry(position: Position, entry: Entry, nodes: int, hash_mb: int) -> Entry:
+    """A win or a loss gets its strategy too, and claims just the moves that this needs."""
+    engine, limits = worker_engine(hash_mb), Limits(nodes=nodes)
+    with engine.searching(position, limits) as (workers, knowledge):
+        proven = knowledge.about(*boards(position))
+        if entry.value.exact or not entry.value.proven:
+            best = entry.moves[0] if entry.moves else None
+            proven.add(Proven(entry.value, best, entry.cannot_win, entry.cannot_lose))
+        elif entry.value.result is Result.WIN:  # a book of an earlier version knows the way
+            after = position.play(entry.moves[0])
+            solver = Solver(workers, boards(after), knowledge.recall(after))
+            if not solver.advance(weak=True, winning=False).proven:
+                return entry
+    solution = engine.solve(position, limits, weak=True)
+    if solution.value.moves:
+        return _with_strategy(engine, position, entry, nodes)
+    if entry.value.proven:
+        return entry
+    moves = tuple(move for move in (proven.best, solution.best) if move is not None)[:1]
+    return Entry(
+        solution.value, proven.cannot_lose and bool(moves), proven.cannot_win, moves, nodes
+    )
+
+
+def _with_strategy(engine: Engine, position: Position, entry: Entry, nodes: int) -> Entry:
+    """For a win or loss that the engine has just proven."""
+    if not (strategy := find_strategy(engine, position, Limits(nodes=nodes), _SHORTENING_NODES)):
+        return replace(entry, nodes=nodes)
+    known = engine.solve(position, Limits(nodes=0), weak=True)
+    assert known.best is not None
+    winning, exact = strategy.best is not None, strategy.moves == known.value.moves
+    moves: tuple[Move, ...] = (known.best if strategy.best is None else strategy.best,)
+    if not winning and position.stones == 1 and entry.moves not in ((), moves):
+        moves, exact = entry.moves, False  # its traps stay, and they may lose sooner
+    value = Value(known.value.result, strategy.moves, exact and known.value.exact)
+    made = Entry(value, winning, not winning, moves, entry.nodes or nodes)
+    return made.with_strategy(strategy.packed)
+
+
+def solve_if_slow(position: Position, nodes: int, hash_mb: int) -> Entry | None:
+    """No entry for a position that the solver decides quickly."""
+    engine = worker_engine(hash_mb)
+    engine.new_game()
+    if engine.solve(position, Limits(nodes=QUICK_NODES), weak=True).value.proven:
+        return None
+    return solve_entry(position, Entry(), nodes, hash_mb)
+
+
+def choose_traps(
+    position: Position, entry: Entry, moves: list[Move], nodes: int, hash_mb: int
+) -> Entry:
+    good = set()
+    for seed in range(_SEEDS):
+        with worker_engine(hash_mb).searching(position, Limits(nodes=nodes)) as (workers, _):
+            traps = Forecast(workers, position, random.Random(seed), not entry.cannot_lose)
+            traps.explore(moves, nodes)
+            chances = traps.chances() or {moves[0]: 0.0}
+        good.add(max(chances, key=chances.__getitem__))
+    # A trap need not be the longest defence.
+    value = replace(entry.value, exact=entry.value.result is Result.DRAW)
+    return replace(entry, value=value, moves=tuple(sorted(good)))

@@ -1,0 +1,247 @@
+"""Runs a kernel on one or more threads, over one shared table and within a budget."""
+
+import contextlib
+import os
+import queue
+import threading
+import time
+import weakref
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, TypeVar, TypeVarTuple
+
+from ...core.errors import FastsearchError, whole_number
+from ...core.rules import Rules
+from ...core.values import Limits
+from ...system.cores import start_thread
+from ...system.interrupts import ctrl_c_deferred, take
+from ..compiler.loader import U
+from ..compiler.unit import Unit, Words
+from ..kernel.abi import context_words as layout
+from ..kernel.loader import Units, engine_units, load_unit, load_units
+from .budget import UNLIMITED, Budget
+from .memory import Context, Job, Outcome, Root, Setup, Table
+from .parameters import Parameters
+from .weights import TUNED
+
+Arguments = TypeVarTuple("Arguments")
+Answer = TypeVar("Answer")
+MAX_HASH_MB = 16_384
+MAX_THREADS = 64
+# Python handles Ctrl-C only between calls, so a longer call goes to another thread.
+_BRIEF_NODES, _BRIEF_SECONDS = 1_000_000, 0.1
+_SOLO_NODES = 3000  # for each further thread; with fewer, waking it costs more than it adds
+_ASIDE_NODES = 300_000  # a smaller call leaves lingering threads to their work
+# On a busy machine a further thread may take the first one's core for longer than such a search.
+_SOLO_NANOSECONDS = 15_000_000
+
+
+class _Thread:
+    """Runs jobs in the background. It starts on first use, and again in a forked process."""
+
+    def __init__(self) -> None:
+        self._process = 0
+        self._jobs: queue.SimpleQueue[Callable[[], object] | None]
+
+    def start(self) -> None:
+        if self._process == os.getpid():
+            return
+        with ctrl_c_deferred():
+            self._jobs = queue.SimpleQueue()
+            start_thread(partial(_serve, self._jobs))
+            self._process = os.getpid()
+            weakref.finalize(self, self._jobs.put, None)
+
+    def submit(self, work: Callable[[], object]) -> None:
+        self.start()
+        self._jobs.put(work)
+
+
+def _serve(jobs: "queue.SimpleQueue[Callable[[], object] | None]") -> None:
+    while work := jobs.get():
+        work()
+        del work  # an idle thread must not keep the table alive
+
+
+class Team:
+    """The table, and a context for each thread. `Workers` adds a method for each kernel.
+
+    `units` are loaded before each search, by default all the engine's. Others load on first use.
+    """
+
+    def __init__(
+        self, rules: Rules, hash_mb: int, threads: int, units: Units | None, parameters: Parameters
+    ) -> None:
+        hash_mb, threads = whole_number(hash_mb, "the hash size"), whole_number(threads, "threads")
+        if not 1 <= hash_mb <= MAX_HASH_MB:
+            raise FastsearchError(f"the hash size runs from 1 to {MAX_HASH_MB} MB, not {hash_mb}")
+        if not 1 <= threads <= MAX_THREADS:
+            raise FastsearchError(f"threads run from 1 to {MAX_THREADS}, not {threads}")
+        self._bound: dict[type[Unit], Any] = {}  # for the present rules
+        self._units = None if units is None else list(units)
+        self.load(rules)
+        self.budget = Budget.start(Limits())
+        self.parameters = parameters  # for the next search
+        self._setup = Setup(Table(hash_mb << 20), rules, 1, 1, TUNED, parameters)
+        self._contexts = [Context() for _ in range(threads)]
+        self._threads = [_Thread() for _ in range(threads)]
+        for thread in self._threads if threads > 1 else ():
+            thread.start()  # so that a refusal comes now, and not in the middle of a game
+        self._nodes_before = 0
+        self._forget = False
+        self._lingering: Job | None = None
+        self._lock = threading.Lock()
+
+    @property
+    def rules(self) -> Rules:
+        return self._setup.rules
+
+    @property
+    def threads(self) -> int:
+        return len(self._contexts)
+
+    def load(self, rules: Rules) -> None:
+        """Compile what a search will need, before its clock starts."""
+        load_units(engine_units(rules) if self._units is None else self._units, rules)
+
+    def unit(self, unit: type[U]) -> U:
+        """Its kernels for the rules of this search."""
+        if unit not in self._bound:
+            self._bound[unit] = load_unit(unit, self._setup.rules)
+        bound: U = self._bound[unit]
+        return bound
+
+    def exclusive(self) -> "threading.Lock":
+        """Hold this while searching, wherever callers might share the team among threads."""
+        if self._lock.locked():  # waiting would break the caller's time limit
+            raise FastsearchError("this engine is busy with a search: give each thread its own")
+        return self._lock
+
+    def clear(self) -> None:
+        """Start the next search as if new."""
+        self._forget = True
+
+    def begin(self, rules: Rules, budget: Budget, weights: Sequence[int] = TUNED) -> None:
+        """Start a search. `nodes` counts from here."""
+        if len(weights) != layout.FEATURES:
+            raise FastsearchError(f"there are {layout.FEATURES} weights, not {len(weights)}")
+        old, weights = self._setup, tuple(weights)
+        if other_rules := rules is not old.rules and rules != old.rules:  # `is` takes far less
+            self.load(rules)
+            self._bound = {}
+        self.budget = budget
+        forget = self._forget or other_rules or weights != old.weights
+        age = old.age % layout.LAST_AGE + 1
+        if age == 1:
+            old.table.wipe()
+        oldest_age = age if forget or age == 1 else old.oldest_age
+        rules = rules if other_rules else old.rules
+        self._setup = Setup(old.table, rules, age, oldest_age, weights, self.parameters)
+        self._forget = False
+        self._nodes_before += self.nodes
+
+    @property
+    def nodes(self) -> int:
+        nodes = -self._nodes_before
+        for context in self._contexts:  # thrice as fast as `sum`, which short solves feel
+            nodes += context.words[layout.NODES]
+        return nodes
+
+    @property
+    def oldest_age(self) -> int:
+        """It changes whenever the table is forgotten."""
+        return self._setup.oldest_age
+
+    @property
+    def fresh(self) -> bool:
+        """Whether the table holds nothing of an earlier search."""
+        return self._setup.oldest_age == self._setup.age
+
+    def is_spent(self, budget: Budget | None = None) -> bool:
+        budget = budget or self.budget
+        return (
+            time.perf_counter_ns() >= budget.deadline
+            or budget.stop.is_set()
+            or self.nodes >= budget.nodes
+        )
+
+    def read(self, start: int, count: int = 1) -> list[int]:
+        """Words of the first thread's context, for what a call on one thread left there."""
+        return self._contexts[0].words[start : start + count].tolist()
+
+    def call_plainly(
+        self, function: Callable[[Words, *Arguments], Answer], *arguments: *Arguments
+    ) -> Answer:
+        """The result of a kernel that never polls for a stop."""
+        context = self._contexts[0]
+        context.prepare(self._setup)
+        return function(context.memory, *arguments)
+
+    def call(
+        self,
+        function: Callable[[Words, *Arguments], int],
+        *arguments: *Arguments,
+        nodes: int = UNLIMITED,
+        root: Root | None = None,
+        budget: Budget | None = None,
+        brief: bool = False,
+        threads: int = MAX_THREADS,
+        linger: bool = False,
+    ) -> Outcome:
+        """Every thread runs the same search, and the first to finish answers.
+
+        A `brief` call gets one thread, and others at most `threads`. With `linger`, the further
+        threads go on with an unfinished search until they are wanted or told to `rest`.
+        """
+        budget = budget or self.budget
+        aside = self._lingering and not linger and nodes < _ASIDE_NODES
+        if brief or aside or budget.nanoseconds < _SOLO_NANOSECONDS:
+            threads = 1
+        threads = min(threads, len(self._contexts), 1 + max(nodes, 0) // _SOLO_NODES)
+        nodes = min(nodes, budget.nodes - self.nodes) // threads
+        job = Job(function, arguments, self._setup, budget, nodes, root, threads > 1)
+        if threads > 1:
+            self.rest()
+            self._lingering = job if linger and budget.nodes == UNLIMITED else None
+        try:
+            for index in range(1, threads):
+                run = partial(self._contexts[index].run, job, job is self._lingering)
+                self._threads[index].submit(run)
+            if brief or nodes <= _BRIEF_NODES or budget.seconds_left <= _BRIEF_SECONDS:
+                outcome = self._contexts[0].run(job)
+            else:
+                outcome = self._run_in_background(job)
+        finally:
+            # Nobody waits for the other threads: one that is kept off its core would make us late.
+            if job is not self._lingering:
+                job.halt.value = 1
+        return job.finished or outcome
+
+    def rest(self) -> None:
+        """Call off the threads that linger."""
+        if self._lingering:
+            self._lingering.halt.value = 1
+            self._lingering = None
+
+    def _run_in_background(self, job: Job) -> Outcome:
+        answer: queue.SimpleQueue[Outcome | Exception] = queue.SimpleQueue()
+
+        def work() -> None:
+            try:
+                answer.put(context.run(job))
+            except Exception as error:
+                answer.put(error)
+
+        context = self._contexts[0]
+        self._threads[0].start()
+        try:
+            self._threads[0].submit(work)
+            outcome = take(answer)
+        except BaseException:
+            job.halt.value = 1
+            with contextlib.suppress(queue.Empty):
+                answer.get(timeout=1)  # the context must be free before the next search
+            raise
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome

@@ -1,0 +1,166 @@
+"""The opening book of the main game. docs/openings.md has its format.
+
+Its lines are sorted, so that one is looked up without reading the others.
+"""
+
+import base64
+import mmap
+import re
+import zlib
+from bisect import bisect_left
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from itertools import chain, zip_longest
+from pathlib import Path
+
+from ...core.errors import FastsearchError, quoted
+from ...core.move import Move, moves_in
+from ...core.position import Position
+from ...core.rules import FOUR
+from ...core.values import Result, Value
+
+HEADER = "fastsearch book 3"
+_HEADERS = "fastsearch book 1", "fastsearch book 2", HEADER
+BOOK_FILE = Path(__file__).parents[1] / "data" / "book.txt"
+MOST_STONES = 35
+QUICK_NODES = 8_000_000  # the book ends where the solver needs no more, from an empty table
+_LINE = re.compile(
+    r"(?P<position>[^;]*?) *; *"
+    r"(?P<verdict>(?P<result>win|loss) in (?P<bound>at most )?(?P<length>[0-9]{1,2})"
+    r"|draw|no loss|no win|open) *;(?P<moves>[^;]*); *(?P<nodes>[0-9]{1,19})"
+    r"(?P<checked> *; *checked)?(?P<closed> *; *closed)?"
+    r"(?: *; *strategy (?P<strategy>[A-Za-z0-9+/=]+))?"
+)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """For the side to move. Each of `moves` keeps whatever is proven.
+
+    It is `closed` once every reply to those moves is in the book or is quick to decide.
+    """
+
+    value: Value = Value()  # noqa: RUF009 (it is immutable)
+    cannot_lose: bool = False
+    cannot_win: bool = False
+    moves: tuple[Move, ...] = ()
+    nodes: int = 0
+    checked: bool = False
+    closed: bool = False
+    strategy: str = ""  # of the winner, compressed and as text
+
+    @property
+    def verdict(self) -> str:
+        if self.value.proven:
+            return str(self.value)
+        return "no loss" if self.cannot_lose else "no win" if self.cannot_win else "open"
+
+    def ends_line(self, position: Position) -> bool:
+        """At a win's strategy. In a loss after the first move, the search finds the traps."""
+        return bool(self.strategy if self.cannot_lose else self.value.moves and position.stones > 1)
+
+    def packed_strategy(self) -> bytes:
+        return _unpacked(self.strategy)
+
+    def with_strategy(self, packed: bytes) -> "Entry":
+        return replace(self, strategy=base64.b64encode(zlib.compress(packed, 9)).decode())
+
+
+Book = dict[Position, Entry]
+
+
+@lru_cache(4)
+def _unpacked(strategy: str) -> bytes:
+    try:
+        return zlib.decompress(base64.b64decode(strategy))
+    except (ValueError, zlib.error):
+        raise FastsearchError("a strategy in the book is damaged") from None
+
+
+def _least_image(x: int, o: int) -> tuple[str, dict[int, int]]:
+    """The moves under which the book holds these stones, and the symmetry that leads there."""
+    sides = moves_in(x), moves_in(o)
+    images = min(
+        FOUR.symmetries, key=lambda images: [sum(1 << images[c] for c in side) for side in sides]
+    )
+    turns = zip_longest(*(sorted(images[cell] for cell in side) for side in sides))
+    return " ".join(str(Move(cell)) for cell in chain(*turns) if cell is not None) or "-", images
+
+
+def canonical(position: Position) -> Position:
+    """The one image of a position that the book holds."""
+    return Position.parse(_least_image(position.x, position.o)[0])
+
+
+@cache
+def _shipped_lines() -> mmap.mmap:
+    with open(BOOK_FILE, "rb") as file:
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+
+
+@lru_cache(256)
+def shipped_entry(own: int, other: int) -> Entry | None:
+    """With its moves turned to fit the position. A strategy fits every mirror image."""
+    stones = (own | other).bit_count()
+    if stones > MOST_STONES or (stones > 2 and stones % 2 == 0):  # it follows the second player
+        return None
+    x, o = (own, other) if own.bit_count() == other.bit_count() else (other, own)
+    (moves, images), lines = _least_image(x, o), _shipped_lines()
+    start = f"{moves} ;".encode()
+
+    def line_around(offset: int) -> int:
+        return lines.rfind(b"\n", 0, offset) + 1
+
+    offsets = range(lines.find(b"\n") + 1, len(lines))
+    index = bisect_left(
+        offsets, start, key=lambda at: lines[(i := line_around(at)) : i + len(start)]
+    )
+    if index == len(offsets) or lines[(at := offsets[index]) : at + len(start)] != start:
+        return None
+    entry = _parse_line(lines[at : lines.find(b"\n", at)].decode().strip())[1]
+    back = {image: Move(cell) for cell, image in images.items()}
+    return replace(entry, moves=tuple(back[move] for move in entry.moves))
+
+
+def format_book(book: Book) -> str:
+    lines = [
+        f"{position} ; {entry.verdict} ; {' '.join(map(str, entry.moves))} ; {entry.nodes}"
+        + " ; checked" * entry.checked
+        + " ; closed" * entry.closed
+        + f" ; strategy {entry.strategy}" * bool(entry.strategy)
+        for position, entry in book.items()
+    ]
+    return "\n".join([HEADER, *sorted(lines), ""])
+
+
+def parse_book(text: str) -> Book:
+    lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1)]
+    lines = [(number, line) for number, line in lines if line and not line.startswith("#")]
+    if lines and lines[0][1] not in _HEADERS:
+        raise FastsearchError(f"a book starts with {HEADER!r}, not {quoted(lines[0][1])}")
+    book = {}
+    for number, line in lines[1:]:
+        try:
+            moves, entry = _parse_line(line)
+            book[Position.parse(moves)] = entry
+        except FastsearchError as error:
+            raise FastsearchError(f"line {number} of the book: {error}") from None
+    return book
+
+
+def _parse_line(line: str) -> tuple[str, Entry]:
+    if not (match := _LINE.fullmatch(line)):
+        raise FastsearchError(f"{quoted(line)} is not `moves ; verdict ; moves ; nodes`")
+    value, word = Value(), match["result"] or match["verdict"]
+    if match["result"]:
+        value = Value(Result(word), int(match["length"]), exact=not match["bound"])
+    elif word == "draw":
+        value = Value(Result.DRAW, exact=True)
+    moves = tuple(map(Move.parse, match["moves"].split()))
+    cannot_lose, cannot_win = word in ("win", "draw", "no loss"), word in ("loss", "draw", "no win")
+    if not moves and (value.proven or cannot_lose):
+        raise FastsearchError(f"{quoted(line)} names no move to play")
+    marks = bool(match["checked"]), bool(match["closed"]), match["strategy"] or ""
+    return match["position"], Entry(
+        value, cannot_lose, cannot_win, moves, int(match["nodes"]), *marks
+    )

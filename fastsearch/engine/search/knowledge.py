@@ -1,0 +1,108 @@
+"""The one store of what is proven. It includes the book, and every search reads and adds to it."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from ...core.move import Move, moves_in
+from ...core.position import Position
+from ...core.rules import FOUR
+from ..runtime.workers import Workers, boards
+from .book import shipped_entry
+from .proven import Proven
+
+_MOST_POSITIONS = 10_000  # beyond that, the half that was asked for longest ago is forgotten
+_EARLY_STONES = 9  # later positions are seldom in the book, so only a search's own is looked up
+_UNPACKING_NANOSECONDS = 60  # for a character of the book; a hurried move goes without
+_LATEST_STRATEGIES = 3  # they may be either side's
+
+
+class Knowledge:
+    """For one engine. It must forget when the rules change."""
+
+    def __init__(self, workers: Workers, book: bool) -> None:
+        self.book = book
+        self._workers = workers
+        self._positions: dict[tuple[int, int], Proven] = {}
+        self._followed: bytes | None = None  # serves a position that comes without its history
+
+    def forget(self) -> None:
+        self._positions.clear()
+        self._followed = None
+
+    def adopt(self, packed: bytes) -> None:
+        self._followed = packed
+
+    def about(self, own: int, other: int) -> Proven:
+        """The position's record, which the caller may add to."""
+        if not (proven := self._positions.pop((own, other), None)):
+            proven = Proven()
+            if (own | other).bit_count() <= _EARLY_STONES:
+                self._add_book(proven, own, other)
+        if len(self._positions) >= _MOST_POSITIONS:
+            self._positions = dict(islice(self._positions.items(), _MOST_POSITIONS // 2, None))
+        self._positions[own, other] = proven
+        return proven
+
+    def recall(self, position: Position) -> Proven:
+        """As `about`, with what follows from the positions next to it and earlier strategies."""
+        own, other = boards(position)
+        proven = self.about(own, other)
+        remembers = len(self._positions) > 1  # else a short solve is spared the look at each move
+        if position.stones > _EARLY_STONES:
+            self._add_book(proven, own, other)
+        if position.history:
+            last = position.history[-1]
+            if (earlier := self.about(other ^ 1 << last, own)).best == last:
+                proven.add(earlier.after_best())
+        for packed in dict.fromkeys(self._strategies(position)):
+            for winning in True, False:
+                if not proven.rules_out(winning) and (
+                    found := self._workers.strategies.follow(packed, own, other, winning)
+                ):
+                    proven.add(Proven.decided(winning, *found[:2], found))
+        if proven.strategy:
+            self._followed = proven.strategy.packed
+        for move in moves_in(position.empty) if remembers else ():
+            if later := self._positions.get((other, own | 1 << move)):
+                proven.add(later.before(move))
+        return proven
+
+    def note_draw(self, position: Position, move: Move) -> None:
+        """The move keeps a draw."""
+        own, other = boards(position)
+        self.about(other, own | 1 << move).add(Proven(cannot_win=True))
+
+    def has_safe_move(self, position: Position) -> bool:
+        """Whether the opponent could not win a move ago. Which move is safe may be unknown."""
+        own, other = boards(position)
+        return any(self.about(other ^ 1 << last, own).cannot_win for last in position.history[-1:])
+
+    def book_moves(self, position: Position) -> tuple[Move, ...]:
+        """Those that the book plays, in a position that it has decided."""
+        entry = self.book and position.rules == FOUR and shipped_entry(*boards(position))
+        if not entry or not entry.value.proven:
+            return ()
+        return entry.moves if entry.cannot_lose or not entry.ends_line(position) else ()
+
+    def _add_book(self, proven: Proven, own: int, other: int) -> None:
+        if entry := self.book and self._workers.rules == FOUR and shipped_entry(own, other):
+            best = entry.moves[0] if entry.moves else None
+            proven.add(Proven(entry.value, best, entry.cannot_win, entry.cannot_lose))
+
+    def _strategies(self, position: Position) -> Iterator[bytes]:
+        """The one last followed, and this game's latest: from a search, and from the book."""
+        if self._followed:
+            yield self._followed
+        (own, other), searched = boards(position), 0
+        booked, budget = self.book and position.rules == FOUR, self._workers.budget
+        for move in None, *reversed(position.history):
+            if move is not None:
+                own, other = other ^ 1 << move, own
+            proven = self._positions.get((own, other))
+            if proven and proven.strategy and searched < _LATEST_STRATEGIES:
+                searched += 1
+                yield proven.strategy.packed
+            entry = booked and shipped_entry(own, other)
+            if entry and 0 < len(entry.strategy) * _UNPACKING_NANOSECONDS < budget.nanoseconds:
+                booked = False
+                yield entry.packed_strategy()

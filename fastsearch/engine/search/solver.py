@@ -1,0 +1,202 @@
+"""Shares the work on one position among the provers, so that none starves the others."""
+
+from collections.abc import Callable
+from operator import attrgetter
+
+from ...core.move import Move, empty_cells, moves_in
+from ...core.position import Position
+from ...core.values import Result, Solution, Value
+from ..kernel.abi.context_words import ANY_LENGTH, MAX_MOVES
+from ..kernel.loader import has_network
+from ..runtime.budget import UNLIMITED, Budget
+from ..runtime.workers import Workers, boards
+from .knowledge import Knowledge
+from .proven import Proven
+from .provers import (
+    BREADTHS,
+    FIRST_MOVES,
+    NEEDED_SLICE,
+    SMALLEST_SLICE,
+    BoundedProver,
+    DeepProver,
+    DrawProver,
+    Inquiry,
+    Prover,
+)
+
+REPORT_NODES = 15_000_000  # under a second's work
+_RECALL_NODES = 200
+_FOUND_AGAIN = 200_000  # a win that took no more nodes needs no strategy: play finds it in time
+_STRICT_NODES = 5_000_000  # for a first strategy that is as quick as the value
+_COST = attrgetter("cost")
+
+
+class Solver:
+    """Adds to what is `proven` about an unfinished position, whose boards are as kernels take them.
+
+    It looks for wins of at most `longest` moves. `eager` gives draws most of a long search.
+    """
+
+    def __init__(
+        self,
+        workers: Workers,
+        boards: tuple[int, int],
+        proven: Proven | None = None,
+        longest: int = MAX_MOVES,
+        eager: bool = True,
+    ) -> None:
+        self.proven = proven or Proven()
+        self._workers, self._boards = workers, boards
+        self._spent = 0
+        longest = min(longest, MAX_MOVES)
+        unbounded = 2 * longest >= empty_cells(*boards).bit_count()
+        deep = unbounded and has_network(workers.rules) and workers.parameters.deep_wins
+        inquiry = Inquiry(workers, boards, self.proven, longest, eager, deep)
+        defences = [DrawProver(inquiry, winning) for winning in (True, False) if unbounded]
+        self._provers: list[Prover] = [
+            *defences,
+            *(DeepProver(inquiry, defence) for defence in defences if deep),
+            *(
+                BoundedProver(inquiry, winning, width)
+                for width in range(len(BREADTHS))
+                for winning in (True, False)
+            ),
+        ]
+
+    @property
+    def value(self) -> Value:
+        return self.proven.value
+
+    @property
+    def best(self) -> Move:
+        """A move that keeps a proven value."""
+        return keeping_move(self._workers, self._boards, self.proven)
+
+    @property
+    def hopeful(self) -> bool:
+        """Whether the search for a deep win looks like finding one."""
+        hope = self._workers.parameters.hopeful_attack
+        return any(
+            isinstance(prover, DeepProver) and prover.winning and 0 < prover.difficulty < hope
+            for prover in self._provers
+        )
+
+    def is_done(self, weak: bool) -> bool:
+        return (weak and self.value.proven) or not any(p.is_wanted() for p in self._provers)
+
+    def recall(self) -> None:
+        """Pick up a long win that an earlier search left in the table."""
+        found = self._workers.prove_win(*self._boards, MAX_MOVES, 0, nodes=_RECALL_NODES)
+        if found and found.moves:
+            self.proven.add(Proven.by_attack(True, found.moves, found.best))
+
+    def advance(
+        self,
+        nodes: int = UNLIMITED,
+        *,
+        weak: bool = False,
+        budget: Budget | None = None,
+        winning: bool | None = None,
+    ) -> Value:
+        """Work for about so many nodes; with `weak`, no further than the first proof.
+
+        With `winning`, ask only whether the side to move wins, or only whether it loses.
+        """
+        workers, end = self._workers, self._spent + nodes
+        try:
+            while self._spent < end and not (weak and self.value.proven):
+                self._provers = [prover for prover in self._provers if prover.is_wanted()]
+                provers = [p for p in self._provers if winning in (None, p.winning)]
+                if not provers or (self._spent and workers.is_spent(budget)):
+                    break
+                for prover in provers:
+                    price = prover.price(self._spent, not weak)
+                    prover.cost = price * (prover.spent + SMALLEST_SLICE)
+                prover = min(provers, key=_COST)
+                # A long call changes threads, which takes longer than many a last step.
+                alone = UNLIMITED if prover.spent >= NEEDED_SLICE else NEEDED_SLICE
+                size = min(prover.next_slice() if provers[1:] else alone, end - self._spent)
+                before = workers.nodes
+                if found := prover.run(max(size, SMALLEST_SLICE), budget):
+                    self.proven.add(found)
+                used = workers.nodes - before + 1
+                prover.spent += used
+                self._spent += used
+        finally:
+            workers.rest()
+        return self.value
+
+    def secure(self, nodes: int) -> None:
+        """Try to get the strategy of a proven win or loss, which outlasts the table."""
+        moves, strategy = self.value.moves, self.proven.strategy
+        if not moves or (strategy and strategy.moves <= moves):
+            return
+        workers, winning = self._workers, self.value.result is Result.WIN
+        best, end = self.best if winning else None, workers.nodes + nodes
+        quickest = nodes if strategy else min(nodes // 2, _STRICT_NODES)
+        strategy = workers.strategies.build(*self._boards, best, moves, quickest) or strategy
+        # The table has lost parts of the proof. They are solved again, and may come out longer.
+        while not strategy and workers.nodes < end and not workers.is_spent():
+            strategy = workers.strategies.build(
+                *self._boards, best, ANY_LENGTH, end - workers.nodes
+            )
+            if not strategy and (lost := workers.strategies.unknown_win()):
+                part = Solver(workers, lost)
+                if not part.advance(end - workers.nodes, weak=True, winning=True).moves:
+                    break
+                part.proven.strategy = None  # only one that is built is sure to be in the table
+                part.secure(end - workers.nodes)
+        if strategy:
+            best = strategy.best if winning else self.proven.best
+            self.proven.add(Proven.decided(winning, strategy.moves, best, strategy))
+
+
+def keeping_move(workers: Workers, boards: tuple[int, int], proven: Proven) -> Move:
+    if proven.best is not None:
+        return proven.best
+    # No move is known to be better than another, so block a line or stop a fork.
+    (own, other), kernel = boards, workers.kernel
+    empty = empty_cells(own, other)
+    return moves_in(
+        (kernel.find_wins(other, own) or kernel.find_forks(other, own)) & empty or empty
+    )[0]
+
+
+def solve_quickly(
+    workers: Workers, boards: tuple[int, int], proven: Proven, longest: int, weak: bool, nodes: int
+) -> bool:
+    """Most positions take less time than making a `Solver`. True if this one needs no more."""
+    if proven.value.exact or (weak and proven.value.proven):
+        return True
+    moves = min(longest, FIRST_MOVES[0])
+    if nodes and (found := workers.solve_short(*boards, moves, not weak, nodes=nodes)):
+        proven.add(Proven(*found))
+    return proven.value.exact or (weak and proven.value.proven)
+
+
+def solve_position(
+    workers: Workers,
+    knowledge: Knowledge,
+    position: Position,
+    longest: int,
+    weak: bool,
+    progress: Callable[[Solution], None] | None,
+) -> Solution:
+    stones = boards(position)
+    proven = knowledge.about(*stones)
+    if not solve_quickly(workers, stones, proven, longest, weak, workers.parameters.quick_nodes):
+        solver = Solver(workers, stones, knowledge.recall(position), longest)
+        if not workers.fresh:
+            solver.recall()
+        solver.advance(REPORT_NODES if progress else UNLIMITED, weak=weak)
+        while progress and not (solver.is_done(weak) or workers.is_spent()):
+            progress(_solution(workers, stones, proven))
+            solver.advance(REPORT_NODES, weak=weak)
+        if weak and workers.nodes > _FOUND_AGAIN:  # an exact solve spends most on what is no win
+            solver.secure(workers.nodes)
+    return _solution(workers, stones, proven)
+
+
+def _solution(workers: Workers, boards: tuple[int, int], proven: Proven) -> Solution:
+    best = keeping_move(workers, boards, proven) if proven.value.proven else None
+    return Solution(proven.value, best, workers.nodes, workers.budget.seconds)

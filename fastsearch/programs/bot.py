@@ -1,0 +1,124 @@
+"""A bot written in Python, named as `FILE.py:NAME`. It runs in a process of its own."""
+
+import json
+import os
+import pickle
+import re
+import sys
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from ..core.errors import FastsearchError, quoted
+from ..core.position import Position, Side
+from ..core.rules import FOUR, Rules
+from ..core.values import Limits
+from .bothost import ILLEGAL, NEEDS_ENGINE
+from .command import Command
+from .containment import CONTAINED, Rights
+from .pipes import Pipes
+from .process import TRANSCRIPT
+from .program import Program
+from .troubles import PAUSES, ForfeitError, IllegalAnswerError, LateError
+
+# It gets this very copy of the package, whether or not that is the one installed.
+_HOST = (
+    "import sys; sys.path.insert(0, sys.argv[1]); import fastsearch.programs.bothost as host"
+    "; del sys.path[0]; host.serve(*sys.argv[2:])"
+)
+_TRACE_SECONDS = 0.1  # for a late bot's process to tell where it is
+_MOST_REASON = 400  # characters
+
+
+@dataclass(frozen=True)
+class Script:
+    """The class or object `name` in the file `path`. It runs in `folder`, or else beside it."""
+
+    path: str
+    name: str
+    folder: str | None = None
+    rights: Rights = CONTAINED
+
+    @staticmethod
+    def parse(text: str, folder: str = ".", missing_ok: bool = False) -> "Script | None":
+        """The bot that `text` names, or None if it has another form."""
+        if not (match := re.fullmatch(r"(.+\.py)(?::\s*(\w*))?", text.strip(), re.IGNORECASE)):
+            return None
+        if not match[2]:
+            raise FastsearchError(f"name the bot's class or object, as in {match[1]}:Bot")
+        path = os.path.abspath(os.path.join(folder, os.path.expanduser(match[1])))
+        if not (missing_ok or os.path.isfile(path)):
+            raise FastsearchError(f"{quoted(match[1], 200)} is not found")
+        return Script(path, match[2])
+
+    @property
+    def command(self) -> Command:
+        """As if the file were run by itself."""
+        folder = self.folder or os.path.dirname(self.path)
+        return Command((sys.executable, self.path), folder, self.rights, alone=bool(self.folder))
+
+
+class ScriptPlayer(Program[Pipes]):
+    """One process serves game after game."""
+
+    def __init__(self, script: Script, grace: float, startup: float) -> None:
+        arguments = str(Path(__file__).parents[2]), script.path, script.name
+        words = (sys.executable, "-P", "-u", "-c", _HOST, *arguments)
+        super().__init__(Command(words, script.command.folder, script.rights), grace, startup)
+        self._rules = FOUR
+
+    def start(self, rules: Rules) -> None:
+        """Load the file and make the bot."""
+        if not self._process or self._process.exit_code is not None:
+            self._process = Pipes(self._command)
+        self._rules = rules
+        self._exchange(None, time.monotonic() + self._startup, "sign of being ready")
+
+    def _begin(self, position: Position, side: Side, limits: Limits, deadline: float) -> None:
+        if self._process:
+            self._process.transcript = ""
+        self.start(position.rules)
+
+    def _ask(self, position: Position, limits: Limits, deadline: float) -> str:
+        return self._exchange((position, limits, deadline - time.monotonic()), deadline, "move")
+
+    def _exchange(self, request: object, deadline: float, what: str) -> str:
+        pipes = self._running
+        pipes.send(pickle.dumps(request))
+        try:
+            if (line := pipes.read(_line, deadline, what)) == NEEDS_ENGINE:
+                left = deadline - time.monotonic()
+                _compile_engine(self._rules)
+                pipes.send(pickle.dumps(None))
+                line = pipes.read(_line, time.monotonic() + left, what)
+        except LateError as error:
+            pipes.close(_TRACE_SECONDS)
+            pipes.note(pipes.unread)
+            raise LateError(error.reason.replace("silence", "too slow"), error.processor) from None
+        reason, trace = "crash: it wrote into the referee's pipe", ""
+        with suppress(json.JSONDecodeError, RecursionError):
+            match json.loads(line):
+                case [str(move), "", ""]:
+                    return move
+                case [kind, str(reason), str(trace)] if kind == ILLEGAL:
+                    raise IllegalAnswerError(reason[:_MOST_REASON])
+                case [_, str(reason), str(trace)]:
+                    pass
+        pipes.close(_TRACE_SECONDS)  # so that all that it printed comes before the traceback
+        pipes.note(trace[-TRANSCRIPT:])
+        raise ForfeitError(reason[:_MOST_REASON])
+
+
+@cache
+def _compile_engine(rules: Rules) -> None:
+    PAUSES.note()  # a move that this makes late is played again
+    from ..engine.kernel.loader import load_kernel
+
+    load_kernel(rules)
+
+
+def _line(text: str) -> tuple[str, int] | None:
+    match = re.search(r"^\[.*\n", text, re.MULTILINE)
+    return (match[0], match.end()) if match else None

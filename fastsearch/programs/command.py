@@ -1,0 +1,40 @@
+"""The command line of an outside program."""
+
+import os
+import shlex
+import shutil
+from dataclasses import dataclass
+
+from ..core.errors import FastsearchError, quoted
+from .containment import CONTAINED, Rights
+
+
+@dataclass(frozen=True)
+class Command:
+    """A program and its arguments, run in `folder` without a shell.
+
+    If it is `alone` there, all the code in that folder is its own.
+    """
+
+    words: tuple[str, ...]
+    folder: str
+    rights: Rights = CONTAINED
+    alone: bool = False
+
+    @staticmethod
+    def parse(command: str | list[str], folder: str = ".", missing_ok: bool = False) -> "Command":
+        """Split `command` as a shell would, and check that its program is there."""
+        if os.name != "posix":
+            raise FastsearchError("outside programs need a pseudo-terminal: use WSL on Windows")
+        try:
+            words = shlex.split(command) if isinstance(command, str) else command
+        except ValueError as error:
+            raise FastsearchError(f"the command {quoted(str(command))}: {error}") from None
+        if not words or "\0" in "".join(words):
+            raise FastsearchError("the command is empty or holds a NUL character")
+        program, folder = os.path.expanduser(words[0]), os.path.abspath(folder)
+        found = shutil.which(os.path.join(folder, program) if os.sep in program else program)
+        if not (found or missing_ok):
+            hint = f"; try ./{program}" if shutil.which(os.path.join(folder, program)) else ""
+            raise FastsearchError(f"{quoted(program, 200)} is not found or not executable{hint}")
+        return Command((program, *words[1:]), folder)
