@@ -52,7 +52,7 @@ class Ruling:
             if stored is None:
                 raise FastsearchError(f"game {self.number} has no result to overrule yet")
             ruled = replace(stored, result=self._result(first, second), ruling=OVERRULED)
-            return replace(ruled, note=self.note, forfeit=None, transcript=None)
+            return replace(ruled, note=self.note, forfeit=None, forfeit_kind=None, transcript=None)
         result = self._result(first, second) if self.result else RESULTS[position.winner]
         if position.is_over and result != RESULTS[position.winner]:
             raise FastsearchError(

@@ -13,6 +13,7 @@ from functools import reduce
 from typing import Any, BinaryIO
 
 from ..core.errors import FastsearchError, blame, quoted
+from ..core.forfeit import ForfeitKind
 from ..core.position import Position
 from ..core.rules import Rules
 from .record import RESULTS, GameResult
@@ -46,6 +47,7 @@ class PlayedGame:
     played: str | None = None
     ruling: str | None = None
     note: str | None = None
+    forfeit_kind: ForfeitKind | None = None  # not in files from before 0.2.0
     replaces: "PlayedGame | None" = field(default=None, compare=False)
 
     @property
