@@ -12,7 +12,7 @@ from ..core.errors import FastsearchError
 from ..core.position import Position
 from ..programs.bot import Script
 from ..records.resultsfile import PlayedGame
-from ..system.executor import Tasks, open_executor
+from ..system.executor import Tasks, open_executor, results_in_order
 from .checking import Checked, learn_dialogue
 from .entrant import BuiltIn, Conditions, Described, Entrant, ScheduledGame
 from .idle import IDLE_PROGRAMS
@@ -94,14 +94,9 @@ class Event:
     ) -> Iterator[Checked]:
         """What `check` finds of each, in order. They are then ready to play."""
         jobs = (partial(check, self.entrants[name], self.openings[0]) for name in names)
-        ended = Tasks[Checked](self._executor).results(jobs, self._concurrency)
-        found: dict[str, Checked] = {}
-        for name in names:
-            while name not in found:
-                checked = next(ended)
-                found[checked.entrant.name] = checked
-            self._ready[name] = found[name].entrant
-            yield found[name]
+        for checked in results_in_order(self._executor, jobs, self._concurrency):
+            self._ready[checked.entrant.name] = checked.entrant
+            yield checked
 
     def play(
         self, games: Iterable[ScheduledGame | None], on_wait: Callable[[], None]

@@ -8,6 +8,7 @@ from itertools import islice
 
 from ..core.position import Position, Side
 from ..records.resultsfile import PlayedGame
+from ..system.executor import in_order
 from .entrant import BuiltIn, Conditions, Console, Entrant, ScheduledGame
 from .event import Event, Listener, RunOptions, check_games, open_event
 from .openings import random_openings, usual_openings
@@ -166,17 +167,13 @@ def run_match(
         sample = MatchSample(len(sides), vary or len(event.openings) >= MANY_OPENINGS)
         result = MatchResult(scores, event.seed, sprt, sample)
         schedule = _Schedule(event, result, sides, vary, learning)
-        early: dict[int, PlayedGame] = {}
-        for ended in event.play(schedule.games(games), lambda: on_wait(result)):
-            early[ended.number] = ended
-            while game := early.pop(result.games + 1, None):  # in order, however they end
-                schedule.add(game)
-                on_game(game, result)
-                lap = len(sides) * len(schedule.openings)
-                if result.verdict or (
-                    sprt and result.repeats.in_a_row >= max(lap, _FRUITLESS_GAMES)
-                ):
-                    return result
+        ended = event.play(schedule.games(games), lambda: on_wait(result))
+        for game in in_order(((game.number, game) for game in ended), first=1):
+            schedule.add(game)
+            on_game(game, result)
+            lap = len(sides) * len(schedule.openings)
+            if result.verdict or (sprt and result.repeats.in_a_row >= max(lap, _FRUITLESS_GAMES)):
+                break
     return result
 
 

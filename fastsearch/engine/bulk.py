@@ -2,7 +2,7 @@
 
 import threading
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
@@ -10,18 +10,29 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from ..core.position import Position
-from ..core.rules import Rules
+from ..core.rules import FOUR, Rules
 from ..core.values import Analysis, Limits, Solution
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
     from .engine import Engine
 
 T = TypeVar("T", covariant=True)
 # About what worker processes cost, in seconds: to start them, and to send one a position.
 _STARTING, _SENDING = 0.5, 0.001
 _kept = threading.local()
+
+
+def worker_engine(
+    rules: Rules = FOUR, *, threads: int = 1, hash_mb: int, book: bool = False
+) -> "Engine":
+    """This thread's own, which keeps its table from task to task while the settings stay."""
+    from .engine import Engine
+
+    if getattr(_kept, "key", None) != (key := (rules, threads, hash_mb, book)):
+        _kept.engine = Engine(rules, threads=threads, hash_mb=hash_mb, book=book)
+        _kept.key = key
+    engine: Engine = _kept.engine
+    return engine
 
 
 @dataclass(frozen=True)
@@ -35,12 +46,7 @@ class SearchSettings:
 
     def engine(self, rules: Rules, threads: int = 1) -> "Engine":
         """The calling thread's engine. Under a node limit it is as new, so that answers repeat."""
-        from .engine import Engine
-
-        if getattr(_kept, "key", None) != (key := (rules, threads, self.hash_mb, self.book)):
-            _kept.engine = Engine(rules, threads=threads, hash_mb=self.hash_mb, book=self.book)
-            _kept.key = key
-        engine: Engine = _kept.engine
+        engine = worker_engine(rules, threads=threads, hash_mb=self.hash_mb, book=self.book)
         if self.limits.nodes is not None:
             engine.new_game()
         return engine
@@ -70,33 +76,14 @@ def search_each(
         for batch in batches:
             for done, position in enumerate(batch):
                 if gain > 0 and 1 < cores <= len(batch) - done:
-                    from ..system.executor import open_executor
+                    from ..system.executor import open_executor, results_in_order
 
                     executor = executor or stack.enter_context(open_executor(cores))
-                    yield from zip(
-                        batch[done:], _in_order(executor, search, batch[done:]), strict=True
-                    )
+                    rest = batch[done:]
+                    answers = results_in_order(executor, (partial(search, each) for each in rest))
+                    yield from zip(rest, answers, strict=True)
                     break
                 began = perf_counter()
                 answer = search(position, threads)
                 gain = max(gain + perf_counter() - began - _SENDING, -_STARTING)
                 yield position, answer
-
-
-def _in_order(
-    executor: "Executor", search: PositionSearch[T], positions: Sequence[Position]
-) -> Iterator[T]:
-    from ..system.executor import Tasks
-
-    tasks: Tasks[tuple[int, T]] = Tasks(executor)
-    for number, position in enumerate(positions):
-        tasks.start(partial(_numbered, number, search, position))
-    early: dict[int, T] = {}
-    for number in range(len(positions)):
-        while number not in early:
-            early.update([tasks.next_result()])
-        yield early.pop(number)
-
-
-def _numbered(number: int, search: PositionSearch[T], position: Position) -> tuple[int, T]:
-    return number, search(position)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
-from typing import Any, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,7 +13,7 @@ from ..core.rules import FOUR, GRID, Rules
 from ..core.values import Limits, Result
 from ..engine.bulk import SearchSettings
 from ..players.registry import compile_players
-from ..system.executor import Tasks, open_executor
+from ..system.executor import open_executor, results_by_key
 from .planes import Array, from_planes
 
 Key = TypeVar("Key")
@@ -63,18 +63,19 @@ def open_labeller(
     job = partial(_label, rules, SearchSettings(Limits(nodes=nodes), True, _HASH_MB))
     if scheduler is None:
         compile_players(["engine"], rules)  # once, not in every worker
-    at_once = 4 * workers if scheduler is None else _TASKS_ON_A_CLUSTER
     alone = workers == 1 and scheduler is None
+    at_once = 4 * workers if scheduler is None else _TASKS_ON_A_CLUSTER
     with nullcontext() if alone else open_executor(workers, scheduler) as executor:
-        yield lambda chunks: Tasks[Any](executor).results(
-            (partial(job, chunk) for chunk in chunks), 1 if alone else at_once
+        yield lambda chunks: results_by_key(
+            executor,
+            ((key, partial(job, planes)) for key, planes in chunks),
+            1 if alone else at_once,
         )
 
 
-def _label(rules: Rules, search: SearchSettings, chunk: tuple[Key, Array]) -> tuple[Key, Array]:
-    key, planes = chunk
+def _label(rules: Rules, search: SearchSettings, planes: Array) -> Array:
     labels = np.full((len(planes), GRID * GRID), np.nan, np.float32)
     for row, position in zip(labels, from_planes(planes, rules), strict=True):
         moves = search.analyze(position).moves
         row[list(moves)] = [_NUMBERS[value.result] for value in moves.values()]
-    return key, labels.reshape(-1, GRID, GRID)[:, : rules.rows, : rules.columns]
+    return labels.reshape(-1, GRID, GRID)[:, : rules.rows, : rules.columns]

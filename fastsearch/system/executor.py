@@ -1,6 +1,7 @@
 """Where independent tasks run: on local processes, or on a Dask cluster."""
 
 import logging
+import math
 import multiprocessing
 import os
 import pkgutil
@@ -23,6 +24,7 @@ from .cores import start_thread
 from .interrupts import ctrl_c_deferred, take
 
 T = TypeVar("T")
+Key = TypeVar("Key")
 MAX_WORKERS = 1024
 CONNECT_SECONDS = 10
 WORKERLESS_SECONDS = 20  # long enough for Dask to restart a worker that died
@@ -72,7 +74,7 @@ class Tasks(Generic[T]):
         with ctrl_c_deferred():
             return future.result()
 
-    def results(self, tasks: Iterable[Callable[[], T]], at_once: int) -> Iterator[T]:
+    def results(self, tasks: Iterable[Callable[[], T]], at_once: float = math.inf) -> Iterator[T]:
         """Run all of `tasks`, so many `at_once`, and yield their results as they end."""
         for task in tasks:
             self.start(task)
@@ -80,6 +82,38 @@ class Tasks(Generic[T]):
                 yield self.next_result()
         while self.running:
             yield self.next_result()
+
+
+def results_by_key(
+    executor: Executor | None,
+    tasks: Iterable[tuple[Key, Callable[[], T]]],
+    at_once: float = math.inf,
+) -> Iterator[tuple[Key, T]]:
+    """Each task's key with its result, as the tasks end. Keys must be picklable."""
+    keyed = (partial(_with_key, key, task) for key, task in tasks)
+    return Tasks[tuple[Key, T]](executor).results(keyed, at_once)
+
+
+def results_in_order(
+    executor: Executor | None, tasks: Iterable[Callable[[], T]], at_once: float = math.inf
+) -> Iterator[T]:
+    """The results in the order of `tasks`, each as soon as it and all before it have ended."""
+    return in_order(results_by_key(executor, enumerate(tasks), at_once))
+
+
+def in_order(numbered: Iterable[tuple[int, T]], first: int = 0) -> Iterator[T]:
+    """Items that come numbered from `first` but in any order, by their numbers."""
+    early: dict[int, T] = {}
+    due = first
+    for number, item in numbered:
+        early[number] = item
+        while due in early:
+            yield early.pop(due)
+            due += 1
+
+
+def _with_key(key: Key, task: Callable[[], T]) -> tuple[Key, T]:
+    return key, task()
 
 
 @contextmanager

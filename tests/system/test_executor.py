@@ -6,13 +6,25 @@ import socket
 import subprocess
 import sys
 import time
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
 
 from fastsearch import FastsearchError
 from fastsearch.system import executor
-from fastsearch.system.executor import open_executor
+from fastsearch.system.executor import in_order, open_executor, results_in_order
+
+
+def test_each_item_comes_as_soon_as_all_before_it_have():
+    arrivals = iter([(2, "b"), (1, "a"), (4, "d"), (3, "c")])
+    items = in_order(arrivals, first=1)
+    assert [next(items), next(items)] == ["a", "b"]
+    assert next(arrivals) == (4, "d")  # it had not been asked for
+
+
+def test_results_come_in_the_order_of_their_tasks():
+    assert list(results_in_order(None, (partial(str, n) for n in range(5)), 2)) == list("01234")
 
 
 def test_tasks_run_in_other_processes_and_are_abandoned_on_leaving():

@@ -12,7 +12,7 @@ from functools import partial
 from ...core.move import Move
 from ...core.position import Position
 from ...core.values import Result, Value
-from ...system.executor import Tasks
+from ...system.executor import results_by_key
 from ..search.book import MOST_STONES, QUICK_NODES, Book, Entry, canonical
 from .entries import choose_traps, solve_entry, solve_if_slow
 from .shrinking import SMALL_ENOUGH, shrink_entry
@@ -82,18 +82,10 @@ def _later_entry(position: Position, nodes: int, hash_mb: int) -> Entry | None:
 def _run(
     book: Book, executor: Executor, tasks: Iterable[tuple[Position, Task]]
 ) -> Iterator[Position]:
-    pool = Tasks[tuple[Position, Entry | None]](executor)
-    for position, task in tasks:
-        pool.start(partial(_labelled, position, task))
-    while pool.running:
-        position, entry = pool.next_result()
+    for position, entry in results_by_key(executor, tasks):
         if entry:
             book[position] = entry
         yield position
-
-
-def _labelled(position: Position, task: Task) -> tuple[Position, Entry | None]:
-    return position, task()
 
 
 def _open_with_two_moves(

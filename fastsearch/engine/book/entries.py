@@ -1,12 +1,12 @@
 """The tasks that make one entry of the book each."""
 
 import random
-import threading
 from dataclasses import replace
 
 from ...core.move import Move
 from ...core.position import Position
 from ...core.values import Limits, Result, Value
+from ..bulk import worker_engine
 from ..certify.writing import find_strategy
 from ..engine import Engine
 from ..runtime.workers import boards
@@ -17,20 +17,11 @@ from ..search.solver import Solver
 
 _SHORTENING_NODES = 2_000_000
 _SEEDS = 6  # each names its best trap, so that the book does not always play one line
-_worker = threading.local()
-
-
-def worker_engine(hash_mb: int) -> Engine:
-    """This thread's own, which keeps its table from task to task."""
-    if getattr(_worker, "hash_mb", None) != hash_mb:
-        _worker.engine, _worker.hash_mb = Engine(hash_mb=hash_mb, book=False), hash_mb
-    engine: Engine = _worker.engine
-    return engine
 
 
 def solve_entry(position: Position, entry: Entry, nodes: int, hash_mb: int) -> Entry:
     """A win or a loss gets its strategy too, and claims just the moves that this needs."""
-    engine, limits = worker_engine(hash_mb), Limits(nodes=nodes)
+    engine, limits = worker_engine(hash_mb=hash_mb), Limits(nodes=nodes)
     with engine.searching(position, limits) as (workers, knowledge):
         proven = knowledge.about(*boards(position))
         if entry.value.exact or not entry.value.proven:
@@ -69,7 +60,7 @@ def _with_strategy(engine: Engine, position: Position, entry: Entry, nodes: int)
 
 def solve_if_slow(position: Position, nodes: int, hash_mb: int) -> Entry | None:
     """No entry for a position that the solver decides quickly."""
-    engine = worker_engine(hash_mb)
+    engine = worker_engine(hash_mb=hash_mb)
     engine.new_game()
     if engine.solve(position, Limits(nodes=QUICK_NODES), weak=True).value.proven:
         return None
@@ -81,7 +72,10 @@ def choose_traps(
 ) -> Entry:
     good = set()
     for seed in range(_SEEDS):
-        with worker_engine(hash_mb).searching(position, Limits(nodes=nodes)) as (workers, _):
+        with worker_engine(hash_mb=hash_mb).searching(position, Limits(nodes=nodes)) as (
+            workers,
+            _,
+        ):
             traps = Forecast(workers, position, random.Random(seed), not entry.cannot_lose)
             traps.explore(moves, nodes)
             chances = traps.chances() or {moves[0]: 0.0}
