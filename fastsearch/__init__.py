@@ -20,7 +20,7 @@ from .core.values import Analysis, Info, Limits, Result, Solution, Value
 if TYPE_CHECKING:
     from .arena import play_match
     from .coach.explain import Explanation
-    from .coach.review import ReviewedMove
+    from .coach.judging import ReviewedMove
     from .coach.shortcuts import explain, review_game
     from .engine.certify.writing import prove
     from .engine.engine import Engine
@@ -80,7 +80,7 @@ _HOMES = {
     "Engine": ".engine.engine",
     "Explanation": ".coach.explain",
     "Record": ".records.record",
-    "ReviewedMove": ".coach.review",
+    "ReviewedMove": ".coach.judging",
     "Stop": ".engine.runtime.budget",
     "play_match": ".arena",
     "prove": ".engine.certify.writing",

@@ -7,8 +7,9 @@ from functools import reduce
 from msgspec import Struct
 
 from fastsearch.coach.hints import best_first
+from fastsearch.coach.judging import ReviewedMove
 from fastsearch.coach.reasons import ExplainedMove, describe, listed
-from fastsearch.coach.review import Review, ReviewedMove
+from fastsearch.coach.review import Review
 from fastsearch.coach.story import Frame, Story, outcome
 from fastsearch.core.drawing import Mark
 from fastsearch.core.move import Move, moves_in

@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from fastsearch.coach.review import ReviewedMove, review_record
+from fastsearch.coach.judging import ReviewedMove
+from fastsearch.coach.review import review_record
 from fastsearch.core.errors import FastsearchError
 from fastsearch.core.position import Position
 from fastsearch.core.rules import FOUR, Rules

@@ -4,7 +4,8 @@
 """
 
 from fastsearch.coach.explain import explain_game
-from fastsearch.coach.review import ReviewedMove, mistake_to_retry, review_record
+from fastsearch.coach.judging import ReviewedMove
+from fastsearch.coach.review import mistake_to_retry, review_record
 from fastsearch.coach.story import Story
 from fastsearch.core.errors import FastsearchError
 from fastsearch.core.move import Move

@@ -9,7 +9,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 from matplotlib.typing import ColorType
 
-from fastsearch.coach.review import ReviewedMove
+from fastsearch.coach.judging import ReviewedMove
 from fastsearch.core.move import moves_in
 from fastsearch.core.position import Side
 from fastsearch.core.values import Analysis, Result, Value

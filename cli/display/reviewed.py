@@ -1,7 +1,8 @@
 """A reviewed game in the terminal: a table, and a board for each move."""
 
+from fastsearch.coach.judging import ReviewedMove
 from fastsearch.coach.reasons import describe
-from fastsearch.coach.review import Review, ReviewedMove
+from fastsearch.coach.review import Review
 from fastsearch.core.position import Side
 from fastsearch.core.values import Value
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from ..coach.judging import judge_move
 from ..core.move import Move
 from ..core.position import Position, Side
 from ..core.values import Limits, Result, Value
@@ -64,15 +65,13 @@ class Audit:
         return list(distinct.values())[:count]
 
     def _judge(self, engine: Engine, position: Position, move: Move) -> None:
-        solution = engine.solve(position, _EFFORT)
-        before = after = solution.value
+        judged = judge_move(engine, position, move, _EFFORT)
+        before, after, best = judged.before, judged.after, judged.best
         if before.result is Result.LOSS:
             return
-        if before.proven and move != solution.best and not position.play(move).is_over:
-            after = engine.solve(position.play(move), _EFFORT).value.before_move()
-        if solution.best is None or not after.proven:
+        if best is None or not (before.proven and after.proven):
             self.unproven += 1
             return
         self.judged[before.result] += 1
-        if after.result is not before.result:
-            self.mistakes.append(Mistake(position, move, solution.best, before, after))
+        if judged.changes_result:
+            self.mistakes.append(Mistake(position, move, best, before, after))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from ..coach.judging import judge_move
 from ..core.move import Move, moves_in
 from ..core.position import Position
 from ..core.values import Limits, Result
@@ -62,8 +63,7 @@ def measure_strength(moves: Iterable[tuple[Position, Move]], engine: Engine) -> 
         elif not (dangers or position.play(move).is_over):
             found = engine.solve(position, _SHORT_WINS)
             if found.best and found.value.result is Result.WIN and (found.value.moves or 0) <= 3:
-                after = engine.solve(position.play(move), _EFFORT, weak=True).value
-                kept = after.result is Result.LOSS
-                if after.proven:
-                    strength.forced_wins.add(position, move, found.best, kept)
+                judged = judge_move(engine, position, move, _EFFORT)
+                if judged.after.proven:
+                    strength.forced_wins.add(position, move, found.best, not judged.changes_result)
     return strength

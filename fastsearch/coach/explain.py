@@ -11,8 +11,9 @@ from ..engine.engine import Engine
 from ..engine.runtime.budget import Stop
 from ..records.record import Record, as_record
 from .hints import natural_move
+from .judging import ReviewedMove, after_move, final_value
 from .reasons import ExplainedMove, describe
-from .review import ReviewedMove, after_move, final_value, mistake_to_retry
+from .review import mistake_to_retry
 from .story import Story
 from .threats import Pair, find_pairing, threats
 

@@ -18,7 +18,8 @@ from ..engine.runtime.budget import Stop
 from ..records.record import HUMAN, Record
 from .casual import casual_moves
 from .hints import natural_move
-from .review import Verdict, review_backwards
+from .judging import Verdict
+from .review import review_backwards
 from .threats import forcing_moves, forks, threats
 
 SHORTEST, LONGEST = 2, 7

@@ -7,7 +7,8 @@ from ..core.values import Limits
 from ..engine.engine import Engine
 from ..records.record import Record, as_record
 from .explain import Explanation, explain_position
-from .review import ReviewedMove, review_record
+from .judging import ReviewedMove
+from .review import review_record
 
 AnyGame = Record | Position | str
 

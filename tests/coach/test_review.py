@@ -1,7 +1,8 @@
 import pytest
 
 from fastsearch import Engine, Record, review_game
-from fastsearch.coach.review import ReviewedMove, Verdict, review_record, turning_point
+from fastsearch.coach.judging import ReviewedMove, Verdict
+from fastsearch.coach.review import review_record, turning_point
 from fastsearch.core.move import Move
 from fastsearch.core.position import Position, Side
 from fastsearch.core.rules import Rules
