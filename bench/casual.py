@@ -8,7 +8,9 @@ from random import Random
 
 from fastsearch import Limits, Position, Side
 from fastsearch.coach.casual import casual_moves
-from fastsearch.players.registry import LEVELS, make_player
+from fastsearch.engine.settings import EngineSettings
+from fastsearch.players.names import LEVELS
+from fastsearch.players.registry import make_player
 
 from .parts import size
 
@@ -17,7 +19,7 @@ _LIMITS = Limits(nodes=200_000)  # only the engine needs them
 
 
 def outcome(name: str, alertness: float, side: Side, seed: int) -> str:
-    opponent = make_player(name, seed=seed, hash_mb=4, book=False)
+    opponent = make_player(name, settings=EngineSettings(hash_mb=4, book=False), seed=seed)
     rng, position = Random(seed), Position()
     while not position.is_over:
         if position.turn is side:

@@ -3,18 +3,16 @@
 import math
 import unicodedata
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import typer
 
 from fastsearch.core.errors import FastsearchError, quoted
 from fastsearch.core.rules import Rules
-
-if TYPE_CHECKING:
-    from fastsearch.engine.engine import Engine
+from fastsearch.engine.settings import DEFAULT_HASH_MB as DEFAULT_HASH_MB
+from fastsearch.engine.settings import EngineSettings, machine_threads
 
 T = TypeVar("T")
-DEFAULT_HASH_MB = 128
 
 
 def parse_seconds(text: str, most: float = math.inf) -> float:
@@ -75,16 +73,20 @@ MovesOption = Annotated[
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
-def start_engine(
-    rules: Rules,
-    threads: int | None,
-    hash_mb: int = DEFAULT_HASH_MB,
-    book: bool = True,
-    seed: int | None = None,
-) -> "Engine":
-    """An engine that is ready to search; on every core unless `threads` says otherwise."""
-    from fastsearch.engine.engine import Engine, machine_threads
+def engine_settings(
+    threads: int | None, hash_mb: int = DEFAULT_HASH_MB, no_book: bool = False
+) -> EngineSettings:
+    """What these options ask for; every core unless `threads` says otherwise."""
+    return EngineSettings(hash_mb, threads or machine_threads(), book=not no_book)
 
-    return Engine(
-        rules, threads=threads or machine_threads(), hash_mb=hash_mb, book=book, seed=seed
-    )
+
+def engine_flags(settings: EngineSettings) -> list[str]:
+    """The options that give these settings again."""
+    flags = []
+    if settings.threads != machine_threads():
+        flags.append(f"--threads={settings.threads}")
+    if settings.hash_mb != DEFAULT_HASH_MB:
+        flags.append(f"--hash={settings.hash_mb}")
+    if not settings.book:
+        flags.append("--no-book")
+    return flags

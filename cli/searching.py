@@ -41,7 +41,7 @@ _BATCH = 2000  # lines
 
 def search_threads(threads: int | None, nodes: int | None) -> int:
     """For one position. A node limit repeats only on one."""
-    from fastsearch.engine.engine import machine_threads
+    from fastsearch.engine.settings import machine_threads
 
     return threads or (1 if nodes else machine_threads())
 

@@ -20,7 +20,8 @@ from fastsearch.game.kept import games_folder, kept_games
 from fastsearch.game.puzzle import PuzzleInProgress
 from fastsearch.game.state import GameInProgress
 from fastsearch.game.turn import Turn, think
-from fastsearch.players.registry import PLAYER_NAMES, make_player
+from fastsearch.players.names import PlayerName
+from fastsearch.players.registry import make_player
 from fastsearch.records.gamefile import format_record
 from fastsearch.records.record import Record
 
@@ -85,7 +86,7 @@ class BoardActions:
         self._searches, self._start, self._outside = searches, start, outside
 
     def setup(self, asked: PageRequest) -> Json:
-        players = sorted(PLAYER_NAMES, key=lambda name: not name.startswith("level"))
+        players = sorted(PlayerName, key=lambda name: name.level is None)
         return {"start": self._start, "players": [*self._outside, *players]}
 
     def ping(self, asked: PageRequest) -> Json:
@@ -151,12 +152,12 @@ class BoardActions:
         name = game.names[position.turn]
         if name in self._outside:
             return {"move": str(self._outside[name](position, limits).move)}
-        if name not in PLAYER_NAMES:
+        if not PlayerName.lookup(name):
             raise FastsearchError(
                 f"{quoted(name)} is not a player here: seat it with fastsearch board --opponent"
             )
         with self._searches.engine(asked.ticket) as (engine, stop):
-            player = engine if name == "engine" else make_player(name, position.rules)
+            player = make_player(name, position.rules, engine=engine)
             mover = partial(think, player, limits=limits, stop=stop)
             return {"move": str(next(game.turns({position.turn: mover})).move)}
 

@@ -11,6 +11,7 @@ from fastsearch.core.position import Position, Side
 from fastsearch.core.rules import Rules
 from fastsearch.core.values import Limits
 from fastsearch.engine.bulk import SearchSettings
+from fastsearch.engine.settings import EngineSettings
 
 from .. import options, searching
 from ..arguments import GameArgument, ImageOption, read_game
@@ -61,7 +62,7 @@ def analyze(
     if depth is not None or gaps:
         raise FastsearchError("--depth and --gaps go with --player advanced or --player master")
     limits = Limits(time=time or (None if nodes else _DEFAULT_SECONDS), nodes=nodes)
-    settings = SearchSettings(limits, weak, hash_mb, not no_book)
+    settings = SearchSettings(limits, weak, EngineSettings(hash_mb, book=not no_book))
     if file is not None:
         describe = analysis_json if as_json else analysis_line
         return searching.answer_file(

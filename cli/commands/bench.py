@@ -53,8 +53,8 @@ def bench(
     The signature counts the nodes of alpha-beta's finished plies. With one thread and no --time,
     it changes only when that search does.
     """
-    from fastsearch.engine.engine import machine_threads
     from fastsearch.engine.search.benchmark import fixed_positions, time_alpha_beta
+    from fastsearch.engine.settings import machine_threads
     from fastsearch.engine.speedup import time_solver
 
     if solver and rules != FOUR:

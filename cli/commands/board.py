@@ -49,7 +49,7 @@ def board(
     from ..board.serving import board_server
 
     start, rules, file = _start(words or ["-"], rules)
-    start_engine = partial(options.start_engine, rules, threads, hash_mb, book=not no_book)
+    start_engine = partial(options.engine_settings(threads, hash_mb, no_book).start, rules)
     with board_server(start_engine, port, start, rules, opponent or (), file) as server:
         address = f"http://127.0.0.1:{server.port}/"
         print(f"The board is at {address}\nPress Ctrl-C to stop it.", flush=True)

@@ -62,8 +62,8 @@ def book(
 
     from fastsearch.engine.book.building import extend_book, first_moves
     from fastsearch.engine.book.certifying import certify_book
-    from fastsearch.engine.engine import machine_threads
     from fastsearch.engine.search.book import format_book, parse_book
+    from fastsearch.engine.settings import machine_threads
     from fastsearch.players.registry import compile_players
     from fastsearch.system.executor import open_executor
     from fastsearch.system.outputs import reserved

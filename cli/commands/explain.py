@@ -47,7 +47,7 @@ def explain(
     position, x_side = read_game(words, rules, before=move)
     with blame("--move"):
         asked = None if move is None else position.play(move).history[-1]
-    engine = options.start_engine(position.rules, threads, hash_mb, book=not no_book)
+    engine = options.engine_settings(threads, hash_mb, no_book).start(position.rules)
     with progress_bar("Explaining"):
         found = explain_position(engine, position, time, asked)
     if image:

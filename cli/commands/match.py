@@ -143,11 +143,12 @@ def _entrant(text: str, threads: int | None, hash_mb: int | None) -> Entrant:
     entrant = as_entrant(text)
     kind = entrant.kind
     if isinstance(kind, BuiltIn):
-        kind = replace(
-            kind,
-            threads=kind.threads if threads is None else threads,
-            hash_mb=kind.hash_mb if hash_mb is None else hash_mb,
+        settings = replace(
+            kind.settings,
+            threads=kind.settings.threads if threads is None else threads,
+            hash_mb=kind.settings.hash_mb if hash_mb is None else hash_mb,
         )
+        kind = replace(kind, settings=settings)
     elif isinstance(kind, Ugi):
         given = {"Threads": threads, "Hash": hash_mb}.items()
         options = tuple((name, str(value)) for name, value in given if value is not None)

@@ -14,7 +14,7 @@ from fastsearch.core.position import Position, Side
 from fastsearch.core.rules import FOUR, Rules
 from fastsearch.game.kept import kept_file, new_file, unfinished_games
 from fastsearch.game.state import GameInProgress
-from fastsearch.players.registry import LEVELS, PLAYER_NAMES, WITHOUT_CLOCK
+from fastsearch.players.names import LEVELS, PlayerName
 from fastsearch.records.record import COMPUTER, HUMAN, Record
 
 from .. import options
@@ -63,7 +63,7 @@ def play(
             metavar="PLAYER",
             help="engine (the default), perfect, beginner, advanced, master, random, human, "
             "FILE.py:NAME, ugi:COMMAND or console:COMMAND.",
-            autocompletion=lambda: (*PLAYER_NAMES, HUMAN),
+            autocompletion=lambda: (*PlayerName, HUMAN),
         ),
     ] = None,
     moves: options.MovesOption = None,
@@ -103,14 +103,16 @@ def play(
     )
     name = _opponent_name(opponent, level, record)
     kind, human = name.strip().lower(), _human_side(first, record)
-    settings = PlayerSettings(record.position.rules, threads, hash_mb, not no_book, gaps, seed)
+    engine_settings = options.engine_settings(threads, hash_mb, no_book)
+    settings = PlayerSettings(record.position.rules, engine_settings, gaps, seed)
     with settings.seat(name) as player, suppress(EOFError):
         enable_line_editing([command.split()[0] for command in COMMANDS])
         gc.freeze()  # collecting all that was imported would take longer than a short move
         if is_interactive():
             print(paint(_welcome(settings.rules, kind == HUMAN, offer_resume=not load), dim=True))
         time = time or (record.seconds if resume else None)
-        if kind == HUMAN or (is_interactive() and kind in WITHOUT_CLOCK):
+        built_in = PlayerName.lookup(name)
+        if kind == HUMAN or (is_interactive() and built_in and not built_in.uses_engine):
             time = time or DEFAULT_SECONDS
         seconds = time or ask(TIME_QUESTION, _parse_time_answer)
         while True:
@@ -148,8 +150,8 @@ def _opponent_name(opponent: str | None, level: int | None, record: Record) -> s
     names = {record.first.lower(), record.second.lower()}
     if names == {HUMAN}:
         return HUMAN
-    saved = names & set(PLAYER_NAMES) if HUMAN in names else set()
-    if HUMAN in names and (outside := names - {*PLAYER_NAMES, HUMAN, COMPUTER, ""}):
+    saved = names & set(PlayerName) if HUMAN in names else set()
+    if HUMAN in names and (outside := names - {*PlayerName, HUMAN, COMPUTER, ""}):
         notify(f"the engine takes over from {quoted(outside.pop())}; --opponent seats another")
     return saved.pop() if saved else "engine"
 

@@ -34,7 +34,7 @@ def prove(
     from fastsearch.engine.certify.writing import NoProofError, write_proof
 
     position = read_position(words, rules)
-    engine = options.start_engine(rules, threads=threads, hash_mb=hash_mb, book=True)
+    engine = options.engine_settings(threads, hash_mb).start(rules)
     try:
         claim, steps = write_proof(engine, position, out, draws, time, progress_bar)
     except NoProofError as error:

@@ -22,6 +22,7 @@ from fastsearch.core.errors import FastsearchError
 from fastsearch.core.move import Move, plain
 from fastsearch.core.rules import FOUR
 from fastsearch.engine.engine import Engine
+from fastsearch.engine.settings import EngineSettings
 from fastsearch.game.kept import kept_games
 from fastsearch.game.puzzle import PuzzleInProgress
 
@@ -81,7 +82,7 @@ def puzzle(
     if (win_in is not None) + defend + mine > 1:
         raise FastsearchError("give one of --win-in, --defend and --mine, not both")
     seed = secrets.randbelow(1_000_000) if seed is None else seed
-    engine = options.start_engine(rules or FOUR, threads=1, hash_mb=_HASH_MB, book=mine)
+    engine = EngineSettings(_HASH_MB, book=mine).start(rules or FOUR)
     if mine:
         games = (game for _, game in kept_games() if rules in (None, game.position.rules))
         puzzles = own_mistakes(engine, games)

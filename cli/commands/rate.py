@@ -16,13 +16,14 @@ from fastsearch.arena.mistakes import MISTAKES, Audit, Mistake
 from fastsearch.core.errors import FastsearchError
 from fastsearch.core.rules import FOUR, Rules
 from fastsearch.core.values import Limits, Result
+from fastsearch.engine.settings import EngineSettings
 from fastsearch.programs.program import GRACE
 from fastsearch.system.textfile import write_atomically
 
 from .. import outputs, refereeing
 from ..display.tables import print_table
 from ..display.terminal import defused
-from ..options import JsonOption, OptionalTimeOption, RulesOption, SeedOption, start_engine
+from ..options import JsonOption, OptionalTimeOption, RulesOption, SeedOption
 from ..refereeing import ConcurrencyOption, DepthOption, GraceOption, NodesOption, ResultsOption
 
 MOST_GAMES = 1000
@@ -65,7 +66,7 @@ def rate(
         rating = rate_player(
             entrant, games, ladder, conditions, options, lambda g: show(g, str(g)), listener
         )
-    audit, engine = Audit(), start_engine(rules, threads=1)
+    audit, engine = Audit(), EngineSettings().start(rules)
     for game in rating.different:  # only now, so as to take no time from a game
         audit.add(engine, game, rating.score.name)
     if as_json:

@@ -49,7 +49,7 @@ def review(
     count = len(record.position.history) - record.given
     if not (count or record.ending):
         raise FastsearchError("the game has no moves to review")
-    engine = options.start_engine(record.position.rules, threads, hash_mb, book=not no_book)
+    engine = options.engine_settings(threads, hash_mb, no_book).start(record.position.rules)
     with progress_bar("Reviewing", "moves", count) as advance:
         found = review_record(engine, record, time, advance)
     if image:

@@ -9,6 +9,7 @@ from fastsearch.core.position import Position
 from fastsearch.core.rules import FOUR
 from fastsearch.core.values import Limits, Solution
 from fastsearch.engine.bulk import SearchSettings
+from fastsearch.engine.settings import EngineSettings
 
 from .. import options, searching
 from ..arguments import PositionArgument, notify, read_position
@@ -41,7 +42,9 @@ def solve(
       fastsearch solve --weak --rules 5x5:4d
       fastsearch solve --file positions.txt --time 1 --json
     """
-    settings = SearchSettings(Limits(time=time, nodes=nodes), weak, hash_mb, not no_book)
+    settings = SearchSettings(
+        Limits(time=time, nodes=nodes), weak, EngineSettings(hash_mb, book=not no_book)
+    )
     describe = _as_json if as_json else _as_text
     if file is not None:
         if words:

@@ -11,7 +11,7 @@ from fastsearch.core.position import Position, Side
 from fastsearch.core.rules import FOUR
 from fastsearch.game.state import GameInProgress
 from fastsearch.game.turn import Turn
-from fastsearch.players.registry import PLAYER_NAMES
+from fastsearch.players.names import PlayerName
 from fastsearch.records.record import Record
 
 from .. import options
@@ -24,7 +24,7 @@ _SECONDS_A_STEP = 0.8  # the least, on a terminal, so that the eye can follow
 
 
 def _player_argument(help: str) -> object:
-    return typer.Argument(help=help, autocompletion=lambda: (*PLAYER_NAMES, "human"))
+    return typer.Argument(help=help, autocompletion=lambda: (*PlayerName, "human"))
 
 
 def watch(
@@ -50,11 +50,12 @@ def watch(
       fastsearch watch level3 engine --time 0.5
     """
     game = GameInProgress(Record(Position.parse(moves or "-", rules), first, second))
+    engine_settings = options.engine_settings(threads, hash_mb, no_book)
     with ExitStack() as stack, suppress(EOFError):
         players = {}
         for n, (side, name) in enumerate(game.names.items()):
             own_seed = None if seed is None else seed + n
-            settings = PlayerSettings(rules, threads, hash_mb, not no_book, gaps, own_seed)
+            settings = PlayerSettings(rules, engine_settings, gaps, own_seed)
             players[side] = stack.enter_context(settings.seat(name))
         enable_line_editing([])
         _show_game(game, players, time)

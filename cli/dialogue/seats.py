@@ -10,14 +10,16 @@ from fastsearch.core.errors import FastsearchError, blame
 from fastsearch.core.player import Player
 from fastsearch.core.position import Position
 from fastsearch.core.rules import Rules
+from fastsearch.engine.settings import EngineSettings
 from fastsearch.game.clock import time_left
 from fastsearch.game.turn import Turn, think
-from fastsearch.players.registry import PLAYER_NAMES, make_player
+from fastsearch.players.names import PlayerName
+from fastsearch.players.registry import make_player
 from fastsearch.records.record import HUMAN
 
 from ..display.render import progress
 from ..display.terminal import live_line
-from ..options import DEFAULT_HASH_MB, start_engine
+from ..options import engine_flags
 from .human import HumanPlayer
 
 if TYPE_CHECKING:
@@ -29,41 +31,33 @@ class PlayerSettings:
     """What the players of one game share."""
 
     rules: Rules
-    threads: int | None
-    hash_mb: int
-    book: bool
+    engine_settings: EngineSettings
     gaps: bool
     seed: int | None
 
     @property
     def flags(self) -> list[str]:
         """The options that give these settings again, but for the rules."""
-        hash_mb = None if self.hash_mb == DEFAULT_HASH_MB else self.hash_mb
-        values = {"--threads": self.threads, "--hash": hash_mb, "--seed": self.seed}
-        switches = {"--no-book": not self.book, "--gaps": self.gaps}
-        return [f"{flag}={value}" for flag, value in values.items() if value is not None] + [
-            flag for flag, given in switches.items() if given
-        ]
+        flags = engine_flags(self.engine_settings)
+        if self.seed is not None:
+            flags.append(f"--seed={self.seed}")
+        if self.gaps:
+            flags.append("--gaps")
+        return flags
 
     @cached_property
     def engine(self) -> "Engine":
         """The one engine that plays, gives hints and analyzes; started when first needed."""
-        return start_engine(self.rules, self.threads, self.hash_mb, self.book, self.seed)
+        return self.engine_settings.start(self.rules, self.seed)
 
     @contextmanager
     def seat(self, text: str) -> Iterator[Player]:
         """The player that `text` names, ready to move."""
-        name = text.strip().lower()
-        if name == "engine":
-            yield self.engine
-        elif name == "perfect":
-            from fastsearch.players.perfect import PerfectPlayer
-
-            yield PerfectPlayer(self.engine, self.seed)
-        elif name == HUMAN:
+        if name := PlayerName.lookup(text):
+            engine = self.engine if name.uses_engine else None
+            yield make_player(name, self.rules, seed=self.seed, gaps=self.gaps, engine=engine)
+        elif text.strip().lower() == HUMAN:
             yield HumanPlayer(show_board=False)
-        elif name in PLAYER_NAMES:
-            yield make_player(name, self.rules, seed=self.seed, gaps=self.gaps)
         else:
             from fastsearch.arena import open_player
 

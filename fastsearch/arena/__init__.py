@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from ..core.errors import FastsearchError, quoted
+from ..core.errors import FastsearchError
 from ..core.player import Player
 from ..core.position import Position, as_position
 from ..core.rules import FOUR, Rules
 from ..core.values import Limits
-from ..players.registry import PLAYER_NAMES
+from ..players.names import PlayerName
 from ..programs.bot import Script
 from ..programs.command import Command
 from ..programs.containment import Rights
@@ -100,9 +100,7 @@ def as_entrant(player: Player | str) -> Entrant:
         return load_entrant(entry[1], entry[2].strip())
     if script := Script.parse(text):
         return Entrant(text, script)
-    if text.lower() not in PLAYER_NAMES:
-        raise FastsearchError(
-            f"unknown player {quoted(text)}: use {', '.join(PLAYER_NAMES)}, ugi:COMMAND, "
-            "console:COMMAND, FILE.toml:NAME or FILE.py:NAME"
-        )
-    return Entrant(text.lower(), BuiltIn(text.lower()))
+    name = PlayerName.parse(
+        text, "ugi:COMMAND", "console:COMMAND", "FILE.toml:NAME", "FILE.py:NAME"
+    )
+    return Entrant(name.value, BuiltIn(name))

@@ -14,6 +14,7 @@ from ..core.player import Player
 from ..core.position import Position
 from ..core.rules import FOUR, Rules
 from ..core.values import Limits
+from ..engine.settings import DEFAULT_SETTINGS, EngineSettings
 from ..players.registry import make_player
 from ..programs.bot import Script, ScriptPlayer
 from ..programs.command import Command
@@ -27,9 +28,7 @@ from ..programs.ugi import UgiPlayer
 @dataclass(frozen=True)
 class BuiltIn:
     player: str
-    threads: int = 1
-    hash_mb: int = 128
-    book: bool = True
+    settings: EngineSettings = DEFAULT_SETTINGS
     gaps: bool = False
 
 
@@ -85,10 +84,8 @@ class Entrant:
     def create(self, rules: Rules, seed: int | None = None) -> Player:
         kind, grace = self.kind, self.move_grace
         match kind:
-            case BuiltIn(name, threads, hash_mb, book, gaps):
-                return make_player(
-                    name, rules, seed=seed, threads=threads, hash_mb=hash_mb, book=book, gaps=gaps
-                )
+            case BuiltIn(name, settings, gaps):
+                return make_player(name, rules, settings, seed=seed, gaps=gaps)
             case Ugi(command, options):
                 return UgiPlayer(command, dict(options), grace, self.startup)
             case Console(command, dialogue, unknown):
@@ -109,7 +106,7 @@ class Entrant:
             facts += [program_digest(kind.command, models)]
             facts += sorted(kind.unknown) if isinstance(kind, Console) else []
         elif isinstance(kind, BuiltIn):
-            facts.append(kind.book)
+            facts.append(kind.settings.book)
         else:
             with suppress(OSError, TypeError):  # as for a class that was typed at the prompt
                 facts.append(inspect.getsource(type(kind)))
@@ -121,8 +118,14 @@ class Entrant:
         """Its entry as results files of versions 1 and 2 have it."""
         player: object = type(self.kind).__qualname__
         match self.kind:
-            case BuiltIn():  # they played without the book
-                player = replace(self.kind, book=False)
+            case BuiltIn(name, EngineSettings(hash_mb, threads), gaps):  # then without the book
+                player = {
+                    "player": name,
+                    "threads": threads,
+                    "hash_mb": hash_mb,
+                    "book": False,
+                    "gaps": gaps,
+                }
             case Script(path, name):
                 player = {"path": os.path.basename(path), "name": name}
             case Ugi(command, options):

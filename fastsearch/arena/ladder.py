@@ -11,6 +11,7 @@ from .. import __version__
 from ..core.rules import FOUR, Rules
 from ..core.values import Limits
 from ..engine.compiler.cache import cache_folder
+from ..engine.settings import EngineSettings
 from ..records.resultsfile import PlayedGame
 from .entrant import BuiltIn, Conditions, Entrant
 from .event import RunOptions
@@ -25,7 +26,7 @@ QUICK_GAMES = 10  # for each two rungs, under rules that have no shipped ladder
 
 
 def rung(name: str) -> Entrant:
-    return Entrant(name, BuiltIn(name, hash_mb=16), RUNG_LIMITS, _RUNG_GRACE)
+    return Entrant(name, BuiltIn(name, EngineSettings(hash_mb=16)), RUNG_LIMITS, _RUNG_GRACE)
 
 
 def shipped_ladder() -> dict[str, int]:

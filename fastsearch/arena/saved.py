@@ -148,6 +148,6 @@ def _entry(entrant: Entrant) -> dict[str, object]:
 def _is_entry_of(stored: Any, entrant: Entrant) -> bool:
     """Whether an entry of version 1 or 2 fits. Then the book was off unless asked for."""
     entry = _as_stored(entrant.settings())
-    if isinstance(entrant.kind, BuiltIn) and entrant.kind.book:
+    if isinstance(entrant.kind, BuiltIn) and entrant.kind.settings.book:
         return stored in (entry, entry | {"player": entry["player"] | {"book": True}})
     return bool(stored == entry)

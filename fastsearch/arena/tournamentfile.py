@@ -16,7 +16,8 @@ from msgspec import Meta
 from ..core.errors import FastsearchError, blame, quoted
 from ..core.rules import Rules
 from ..core.values import Limits
-from ..players.registry import player_name
+from ..engine.settings import DEFAULT_HASH_MB, EngineSettings
+from ..players.names import PlayerName
 from ..programs.bot import Script
 from ..programs.command import Command
 from ..programs.containment import MEMORY_MB, Rights
@@ -199,9 +200,9 @@ def _kind(entry: Keys, folder: str, rights: Rights, missing_ok: bool) -> Describ
             _refuse(entry, _BUILT_IN, "a bot in Python")
             return replace(script, folder=folder if "folder" in entry else None, rights=rights)
         _refuse(entry, _PROCESS.keys() - {"startup"}, "a built-in player")
-        settings = {key: entry[key] for key in ("threads", "book", "gaps") if key in entry}
-        hash_mb = entry.get("hash", BuiltIn.hash_mb)
-        return BuiltIn(player_name(entry["player"]), hash_mb=hash_mb, **settings)
+        given = {key: entry[key] for key in ("threads", "book") if key in entry}
+        settings = EngineSettings(entry.get("hash", DEFAULT_HASH_MB), **given)
+        return BuiltIn(PlayerName.parse(entry["player"]), settings, entry.get("gaps", False))
     words = entry["ugi" if "ugi" in entry else "command"]
     words = words if isinstance(words, str) else list(map(_line, words))
     command = replace(

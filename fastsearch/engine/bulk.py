@@ -4,7 +4,7 @@ import threading
 from collections import deque
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING, Protocol, TypeVar
@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Protocol, TypeVar
 from ..core.position import Position
 from ..core.rules import FOUR, Rules
 from ..core.values import Analysis, Limits, Solution
+from .settings import DEFAULT_SETTINGS, EngineSettings
 
 if TYPE_CHECKING:
     from .engine import Engine
@@ -22,14 +23,10 @@ _STARTING, _SENDING = 0.5, 0.001
 _kept = threading.local()
 
 
-def worker_engine(
-    rules: Rules = FOUR, *, threads: int = 1, hash_mb: int, book: bool = False
-) -> "Engine":
+def worker_engine(settings: EngineSettings, rules: Rules = FOUR) -> "Engine":
     """This thread's own, which keeps its table from task to task while the settings stay."""
-    from .engine import Engine
-
-    if getattr(_kept, "key", None) != (key := (rules, threads, hash_mb, book)):
-        _kept.engine = Engine(rules, threads=threads, hash_mb=hash_mb, book=book)
+    if getattr(_kept, "key", None) != (key := (settings, rules)):
+        _kept.engine = settings.start(rules)
         _kept.key = key
     engine: Engine = _kept.engine
     return engine
@@ -41,12 +38,11 @@ class SearchSettings:
 
     limits: Limits
     weak: bool = False
-    hash_mb: int = 128
-    book: bool = True
+    engine_settings: EngineSettings = DEFAULT_SETTINGS
 
     def engine(self, rules: Rules, threads: int = 1) -> "Engine":
         """The calling thread's engine. Under a node limit it is as new, so that answers repeat."""
-        engine = worker_engine(rules, threads=threads, hash_mb=self.hash_mb, book=self.book)
+        engine = worker_engine(replace(self.engine_settings, threads=threads), rules)
         if self.limits.nodes is not None:
             engine.new_game()
         return engine

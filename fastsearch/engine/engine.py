@@ -11,7 +11,6 @@ from ..core.move import Move
 from ..core.position import Position, Side, as_position
 from ..core.rules import FOUR, Rules
 from ..core.values import Analysis, Info, Limits, Result, Solution
-from ..system.cores import usable_cores
 from .kernel.abi.context_words import MAX_MOVES
 from .runtime.budget import Budget, Stop
 from .runtime.workers import MAX_HASH_MB, MAX_THREADS, Workers, boards
@@ -20,17 +19,13 @@ from .search.choice import Choice
 from .search.experience import Experience
 from .search.knowledge import Knowledge
 from .search.solver import solve_position
+from .settings import DEFAULT_HASH_MB
 
-__all__ = ["MAX_HASH_MB", "MAX_THREADS", "Engine", "machine_threads"]
+__all__ = ["MAX_HASH_MB", "MAX_THREADS", "Engine"]
 
 Step = TypeVar("Step", bound=Info)
 _NO_LIMITS = Limits()
 _ONE_SECOND = Limits(time=1)
-
-
-def machine_threads() -> int:
-    """The cores that this process may use."""
-    return min(usable_cores(), MAX_THREADS)
 
 
 class Engine:
@@ -48,7 +43,7 @@ class Engine:
         self,
         rules: Rules = FOUR,
         *,
-        hash_mb: int = 128,
+        hash_mb: int = DEFAULT_HASH_MB,
         threads: int = 1,
         book: bool = True,
         seed: int | None = None,

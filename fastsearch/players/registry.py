@@ -1,22 +1,16 @@
-"""The built-in players by name."""
+"""Making the built-in players. Imports come late, so that naming a player costs nothing."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-from ..core.errors import FastsearchError, quoted
 from ..core.player import Player
 from ..core.rules import FOUR, Rules
+from ..engine.settings import DEFAULT_SETTINGS, EngineSettings
+from .names import PlayerName
 from .random import RandomPlayer
 
-LEVELS = {f"level{level}": level for level in range(1, 6)}
-WITHOUT_CLOCK = ("beginner", "advanced", "master", "random", *LEVELS)
-PLAYER_NAMES = ("engine", *WITHOUT_CLOCK, "perfect")
-
-
-def player_name(text: str) -> str:
-    """The name in `PLAYER_NAMES` that `text` spells."""
-    if (name := text.strip().lower()) not in PLAYER_NAMES:
-        raise FastsearchError(f"unknown player {quoted(text)}: use {', '.join(PLAYER_NAMES)}")
-    return name
+if TYPE_CHECKING:
+    from ..engine.engine import Engine
 
 
 def compile_players(names: Iterable[str], rules: Rules) -> None:
@@ -24,42 +18,47 @@ def compile_players(names: Iterable[str], rules: Rules) -> None:
     from ..engine.kernel.abi.units import ALPHA_BETA_UNITS, BoardKernel
     from ..engine.kernel.loader import engine_units, load_units
 
-    needs = {
-        **dict.fromkeys(["engine", "perfect"], engine_units(rules)),
-        **dict.fromkeys(["advanced", "master"], (BoardKernel,)),
-        **dict.fromkeys(LEVELS, ALPHA_BETA_UNITS),
-    }
-    load_units({unit: 0 for name in names for unit in needs.get(name, ())}, rules)
+    units = []
+    for name in map(PlayerName.parse, names):
+        if name.uses_engine:
+            units += engine_units(rules)
+        elif name.level:
+            units += ALPHA_BETA_UNITS
+        elif name in (PlayerName.ADVANCED, PlayerName.MASTER):
+            units.append(BoardKernel)
+    load_units(dict.fromkeys(units, 0), rules)
 
 
 def make_player(
     name: str,
     rules: Rules = FOUR,
+    settings: EngineSettings = DEFAULT_SETTINGS,
     *,
     seed: int | None = None,
     gaps: bool = False,
-    threads: int = 1,
-    hash_mb: int = 128,
-    book: bool = True,
+    engine: "Engine | None" = None,
 ) -> Player:
-    """A built-in player, compiled and ready to move. Each takes the settings that apply to it."""
-    name = player_name(name)
-    if name == "random":
-        return RandomPlayer(seed)
+    """A built-in player, compiled and ready to move.
 
-    compile_players([name], rules)  # the imports come late, so that naming a player costs nothing
-    if name in LEVELS:
+    One that uses an engine takes `engine`, or else starts one with `settings`.
+    """
+    name = PlayerName.parse(name)
+    if name is PlayerName.RANDOM:
+        return RandomPlayer(seed)
+    if name.uses_engine:
+        from .perfect import PerfectPlayer
+
+        engine = engine or settings.start(rules, seed)
+        return PerfectPlayer(engine, seed) if name is PlayerName.PERFECT else engine
+
+    compile_players([name], rules)
+    if name.level:
         from .levels import LevelPlayer
 
-        return LevelPlayer(LEVELS[name], rules, seed)
-    if name in WITHOUT_CLOCK:
-        from .classic import Advanced, Beginner, Master
+        return LevelPlayer(name.level, rules, seed)
 
-        if name == "beginner":
-            return Beginner(gaps=gaps)
-        return (Advanced if name == "advanced" else Master)(gaps=gaps, seed=seed)
-    from ..engine.engine import Engine
-    from .perfect import PerfectPlayer
+    from .classic import Advanced, Beginner, Master
 
-    engine = Engine(rules, threads=threads, hash_mb=hash_mb, book=book, seed=seed)
-    return engine if name == "engine" else PerfectPlayer(engine, seed)
+    if name is PlayerName.BEGINNER:
+        return Beginner(gaps=gaps)
+    return (Advanced if name is PlayerName.ADVANCED else Master)(gaps=gaps, seed=seed)

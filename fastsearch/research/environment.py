@@ -10,8 +10,10 @@ from ..core.player import Player
 from ..core.position import Position, Side, as_position
 from ..core.rules import FOUR, Rules
 from ..core.values import Limits
+from ..engine.settings import EngineSettings
 from ..game.state import GameInProgress
-from ..players.registry import make_player, player_name
+from ..players.names import PlayerName
+from ..players.registry import make_player
 from ..records.record import Record
 from .planes import Array, unpack_boards
 
@@ -58,7 +60,7 @@ class InARowEnv(AECEnv):  # type: ignore[misc]
         if render_mode not in (None, "ansi"):
             raise FastsearchError(f"the only render mode is ansi, not {quoted(str(render_mode))}")
         self.render_mode, self._start, self._limits = render_mode, as_position("-", rules), limits
-        self._name = player_name(opponent) if isinstance(opponent, str) else None
+        self._name = PlayerName.parse(opponent) if isinstance(opponent, str) else None
         self._opponent = None if isinstance(opponent, str) else opponent
         sides = list(Side) if opponent is None else [Side.FIRST if first else Side.SECOND]
         self._sides = {AGENTS[side]: side for side in sides}
@@ -86,7 +88,9 @@ class InARowEnv(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if self._name and (seed is not None or self._opponent is None):
             seed = None if seed is None else int(seed)
-            self._opponent = make_player(self._name, self._start.rules, seed=seed, hash_mb=32)
+            self._opponent = make_player(
+                self._name, self._start.rules, EngineSettings(hash_mb=32), seed=seed
+            )
         self._game = GameInProgress(Record(self._start))
         self.agents = self.possible_agents[:]
         self._cumulative_rewards = dict.fromkeys(self.agents, 0)

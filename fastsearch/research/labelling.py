@@ -12,6 +12,7 @@ from ..core.errors import FastsearchError, blame, whole_number
 from ..core.rules import FOUR, GRID, Rules
 from ..core.values import Limits, Result
 from ..engine.bulk import SearchSettings
+from ..engine.settings import EngineSettings
 from ..players.registry import compile_players
 from ..system.executor import open_executor, results_by_key
 from .planes import Array, from_planes
@@ -60,7 +61,9 @@ def open_labeller(
     """A label depends on its position and `nodes` alone, wherever it is worked out."""
     if whole_number(nodes, "nodes") < 1:
         raise FastsearchError(f"nodes must be 1 or more, not {nodes}")
-    job = partial(_label, rules, SearchSettings(Limits(nodes=nodes), True, _HASH_MB))
+    job = partial(
+        _label, rules, SearchSettings(Limits(nodes=nodes), True, EngineSettings(_HASH_MB))
+    )
     if scheduler is None:
         compile_players(["engine"], rules)  # once, not in every worker
     alone = workers == 1 and scheduler is None

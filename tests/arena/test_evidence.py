@@ -17,6 +17,7 @@ from fastsearch.arena.openings import usual_openings
 from fastsearch.arena.rating import Sprt, expected_score
 from fastsearch.arena.repeats import MatchSample, Repeats
 from fastsearch.core.values import Limits
+from fastsearch.engine.settings import EngineSettings
 from fastsearch.records.resultsfile import PlayedGame, read_results
 from fastsearch_cli.main import run
 
@@ -155,7 +156,10 @@ def test_the_engine_is_told_the_earlier_games_of_its_side_except_in_a_test(monke
         return play_game(scheduled)
 
     monkeypatch.setattr(event, "play_game", watched)
-    players = Entrant("e", BuiltIn("engine", hash_mb=1)), Entrant("r", BuiltIn("random"))
+    players = (
+        Entrant("e", BuiltIn("engine", EngineSettings(hash_mb=1))),
+        Entrant("r", BuiltIn("random")),
+    )
     conditions = Conditions(limits=Limits(nodes=1000), grace=60, seed=1)
     for games in 3, 6:  # the second run resumes
         run_match(*players, games, conditions, RunOptions(results="m.jsonl"), sprt=sprt)

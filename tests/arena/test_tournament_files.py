@@ -6,6 +6,7 @@ import pytest
 from fastsearch import FastsearchError, Limits
 from fastsearch.arena.entrant import BuiltIn, Entrant
 from fastsearch.arena.tournamentfile import load_tournament
+from fastsearch.engine.settings import EngineSettings
 from fastsearch.programs.dialogue import Question
 
 TWO = '\n[[entrant]]\nplayer = "random"\n[[entrant]]\nname = "B"\n'
@@ -29,7 +30,9 @@ def test_a_file_is_read(tmp_path, encoding):
         f'format = "Round robin"\ntime = 2\nopenings = "openings.txt"{PLAYERS}depth = 3\nhash = 8'
     )
     tournament = load(tmp_path, text.replace("\n", "\r\n"), encoding)
-    assert tournament.entrants[1] == Entrant("B", BuiltIn("master", hash_mb=8), Limits(depth=3))
+    assert tournament.entrants[1] == Entrant(
+        "B", BuiltIn("master", EngineSettings(hash_mb=8)), Limits(depth=3)
+    )
     assert tournament.conditions.limits == Limits(time=2)
     assert list(map(str, tournament.conditions.openings)) == ["e5 d5", "a1"]
 

@@ -77,9 +77,7 @@ def script(monkeypatch):
         script.names.append(name)
         return script
 
-    monkeypatch.setattr(
-        seats.PlayerSettings, "engine", property(lambda table: make_player("engine"))
-    )
+    monkeypatch.setattr(seats.PlayerSettings, "engine", property(lambda table: script))
     monkeypatch.setattr(seats, "make_player", make_player)
     return script
 

@@ -3,8 +3,10 @@ from collections import Counter
 import pytest
 
 from fastsearch import THREE, FastsearchError, GameOverError, Limits, Position, Rules
+from fastsearch.engine.settings import EngineSettings
 from fastsearch.players.classic import Advanced, Beginner, Master
-from fastsearch.players.registry import PLAYER_NAMES, make_player
+from fastsearch.players.names import PlayerName
+from fastsearch.players.registry import make_player
 
 LIMITS = Limits(time=0.01)
 
@@ -51,10 +53,13 @@ def test_ties_are_broken_uniformly_over_all_best_moves():
     assert all(60 < count < 140 for count in counts.values())
 
 
-@pytest.mark.parametrize("name", PLAYER_NAMES)
+@pytest.mark.parametrize("name", PlayerName)
 def test_every_built_in_player_finishes_a_game(name):
     for rules in (THREE, Rules(6, 5, 4)):
-        player, position = make_player(name, rules, seed=1, hash_mb=1), Position(rules)
+        player, position = (
+            make_player(name, rules, EngineSettings(hash_mb=1), seed=1),
+            Position(rules),
+        )
         while not position.is_over:
             position = position.play(player.choose(position, LIMITS))
         with pytest.raises(GameOverError):

@@ -3,6 +3,7 @@ from random import Random
 import pytest
 
 from fastsearch import THREE, Engine, Limits, Position, Result, Rules, Stop
+from fastsearch.engine.settings import EngineSettings
 from fastsearch.players.perfect import PerfectPlayer
 from fastsearch.players.registry import make_player
 
@@ -36,7 +37,7 @@ def test_a_win_comes_nearer_with_each_move(engine, seed):
 
 
 def test_a_seed_repeats_its_choices():
-    players = [make_player("perfect", NOUGHTS, seed=5, hash_mb=1) for _ in "12"]
+    players = [make_player("perfect", NOUGHTS, EngineSettings(hash_mb=1), seed=5) for _ in "12"]
     one, other = ([each.choose(Position(NOUGHTS), PLENTY) for _ in range(6)] for each in players)
     assert (one, len(set(one)) > 1) == (other, True)
 
@@ -44,6 +45,6 @@ def test_a_seed_repeats_its_choices():
 @pytest.mark.parametrize("limits", [Limits(time=0), Limits(nodes=0), Limits()])
 def test_with_no_time_it_still_blocks(limits):
     (stop := Stop()).set()
-    player = make_player("perfect", hash_mb=1)
+    player = make_player("perfect", settings=EngineSettings(hash_mb=1))
     (info,) = player.search(Position.parse("a1 h8 a2 h6 a3"), limits, stop)
     assert str(info.best) == "a4"

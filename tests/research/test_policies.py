@@ -18,8 +18,8 @@ from fastsearch import (
     policy_accuracy,
     write_dataset,
 )
+from fastsearch.players.names import PlayerName
 from fastsearch.players.perfect import PerfectPlayer
-from fastsearch.players.registry import PLAYER_NAMES
 from fastsearch.research.environment import env
 
 RULES = Rules.parse("3x4:3d")
@@ -141,7 +141,7 @@ def test_rewards():
         rewards(env(RULES), [12])
 
 
-@pytest.mark.parametrize("name", PLAYER_NAMES)
+@pytest.mark.parametrize("name", PlayerName)
 def test_every_built_in_player_is_an_opponent_that_repeats_from_a_seed(name):
     game, histories = env(RULES, opponent=name, first=False), []
     for _ in range(2):

@@ -17,6 +17,7 @@ from ..certify.writing import find_strategy, win_claim, write_draw
 from ..engine import Engine
 from ..runtime.workers import boards
 from ..search.book import Book, Entry, canonical
+from ..settings import EngineSettings
 
 
 def certify_book(
@@ -39,7 +40,7 @@ def certify_book(
 def _attempt(
     position: Position, entry: Entry, nodes: int | None, hash_mb: int
 ) -> tuple[Position, str]:
-    engine, limits = worker_engine(hash_mb=hash_mb), Limits(nodes=nodes)
+    engine, limits = worker_engine(EngineSettings(hash_mb, book=False)), Limits(nodes=nodes)
     # Moves that mirror one another have one proof.
     moves = {canonical(position.play(move)): move for move in entry.moves}.values()
     try:

@@ -14,6 +14,7 @@ from ..search.book import QUICK_NODES, Entry
 from ..search.forecast import Forecast
 from ..search.proven import Proven
 from ..search.solver import Solver
+from ..settings import EngineSettings
 
 _SHORTENING_NODES = 2_000_000
 _SEEDS = 6  # each names its best trap, so that the book does not always play one line
@@ -21,7 +22,7 @@ _SEEDS = 6  # each names its best trap, so that the book does not always play on
 
 def solve_entry(position: Position, entry: Entry, nodes: int, hash_mb: int) -> Entry:
     """A win or a loss gets its strategy too, and claims just the moves that this needs."""
-    engine, limits = worker_engine(hash_mb=hash_mb), Limits(nodes=nodes)
+    engine, limits = worker_engine(EngineSettings(hash_mb, book=False)), Limits(nodes=nodes)
     with engine.searching(position, limits) as (workers, knowledge):
         proven = knowledge.about(*boards(position))
         if entry.value.exact or not entry.value.proven:
@@ -60,7 +61,7 @@ def _with_strategy(engine: Engine, position: Position, entry: Entry, nodes: int)
 
 def solve_if_slow(position: Position, nodes: int, hash_mb: int) -> Entry | None:
     """No entry for a position that the solver decides quickly."""
-    engine = worker_engine(hash_mb=hash_mb)
+    engine = worker_engine(EngineSettings(hash_mb, book=False))
     engine.new_game()
     if engine.solve(position, Limits(nodes=QUICK_NODES), weak=True).value.proven:
         return None
@@ -72,7 +73,9 @@ def choose_traps(
 ) -> Entry:
     good = set()
     for seed in range(_SEEDS):
-        with worker_engine(hash_mb=hash_mb).searching(position, Limits(nodes=nodes)) as (
+        with worker_engine(EngineSettings(hash_mb, book=False)).searching(
+            position, Limits(nodes=nodes)
+        ) as (
             workers,
             _,
         ):
