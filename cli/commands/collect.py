@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from fastsearch.classroom import collecting
+from fastsearch.classroom.students import Student, programs_folder
 from fastsearch.programs.containment import protections
 
 from ..arguments import notify
@@ -28,9 +29,9 @@ def collect(
     notify(protections())
     collected = collecting.collect(folder, out, notify, _show)
     entered = sum(not each.problem for each in collected)
-    print(f"{entered} of {len(collected)} programs are ready, in {collecting.programs_folder(out)}")
+    print(f"{entered} of {len(collected)} programs are ready, in {programs_folder(out)}")
     print(f"Next: fastsearch grade {out}")
 
 
-def _show(each: collecting.Collected) -> None:
+def _show(each: Student) -> None:
     print(defused(f"{each.name}: {each.problem or 'ready'}"), flush=True)

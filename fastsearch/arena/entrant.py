@@ -20,8 +20,8 @@ from ..programs.bot import Script, ScriptPlayer
 from ..programs.command import Command
 from ..programs.console import ConsolePlayer
 from ..programs.dialogue import STANDARD_TYPING, Dialogue
+from ..programs.identity import program_digest
 from ..programs.program import GRACE, START_SECONDS, allowance
-from ..programs.sources import program_digest
 from ..programs.ugi import UgiPlayer
 
 

@@ -1,6 +1,5 @@
 """Turning a folder of submissions into a tournament file, without undoing the teacher's edits."""
 
-import json
 import os
 import re
 import shlex
@@ -10,7 +9,6 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -24,6 +22,7 @@ from ..system.cores import usable_cores
 from ..system.outputs import OutputKind
 from ..system.textfile import read_text, write_atomically
 from .building import SourceTree, no_program, source_files, tidy
+from .students import RECORD, Build, Student, programs_folder, record_of
 from .submissions import (
     Notify,
     Submission,
@@ -34,8 +33,6 @@ from .submissions import (
     unpack,
 )
 
-VERSION = 1
-_RECORD = "collected.json"
 _MOST_BUILDS = 4  # of one submission's possible entry points
 _NOTE = "#: "
 _HEAD = """# Written by fastsearch collect. It keeps your edits, except in #: lines.
@@ -49,33 +46,9 @@ _CLASS_FILE = OutputKind(
 )
 
 
-@dataclass
-class Collected:
-    """What became of a submission. `name` is also its folder's.
-
-    `commands` has one command if it built, and several if it has as many entry points.
-    `original` and `unpacked` are hashes of what was handed in and of the sources copied from it,
-    and `built` of those last built. `entry` is what the tournament file was given.
-    """
-
-    name: str
-    commands: list[str] = field(default_factory=list)
-    problem: str | None = None
-    original: str = ""
-    unpacked: str = ""
-    built: str = ""
-    entry: str = ""
-
-
-@dataclass
-class _Collection:
-    version: int
-    submissions: dict[str, Collected]
-
-
 def collect(
-    folder: Path, out: Path, notify: Notify, on_done: Callable[[Collected], None]
-) -> list[Collected]:
+    folder: Path, out: Path, notify: Notify, on_done: Callable[[Student], None]
+) -> list[Student]:
     """Build a copy of each submission in `folder`, beside `out`, and enter it in that file.
 
     `folder` may be an archive of such a folder.
@@ -94,7 +67,7 @@ def collect(
             raise FastsearchError(f"{folder} has no archives, folders or source files")
         for each in submissions:
             if each.name not in known:
-                known[each.name] = Collected(_free_name(each.name, known))
+                known[each.name] = Student(_free_name(each.name, known))
         home.mkdir(exist_ok=True)
         _save(home, known)
         pool = ThreadPoolExecutor(usable_cores())
@@ -117,10 +90,6 @@ def collect(
     return collected
 
 
-def programs_folder(out: Path) -> Path:
-    return out.expanduser().with_suffix(".programs")
-
-
 @contextmanager
 def _opened(folder: Path, notify: Notify) -> Iterator[Path]:
     if folder.is_dir():
@@ -133,36 +102,30 @@ def _opened(folder: Path, notify: Notify) -> Iterator[Path]:
             yield innermost(Path(temporary))
 
 
-def _load(home: Path) -> dict[str, Collected]:
-    if not (record := home / _RECORD).exists():
+def _load(home: Path) -> dict[str, Student]:
+    if not (home / RECORD).exists():
         if home.exists() and (not home.is_dir() or any(home.iterdir())):
             raise FastsearchError(f"{home} was not made by collect: move it, or name another --out")
         return {}
-    try:
-        collection = msgspec.convert(json.loads(record.read_bytes()), _Collection)
-    except (ValueError, msgspec.ValidationError) as error:
-        raise FastsearchError(f"{record} is damaged ({error}): move {home} away") from None
-    if collection.version != VERSION:
-        raise FastsearchError(f"{record} is of version {collection.version}, not {VERSION}")
-    return collection.submissions
+    return record_of(home).read().students
 
 
-def _save(home: Path, known: dict[str, Collected]) -> None:
-    record = msgspec.to_builtins(_Collection(VERSION, known))
-    write_atomically(home / _RECORD, json.dumps(record, indent=1))
+def _save(home: Path, known: dict[str, Student]) -> None:
+    with record_of(home).edit(afresh=True) as collection:
+        collection.students = known
 
 
-def _free_name(wanted: str, known: dict[str, Collected]) -> str:
+def _free_name(wanted: str, known: dict[str, Student]) -> str:
     """One that suits an entrant, and a folder on a disk that ignores case."""
     text = "".join(c if c.isprintable() else " " for c in unicodedata.normalize("NFC", wanted))
     text = " ".join(text.split()) or "unnamed"
-    taken = {each.name.casefold() for each in known.values()} | {_RECORD}
+    taken = {each.name.casefold() for each in known.values()} | {RECORD}
     endings = ("" if number == 1 else f" ({number})" for number in count(1))
     names = (text[: MAX_NAME - len(ending)].rstrip() + ending for ending in endings)
     return next(name for name in names if name.casefold() not in taken)
 
 
-def _refresh(each: Collected, submission: Submission, home: Path, notify: Notify) -> Collected:
+def _refresh(each: Student, submission: Submission, home: Path, notify: Notify) -> Student:
     """Unpack it if it is new or was handed in again, and build it if its sources have changed."""
     copy = home / each.name
     try:
@@ -176,10 +139,11 @@ def _refresh(each: Collected, submission: Submission, home: Path, notify: Notify
             each.built = _sources(copy)
     except (FastsearchError, OSError) as error:
         each.commands, each.problem = [], str(error).replace(f"{copy}{os.sep}", "")
+    each.build = Build.FAILED if each.problem else Build.READY
     return each
 
 
-def _replace(each: Collected, submission: Submission, copy: Path, notify: Notify) -> None:
+def _replace(each: Student, submission: Submission, copy: Path, notify: Notify) -> None:
     with tempfile.TemporaryDirectory(dir=copy.parent, prefix=".") as temporary:
         fresh = unpack(submission, Path(tempfile.mkdtemp(dir=temporary)), notify)
         if copy.exists() and _sources(copy) != each.unpacked:
@@ -195,7 +159,7 @@ def _sources(copy: Path) -> str:
     return digest({str(path): copy / path for path in source_files(copy)})
 
 
-def _build(each: Collected, copy: Path) -> None:
+def _build(each: Student, copy: Path) -> None:
     tree = SourceTree.read(copy)
     tree.clean()
     entries = tree.entry_points()
@@ -226,7 +190,7 @@ def _entries(text: str) -> list[dict[str, Any]]:
         raise FastsearchError("entrant must be written [[entrant]]") from None
 
 
-def _merged(text: str, collected: list[Collected], home: str, notify: Notify) -> str:
+def _merged(text: str, collected: list[Student], home: str, notify: Notify) -> str:
     """`text` with new entries added. Of old ones, only lines that are still as written change."""
     text = re.sub(rf"^{_NOTE.strip()}.*\n?", "", text, flags=re.MULTILINE).rstrip() + "\n"
     notes = []

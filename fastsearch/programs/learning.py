@@ -16,9 +16,9 @@ from ..core.values import Limits
 from .command import Command
 from .dialogue import Dialogue, Question, words
 from .guessing import Ask, Topic, guess, move_ask
+from .identity import program_digest
 from .lessons import Lesson, lesson_file, recall, remember
 from .rehearsal import Rehearsal, Run, Stage
-from .sources import program_digest
 from .terminal import Terminal
 from .troubles import ForfeitError, LateError
 
