@@ -92,4 +92,4 @@ def test_the_library_neither_prints_nor_asks():
 def test_nothing_heavy_loads_before_it_is_needed(code):
     command = [sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"]
     loaded = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
-    assert not {"numba", "matplotlib", "reportlab", "dask"} & set(loaded)
+    assert not {"numba", "resvg_py", "reportlab", "dask"} & set(loaded)

@@ -93,7 +93,7 @@ def bench(
         details = {"signature": signature, "positions": list(map(_as_json, timings))}
         print(json.dumps(_totals(timings) | details | {"solver": runs, "in_5_s": reach or None}))
     if image:
-        from ..display.pictures import plot_depth_times
+        from ..display.chart import plot_depth_times
 
         plot_depth_times({str(t.position): list(enumerate(_times(t), 1)) for t in timings}, image)
 

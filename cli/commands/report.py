@@ -20,6 +20,7 @@ from .. import options
 from ..arguments import OutOption, notify
 from ..dialogue.human import HumanPlayer
 from ..display.render import print_screen
+from ..display.rendering import missing_font
 
 if TYPE_CHECKING:
     from ..report.pdf import ShownGame
@@ -87,15 +88,14 @@ def report(
 
 def _names(authors: list[str]) -> str:
     """The names on one line, checked before any game is played."""
-    from ..report.names import name_lines
-
     names = " ".join(unicodedata.normalize("NFC", ", ".join(authors)).split())
     # Invisible marks, such as Persian's non-joiner, are part of a name. Control codes are not.
     names = "".join(c if c.isprintable() or unicodedata.category(c) == "Cf" else "?" for c in names)
     with blame("--author"):
         if len(names) > _MOST_AUTHOR_CHARACTERS:
             raise FastsearchError(f"the names have at most {_MOST_AUTHOR_CHARACTERS} characters")
-        name_lines(names)
+        if problem := missing_font(names):
+            raise FastsearchError(problem)
     return names
 
 

@@ -6,6 +6,7 @@ from functools import partial
 from importlib.resources import files
 from typing import NamedTuple
 
+from reportlab import rl_config
 from reportlab.lib.pagesizes import A4
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import (
@@ -33,8 +34,8 @@ from fastsearch.system.outputs import OutputKind
 from ..display.minimax import h_sum
 from ..display.render import show_move
 from . import style
-from .names import name_lines
-from .style import BODY, HEADING, PART, WIDTH, draw_board
+from .pictures import board_picture, name_lines
+from .style import BODY, HEADING, PART, WIDTH
 
 _TITLE = "Beginner, Advanced and Master"
 REPORT = OutputKind(
@@ -59,7 +60,7 @@ _PLAYERS = (
     "coming.",
 )
 _FIGURES = (
-    "Each board shows the position after a move, with that move shaded and h for the side that "
+    "Each board shows the position after a move, with that move ringed and h for the side that "
     "made it. A node is <b>visited</b> when the search reaches it, the root included, and "
     "<b>expanded</b> when its moves are generated. <b>CPU time</b> leaves out compiling."
 )
@@ -123,6 +124,7 @@ def build_pdf(
                 _steps(number, game, gaps) if game.plies else [Paragraph(f"{game.result}.", BODY)]
             )
     story += _appendix() if code else []
+    rl_config.useA85 = 0  # pictures as bytes, since coding them as text is slow
     pdf = io.BytesIO()
     document = SimpleDocTemplate(pdf, pagesize=A4, title=_TITLE, author=author or "fastsearch")
     document.leftMargin = document.rightMargin = style.MARGIN
@@ -184,12 +186,12 @@ def _example(gaps: bool) -> list[Flowable]:
     position = Position.parse("1ox1/xoox/oxx1/4 o", THREE)
     caption = Paragraph(f"For X on this board, h = {h_sum(position, Side.FIRST, gaps)}.", BODY)
     middle = [("VALIGN", (0, 0), (-1, -1), "MIDDLE")]
-    return [Table([[draw_board(position), caption]], [style.BOARD + 36, None], style=middle)]
+    return [Table([[board_picture(position), caption]], [style.BOARD + 36, None], style=middle)]
 
 
 def _steps(number: int, game: ShownGame, gaps: bool) -> list[Flowable]:
     cells = [
-        [draw_board(ply.position), Paragraph(_caption(game, ply, gaps), style.CAPTION)]
+        [board_picture(ply.position), Paragraph(_caption(game, ply, gaps), style.CAPTION)]
         for ply in game.plies
     ]
     rows = [cells[i : i + _BOARDS_IN_A_ROW] for i in range(0, len(cells), _BOARDS_IN_A_ROW)]

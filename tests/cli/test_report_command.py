@@ -3,8 +3,8 @@ import re
 import pytest
 from pypdf import PdfReader
 
-from fastsearch import FastsearchError
-from fastsearch_cli.report.names import name_lines
+from fastsearch_cli.display.rendering import missing_font
+from fastsearch_cli.report.pictures import name_pixels
 
 
 @pytest.fixture
@@ -68,33 +68,44 @@ def test_parts_authors_and_code(report):
     assert "class Beginner" not in report()
 
 
-def outlines(text):
-    """The shapes that are drawn for a text, from left to right, each moved to x = 0."""
-    [line] = name_lines(text)
-    shapes = sorted(line._outline.to_polygons(), key=lambda shape: shape[:, 0].min())
-    return [(shape - (shape[:, 0].min(), 0)).round().tolist() for shape in shapes]
+def needs_font(text):
+    return pytest.mark.skipif(bool(missing_font(text)), reason="no font has these letters")
 
 
+def starts_alike(line, start):
+    """Whether the picture of `line` begins, on the left, with that of `start`."""
+    whole, part = name_pixels(line), name_pixels(start)
+    box = (0, 0, part.width - 40, part.height)
+    return whole.crop(box).tobytes() == part.crop(box).tobytes()
+
+
+@needs_font("\u05d3")
 def test_hebrew_runs_from_right_to_left():
-    assert outlines("דן") == outlines("ן") + outlines("ד")  # noqa: RUF001
+    assert starts_alike("\u05d3\u05e9", "\u05e9")
+    assert not starts_alike("\u05d3\u05e9", "\u05d3")
 
 
-def test_arabic_letters_are_joined():
+@needs_font("\u05d3\u0628")
+def test_arabic_letters_are_joined_even_beside_hebrew():
     initial_beh, final_reh = "\ufe91", "\ufeae"
-    assert outlines("بر") == outlines(final_reh) + outlines(initial_beh)
+    joined, shown = (name_pixels(f"\u05d3 {word}") for word in ("بر", initial_beh + final_reh))
+    assert joined.tobytes() == shown.tobytes()
 
 
+@needs_font("王さ김ד")
 def test_east_asian_names_have_shapes_of_their_own_and_can_be_searched(report):
-    characters = "王陳陈𠮷さ김"
-    assert len({str(outlines(character)) for character in characters}) == len(characters)
+    characters = "王陳陈さ김"
+    assert len({name_pixels(character).tobytes() for character in characters}) == len(characters)
     text = report("--author", "王小明", "--author", "דוד כהן")
     assert "王小明" in text
     assert "דוד כהן" in text
 
 
-def test_a_character_that_no_font_has_is_named():
-    with pytest.raises(FastsearchError, match="no font on this computer has the character"):
-        name_lines("Ann \U000e0fff")
+def test_a_character_that_no_font_has_is_named(run_cli, tmp_path):
+    assert missing_font("Zoë") is None
+    result = run_cli("report", "--out", tmp_path / "a.pdf", "--author", "Zoë \U00018b00")
+    assert "no font on this computer has the character '\U00018b00'" in result.stderr
+    assert (result.returncode, list(tmp_path.iterdir())) == (2, [])
 
 
 @pytest.mark.parametrize("content", [b"My essay", b"%PDF-1.4\n% ReportLab\n/Title (My essay)"])
