@@ -6,7 +6,7 @@ from fastsearch.core.drawing import Mark, board_svg
 
 def drawn(svg):
     """The text and the classes of each cell."""
-    groups = ElementTree.fromstring(svg).iterfind("{*}g")
+    groups = ElementTree.fromstring(svg).iterfind("{*}g[@data-cell]")
     return {
         g.get("data-cell"): ("".join(g.itertext()), *g.get("class").split()[1:]) for g in groups
     }

@@ -1,6 +1,7 @@
 """Finding where a submission's program starts, and building it from its source."""
 
 import ast
+import json
 import os
 import re
 import shutil
@@ -15,7 +16,6 @@ from pathlib import Path
 from ..core.errors import FastsearchError
 from ..programs.command import Command
 from ..programs.terminal import Terminal
-from ..system.textfile import codec
 from .submissions import HEADERS, SOURCES, files_in, is_runnable_jar
 
 BUILD_SECONDS = 120.0
@@ -194,7 +194,8 @@ def no_program(folder: Path) -> FastsearchError:
 def _text(file: Path) -> str:
     if file.stat().st_size > _MAX_SOURCE:
         raise FastsearchError(f"{file} is too large: the limit is {_MAX_SOURCE // 10**6} MB")
-    return file.read_text(*codec(file.read_bytes()))
+    data = file.read_bytes()  # only its ASCII is looked at, so any code page will do
+    return data.decode(json.detect_encoding(data), "replace")
 
 
 def _language(path: Path) -> str:

@@ -1,6 +1,5 @@
 """Reading text as people save it, and writing files without ever losing the old one."""
 
-import codecs
 import errno
 import io
 import json
@@ -12,28 +11,17 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from ..core.errors import FastsearchError
 
 MAX_BYTES = 1_000_000
 MAX_LINE_CHARACTERS = 100_000
-
-
-def _as_windows_1252(error: Any) -> tuple[str, int]:
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("windows-1252", _as_windows_1252)
-
-
-def codec(start: bytes) -> tuple[str, str]:
-    """The `encoding` and `errors` for text that begins with `start`: Unicode, or Windows-1252."""
-    return json.detect_encoding(start), "windows-1252"
+_NOT_UNICODE = "is not Unicode text: save it as UTF-8"
 
 
 def read_text(path: str | os.PathLike[str], limit: int = MAX_BYTES) -> str:
-    """A Unicode or Windows-1252 file (`-` is standard input) of at most `limit` bytes.
+    """A Unicode file (`-` is standard input) of at most `limit` bytes.
 
     Its lines end in a plain `\\n`.
     """
@@ -49,21 +37,27 @@ def decoded_text(data: bytes, name: str, limit: int) -> str:
     """What `read_text` makes of the bytes of the file `name`."""
     if len(data) > limit:
         raise FastsearchError(f"{name} is too large: the limit is {limit:,} bytes")
-    text = data.decode(*codec(data))
+    try:
+        text = data.decode(json.detect_encoding(data))  # UTF-8, or UTF-16 as PowerShell writes it
+    except UnicodeDecodeError:
+        raise FastsearchError(f"{name} {_NOT_UNICODE}") from None
     if "\0" in text:
-        raise FastsearchError(f"{name} is not a text file in UTF-8, UTF-16 or Windows-1252")
+        raise FastsearchError(f"{name} is not a text file")
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
 
 
 def stream_lines(stream: io.BufferedReader) -> Iterator[str]:
     """The lines of a pipe, without waiting for its end."""
-    text = io.TextIOWrapper(stream, *codec(stream.peek(4)[:4]))
-    while line := text.readline(MAX_LINE_CHARACTERS + 1):
-        if "\0" in line:
-            raise FastsearchError("the input is not text")
-        if len(line) > MAX_LINE_CHARACTERS:
-            raise FastsearchError(f"a line has at most {MAX_LINE_CHARACTERS:,} characters")
-        yield line
+    text = io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)[:4]))
+    try:
+        while line := text.readline(MAX_LINE_CHARACTERS + 1):
+            if "\0" in line:
+                raise FastsearchError("the input is not text")
+            if len(line) > MAX_LINE_CHARACTERS:
+                raise FastsearchError(f"a line has at most {MAX_LINE_CHARACTERS:,} characters")
+            yield line
+    except UnicodeDecodeError:
+        raise FastsearchError(f"the input {_NOT_UNICODE}") from None
 
 
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:

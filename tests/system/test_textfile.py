@@ -40,7 +40,7 @@ def test_a_failure_names_the_file_that_was_asked_for(tmp_path):
     assert error.value.filename == str(tmp_path / "no" / "file")
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 @pytest.mark.parametrize(
     "text", ["", "é", "e5", "Zoë", "e5\xa0d5", "½-½ \u201cJosé\u201d", "° e5 €"]
 )
@@ -49,11 +49,22 @@ def test_short_files_are_not_mistaken(tmp_path, encoding, text):
     assert read_text(tmp_path / "file") == text
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("Łukasz", "cp1250"), ("Zoë", "cp1252"), ("Иван", "cp1251")]
+)
+def test_a_code_page_is_refused_and_not_guessed(tmp_path, text, encoding):
+    (tmp_path / "file").write_bytes(text.encode(encoding))
+    with pytest.raises(FastsearchError, match="file is not Unicode text: save it as UTF-8"):
+        read_text(tmp_path / "file")
+    with pytest.raises(FastsearchError, match="save it as UTF-8"):
+        stream(text.encode(encoding))
+
+
 def stream(data):
     return list(stream_lines(io.BufferedReader(io.BytesIO(data))))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
 def test_a_stream_is_read_like_a_file(encoding):
     assert stream("e5\xa0d5\r\nZoë\r-".encode(encoding)) == ["e5\xa0d5\n", "Zoë\n", "-"]
 
