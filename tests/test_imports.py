@@ -76,6 +76,7 @@ def test_the_library_neither_prints_nor_asks():
         f"{module}:{node.lineno}"
         for module in MODULES
         if not is_cli(module)
+        if module != "fastsearch.research.environment"  # its render mode `human` is asked to
         for node in nodes(module)
         if isinstance(node, ast.Name) and node.id in ("print", "input")
     ]

@@ -26,7 +26,7 @@ def dataset(
         typer.Option(metavar="RANGE", help="Stones on the board: 12, 10-20 or 10- (the default)."),
     ] = None,
     play: Annotated[
-        str, typer.Option(metavar="STYLE", help="Draw from random or plausible play.")
+        str, typer.Option(metavar="STYLE", help="Sample from random or plausible play.")
     ] = "random",
     nodes: NodeLimitOption = None,
     workers: Annotated[
@@ -68,6 +68,8 @@ def dataset(
         if journal_path(out).exists():
             notify(f"the labels so far are in {journal_path(out)}; {RESUMING}")
         raise
+    if done.damaged:
+        notify(f"{journal_path(out)} was damaged, so the labels in that part were made again")
     print(f"Wrote {count:,} positions to {out}, from seed {done.seed}.")
     share = done.undecided / (count + done.undecided)
     print(f"Undecided, and so left out: {done.undecided:,} ({share:.2%} of those drawn).")

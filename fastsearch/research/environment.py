@@ -1,6 +1,6 @@
 """The game as a PettingZoo environment, for two learners or for one against a built-in player."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -46,7 +46,11 @@ def env(
 
 
 class InARowEnv(AECEnv):  # type: ignore[misc]
-    metadata = {"name": "fastsearch_v0", "render_modes": ["ansi"], "is_parallelizable": False}  # noqa: RUF012
+    metadata: ClassVar = {
+        "name": "fastsearch_v0",
+        "render_modes": ["human", "ansi"],
+        "is_parallelizable": False,
+    }
 
     def __init__(
         self,
@@ -57,8 +61,10 @@ class InARowEnv(AECEnv):  # type: ignore[misc]
         render_mode: str | None,
     ) -> None:
         super().__init__()
-        if render_mode not in (None, "ansi"):
-            raise FastsearchError(f"the only render mode is ansi, not {quoted(str(render_mode))}")
+        if render_mode not in (None, *self.metadata["render_modes"]):
+            raise FastsearchError(
+                f"the render mode is human or ansi, not {quoted(str(render_mode))}"
+            )
         self.render_mode, self._start, self._limits = render_mode, as_position("-", rules), limits
         self._name = PlayerName.parse(opponent) if isinstance(opponent, str) else None
         self._opponent = None if isinstance(opponent, str) else opponent
@@ -132,14 +138,22 @@ class InARowEnv(AECEnv):  # type: ignore[misc]
             agent: (game.winner is side) - (game.winner is side.other)
             for agent, side in self._sides.items()
         }
+        if self.render_mode == "human":
+            self.render()
 
     def render(self) -> str | None:
+        """The mode `ansi` returns the board, and `human` prints it."""
+        if self.render_mode == "human":
+            print(self._board(), end="\n\n")
+        return self._board() if self.render_mode == "ansi" else None
+
+    def _board(self) -> str:
         rules, stone_at = self.position.rules, self.position.stone_at
         rows = (
             " ".join(stone_at(Move.at(row, column)) or "-" for column in range(rules.columns))
             for row in range(rules.rows)
         )
-        return "\n".join(rows).upper() if self.render_mode else None
+        return "\n".join(rows).upper()
 
     def close(self) -> None:
         pass

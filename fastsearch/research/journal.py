@@ -1,115 +1,80 @@
-"""A dataset in the making. It is an SQLite file, so it survives a kill and needs little memory."""
+"""The labels of an unfinished dataset, kept on disk so that a stopped run can go on.
 
+Positions follow from the recipe, so only labels are worth keeping. Each line of the file is
+`fastsearch-labels VERSION CHECKSUM RECIPE DATA`, and stands by itself: damage costs the lines that
+it touches, whose positions are then labelled again.
+"""
+
+import base64
+import re
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import BinaryIO, NamedTuple
 
+import msgspec
 import numpy as np
 
 from ..core.errors import FastsearchError
-from ..core.rules import Rules
-from ..system.outputs import OutputKind
-from .planes import Array, pack_boards, unpack_boards
-from .sampling import symmetry_keys
+from ..system.outputs import OutputKind, reserved
+from ..system.textfile import replacing
 
-_JOURNAL = OutputKind("an unfinished dataset", rb"SQLite format 3.{53}FSD1")  # the id, below
-_SCHEMA = f"""
-PRAGMA locking_mode = EXCLUSIVE;
-BEGIN EXCLUSIVE;
-PRAGMA application_id = {int.from_bytes(b"FSD1")};
-CREATE TABLE IF NOT EXISTS run (recipe TEXT, batches INTEGER);
-CREATE TABLE IF NOT EXISTS positions (
-    number INTEGER PRIMARY KEY, symmetry_key BLOB UNIQUE, boards BLOB, decided INTEGER, labels BLOB
-);
-COMMIT;
-"""
+VERSION = 2
 RESUMING = "the same command goes on from where it stopped"
-_PIECE = 4096  # rows
+# Any early line will do as the mark, or the table of version 1, since the first may be damaged.
+_JOURNAL = OutputKind("an unfinished dataset", rb".{0,65536}(fastsearch-labels |symmetry_key BLOB)")
+_LINE = re.compile(rb"fastsearch-labels (\d{1,4}) ([0-9a-f]{8}) ((--rules .* --seed \d+) (\S+))\n")
+_VALID_LABELS = np.array([1, 0, -1, np.nan], "<f2").view("<u2")
+
+
+class Labelled(NamedTuple):
+    """A position's two bitboards, and each cell's value as a 16-bit float."""
+
+    boards: bytes
+    labels: bytes
+
+    @property
+    def decided(self) -> bool:
+        """Whether only its stones have no value."""
+        unknown = np.isnan(np.frombuffer(self.labels, "<f2")).sum()
+        return int(unknown) == int.from_bytes(self.boards).bit_count()
 
 
 class Journal:
-    """Distinct positions, numbered from 1 as they were drawn, each with its labels once tried."""
+    """`recipe` holds the options of the run, and is empty until one has begun."""
 
-    def __init__(self, database: sqlite3.Connection, rules: Rules) -> None:
-        self._database, self._rules = database, rules
-        recipe, batches = self._row("SELECT * FROM run") or ("", 0)
-        self.recipe, self.batches = str(recipe), int(batches)
+    def __init__(self, path: Path, file: BinaryIO) -> None:
+        self.path, self._file = path, file
+        self.recipe, self.damaged_lines = "", 0
 
-    def _row(self, query: str, *values: object) -> Any:
-        return self._database.execute(query, values).fetchone()
+    def read(self) -> Iterator[list[Labelled]]:
+        """What earlier runs have saved. Read it to the end before adding more."""
+        self._file.seek(0)
+        for line in self._file:
+            if not line.endswith(b"\n"):  # a kill cut it short
+                self._file.truncate(self._file.tell() - len(line))
+            elif (parts := _LINE.fullmatch(line)) and parts[2] == _checksum(parts[1], parts[3]):
+                if int(parts[1]) > VERSION:
+                    raise FastsearchError(f"a newer fastsearch began {self.path}: upgrade it")
+                self.recipe = parts[4].decode()
+                data = zlib.decompress(base64.b64decode(parts[5]))
+                yield msgspec.msgpack.decode(data, type=list[Labelled])
+            else:
+                self.damaged_lines += 1
 
     def begin(self, recipe: str) -> None:
         self.recipe = recipe
-        with self._database:
-            self._database.execute("INSERT INTO run VALUES (?, 0)", [recipe])
+        self.add([])
 
-    @property
-    def drawn(self) -> int:
-        return self._row("SELECT max(number) FROM positions")[0] or 0
+    def add(self, positions: Sequence[Labelled]) -> None:
+        self._file.write(_line(self.recipe, positions))
+        self._file.flush()
 
-    def tally(self, last: int) -> tuple[int, int]:
-        """How many of the positions up to `last` are decided, and how many were tried in vain."""
-        query = "SELECT total(decided), total(NOT decided) FROM positions WHERE number <= ?"
-        decided, undecided = self._row(query, last)
-        return int(decided), int(undecided)
-
-    def add_batch(self, planes: Array) -> None:
-        """It is saved with the next labels. Until then it can be drawn again."""
-        self._database.executemany(
-            "INSERT OR IGNORE INTO positions (symmetry_key, boards) VALUES (?, ?)",
-            zip(symmetry_keys(planes), map(bytes, pack_boards(planes)), strict=True),
-        )
-        self.batches += 1
-        self._database.execute("UPDATE run SET batches = ?", [self.batches])
-
-    def untried(self, after: int, last: int, size: int) -> Iterator[tuple[list[int], Array]]:
-        """The numbers and planes of those in that range without labels, `size` at a time."""
-        query = """SELECT number, boards FROM positions
-            WHERE decided IS NULL AND number > ? AND number <= ? ORDER BY number LIMIT ?"""
-        numbers = [after]
-        while rows := self._database.execute(query, [numbers[-1], last, size]).fetchall():
-            numbers = [number for number, _ in rows]
-            yield numbers, self._planes(b"".join(boards for _, boards in rows))
-
-    def add_labels(self, numbers: list[int], move_values: Array) -> int:
-        """Returns how many of the positions are decided: those with NaN on their stones alone."""
-        decided = 0
-        with self._database:
-            for number, values in zip(numbers, move_values, strict=True):
-                [boards] = self._row("SELECT boards FROM positions WHERE number = ?", number)
-                whole = int(np.isnan(values).sum()) == int.from_bytes(boards).bit_count()
-                self._database.execute(
-                    "UPDATE positions SET decided = ?, labels = ? WHERE number = ?",
-                    [whole, values.astype("<f2").tobytes(), number],
-                )
-                decided += whole
-        return decided
-
-    def planes(self, last: int, decided: bool = True) -> Iterator[Array]:
-        return map(self._planes, self._pieces("boards", last, decided))
-
-    def move_values(self, last: int) -> Iterator[Array]:
-        for piece in self._pieces("labels", last, True):
-            values = np.frombuffer(piece, "<f2").astype(np.float32)
-            yield values.reshape(-1, self._rules.rows, self._rules.columns)
-
-    def _pieces(self, column: str, last: int, decided: bool) -> Iterator[bytes]:
-        """The last piece is empty, so there is always one."""
-        query = f"SELECT {column} FROM positions WHERE decided = ? AND number <= ? ORDER BY number"
-        cursor = self._database.execute(query, [decided, last])
-        while rows := cursor.fetchmany(_PIECE):
-            yield b"".join(blob for (blob,) in rows)
-        yield b""
-
-    def _planes(self, boards: bytes) -> Array:
-        return unpack_boards(np.frombuffer(boards, "<u8"), self._rules)
-
-
-def is_hopeless(decided: int, undecided: int) -> bool:
-    """Nine positions in ten are too hard, so the rest would be no fair sample."""
-    return undecided > 9 * decided + 100
+    def remove(self) -> None:
+        self._file.close()
+        self.path.unlink(missing_ok=True)
 
 
 def journal_path(out: Path) -> Path:
@@ -117,23 +82,54 @@ def journal_path(out: Path) -> Path:
 
 
 @contextmanager
-def open_journal(path: Path, rules: Rules) -> Iterator[Journal]:
-    """The file outlasts the block only if that fails when there are labels worth keeping."""
-    _JOURNAL.check(path)
-    try:
-        with closing(sqlite3.connect(path, timeout=0)) as database:
-            database.executescript(_SCHEMA)
-            journal = Journal(database, rules)
-            try:
-                yield journal
-            except BaseException:
-                decided, undecided = journal.tally(journal.drawn)
-                if not decided or is_hopeless(decided, undecided):
-                    database.close()
-                    path.unlink()
-                raise
-    except sqlite3.Error as error:
-        busy = error.sqlite_errorcode == sqlite3.SQLITE_BUSY
-        cause = "another run is making this dataset" if busy else f"{error}; {RESUMING}"
-        raise FastsearchError(f"{path}: {cause}") from None
-    path.unlink()
+def open_journal(out: Path) -> Iterator[Journal]:
+    """The journal of the dataset `out`, with any second run locked out."""
+    path = _JOURNAL.check(journal_path(out))
+    with reserved(path, "run that is making this dataset") as lock:
+        try:
+            _upgrade(path)
+            with path.open("a+b") as file:
+                yield Journal(path, file)
+        finally:
+            if path.exists() and not path.stat().st_size:
+                path.unlink()
+            with suppress(OSError):  # Windows refuses, and removes it on release
+                lock.unlink()
+
+
+def _line(recipe: str, positions: Sequence[Labelled]) -> bytes:
+    data = base64.b64encode(zlib.compress(msgspec.msgpack.encode(positions), 1))
+    version, content = b"%d" % VERSION, b"%s %s" % (recipe.encode(), data)
+    return b"fastsearch-labels %s %s %s\n" % (version, _checksum(version, content), content)
+
+
+def _checksum(version: bytes, content: bytes) -> bytes:
+    return b"%08x" % zlib.crc32(version + content)
+
+
+def _upgrade(path: Path) -> None:
+    """Version 1 was an SQLite file. It has no checksums, so labels that look sound are kept."""
+    if not path.exists():
+        return
+    with path.open("rb") as old:
+        if b"symmetry_key BLOB" not in old.read(1 << 16):
+            return
+    with replacing(path) as file, closing(sqlite3.connect(path, timeout=0)) as database:
+        database.text_factory = bytes
+        try:
+            for (stored,) in database.execute("SELECT CAST(recipe AS BLOB) FROM run").fetchall():
+                recipe = (stored or b"").decode("ascii", "replace")
+                file.write(_line(recipe, []))
+                rows = database.execute("SELECT boards, labels FROM positions WHERE decided")
+                while some := rows.fetchmany(256):
+                    file.write(_line(recipe, [Labelled(*row) for row in some if _is_sound(*row)]))
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:  # the rest is done again
+            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+                raise FastsearchError(f"{path} is in use by another run") from None
+
+
+def _is_sound(boards: object, labels: object) -> bool:
+    if not (isinstance(boards, bytes) and isinstance(labels, bytes)) or len(labels) % 2:
+        return False
+    is_valid = np.isin(np.frombuffer(labels, "<u2"), _VALID_LABELS).all()
+    return bool(is_valid) and Labelled(boards, labels).decided

@@ -24,14 +24,18 @@ def writable(path: str | os.PathLike[str]) -> Path:
 
 
 @contextmanager
-def reserved(path: str | os.PathLike[str], rival: str) -> Iterator[None]:
-    """Keep another process from a file that is written again and again, or one's work is lost."""
+def reserved(path: str | os.PathLike[str], rival: str) -> Iterator[Path]:
+    """Keep another process from a file that is written again and again, or one's work is lost.
+
+    It gives the path of the lock, which stays behind.
+    """
     import filelock
 
     real = Path(path).expanduser().resolve()
+    lock = real.with_name(f".{real.name[:200]}.lock")
     try:
-        with filelock.FileLock(real.with_name(f".{real.name[:200]}.lock"), timeout=0):
-            yield
+        with filelock.FileLock(lock, timeout=0):
+            yield lock
     except filelock.Timeout:
         raise FastsearchError(f"{path} is in use by another {rival}") from None
 

@@ -1,6 +1,9 @@
+import random
+import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -22,6 +25,7 @@ from fastsearch.research.sampling import PlayStyle, sample_planes
 from tests import naive
 
 TINY = Rules.parse("3x3:3d")
+RELEASED = Path(__file__).parents[1] / "released" / "v3" / "dataset"
 NUMBERS = {"win": 1, "draw": 0, "loss": -1}
 
 
@@ -136,13 +140,69 @@ fastsearch.write_dataset(sys.argv[1], 50, fastsearch.Rules.parse("3x3:3d"), prog
     with subprocess.Popen([sys.executable, "-c", code, out], stdout=subprocess.PIPE) as process:
         try:
             process.stdout.readline()
-            with pytest.raises(FastsearchError, match="another run is making this dataset"):
+            with pytest.raises(FastsearchError, match="another run that is making this dataset"):
                 write_dataset(out, 50, TINY)
         finally:
             process.send_signal(signal.SIGKILL)
     write_dataset(out, 50, TINY, progress=seen.append)
     assert [state.labelled for state in seen] == [32, 50]
     assert list(tmp_path.iterdir()) == [out]
+
+
+def test_damage_anywhere_in_an_unfinished_run_costs_only_that_part(tmp_path):
+    out, journal, dice = tmp_path / "set.npz", tmp_path / "set.npz.unfinished", random.Random(1)
+    with pytest.raises(Stopped):
+        write_dataset(out, 70, TINY, seed=7, progress=stop_at(64))
+    saved = journal.read_bytes()
+    write_dataset(out, 70, TINY)
+    right = out.read_bytes()
+    line_ends = [at for at, byte in enumerate(saved) if byte == ord("\n")]
+    for at in [0, 18, *line_ends, *dice.sample(range(len(saved)), 15)]:
+        damaged, seen = bytearray(saved), []
+        damaged[at] ^= 1 << dice.randrange(8)
+        journal.write_bytes(damaged)
+        done = write_dataset(out, 70, TINY, progress=seen.append)
+        assert out.read_bytes() == right
+        assert done.damaged or at == len(saved) - 1  # which is as if a kill had cut it short
+        assert seen[0].labelled >= 32 or at == line_ends[1]  # which joins both parts
+
+
+def test_ctrl_c_and_other_rules_leave_an_unfinished_run_whole(tmp_path):
+    out, journal = tmp_path / "set.npz", tmp_path / "set.npz.unfinished"
+    with pytest.raises(Stopped):
+        write_dataset(out, 100, TINY, progress=stop_at(32))
+    saved = journal.read_bytes()
+    with pytest.raises(Stopped):
+        write_dataset(out, 100, TINY, progress=stop_at(0))
+    with pytest.raises(FastsearchError, match="holds an unfinished run"):
+        write_dataset(out, 100, THREE)
+    assert journal.read_bytes() == saved
+
+
+def test_a_released_dataset_opens_and_a_released_journal_goes_on(tmp_path):
+    shutil.copy(RELEASED / "begun.npz.unfinished", tmp_path)
+    seen = []
+    write_dataset(tmp_path / "begun.npz", 100, TINY, progress=seen.append)
+    assert (seen[0].labelled, seen[0].seed) == (64, 7)
+    assert (tmp_path / "begun.npz").read_bytes() == (RELEASED / "finished.npz").read_bytes()
+    assert len(load_dataset(RELEASED / "finished.npz")) == 100
+
+
+@pytest.mark.parametrize("page", [0, 1, 4, 11])
+def test_a_released_journal_with_a_damaged_page_goes_on(tmp_path, page):
+    damaged = bytearray((RELEASED / "begun.npz.unfinished").read_bytes())
+    damaged[4096 * page] ^= 0x40
+    (tmp_path / "begun.npz.unfinished").write_bytes(damaged)
+    write_dataset(tmp_path / "begun.npz", 100, TINY, seed=7)
+    assert (tmp_path / "begun.npz").read_bytes() == (RELEASED / "finished.npz").read_bytes()
+
+
+def test_a_finished_dataset_is_not_replaced_without_a_seed(tmp_path):
+    write_dataset(out := tmp_path / "set.npz", 5, TINY)
+    before = out.read_bytes()
+    with pytest.raises(FastsearchError, match="holds a finished dataset"):
+        write_dataset(out, 5, TINY)
+    assert (out.read_bytes(), list(tmp_path.iterdir())) == (before, [out])
 
 
 def test_without_a_seed_two_datasets_differ():

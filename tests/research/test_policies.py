@@ -1,11 +1,13 @@
 """Judging a policy, the environment to train one in, and the perfect opponent."""
 
+import copy
 import json
+import pickle
 from collections import Counter
 
 import numpy as np
 import pytest
-from pettingzoo.test import api_test, seed_test
+from pettingzoo.test import api_test, render_test, seed_test
 
 from fastsearch import (
     Engine,
@@ -152,3 +154,28 @@ def test_every_built_in_player_is_an_opponent_that_repeats_from_a_seed(name):
             game.step(observation["action_mask"].argmax())
         histories.append(game.unwrapped.position.history)
     assert histories[0] == histories[1]
+
+
+def test_both_render_modes(capsys):
+    render_test(env)
+    capsys.readouterr()
+    game = env("3x3:3", render_mode="human")
+    game.reset()
+    game.step(4)
+    assert capsys.readouterr().out.endswith("\n\n- - -\n- X -\n- - -\n\n")
+
+
+@pytest.mark.parametrize("opponent", [*PlayerName, "an Engine"])
+def test_a_copy_plays_on_by_itself_as_the_original_would(opponent):
+    def play_out(game):
+        while not game.terminations["player_0"]:
+            game.step(game.observe("player_0")["action_mask"].argmax())
+        return game.unwrapped.position.history
+
+    game = env("4x4:4", opponent=Engine(hash_mb=1) if opponent == "an Engine" else opponent)
+    game.reset(seed=1)
+    game.step(5)
+    before = game.unwrapped.position
+    ends = [play_out(copy.deepcopy(game)), play_out(pickle.loads(pickle.dumps(game)))]
+    assert game.unwrapped.position == before
+    assert ends == [play_out(game)] * 2

@@ -91,6 +91,11 @@ class Team:
         self._forget = False
         self._lingering: Job | None = None
         self._lock = threading.Lock()
+        self._hash_mb = hash_mb
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """A copy has the same settings and an empty table, so that players can be copied."""
+        return type(self), (self.rules, self._hash_mb, self.threads, self._units, self.parameters)
 
     @property
     def rules(self) -> Rules:
