@@ -2,6 +2,7 @@
 
 import math
 from itertools import product
+from typing import Any
 
 import numpy as np
 import torch
@@ -9,7 +10,9 @@ from torch import Tensor, nn
 
 from fastsearch.engine.kernel.abi import attack_words as net
 from fastsearch.engine.kernel.abi.network_words import CHANNELS
-from fastsearch.engine.runtime.attack_model import format_model, parse_model
+from fastsearch.engine.runtime.model_file import ATTACKS, Weights
+
+from ..learning import Model
 
 _LARGEST = 127 * net.STEP
 
@@ -48,25 +51,33 @@ def _both_ways(vectors: Tensor) -> Tensor:
     return vectors + _turned(vectors)
 
 
-class AttackModel(nn.Module):
-    def __init__(self, stored: bytes | None = None) -> None:
+class AttackModel(Model):
+    kind = ATTACKS
+
+    def __init__(self, start: Weights | None = None) -> None:
         super().__init__()
-        self.keys = shape_keys()
+        self.keys = start.keys if start else tuple(shape_keys())
         dense = torch.randn(net.DENSE_VECTORS, CHANNELS) / math.sqrt(CHANNELS) / 2
         shapes = torch.randn(len(self.keys) * 4, CHANNELS) / 8
-        if stored:
-            _, floats, numbers = parse_model(stored)
-            dense = torch.tensor(np.frombuffer(floats, "<f4")).view_as(dense)
-            shapes = torch.tensor(np.frombuffer(numbers, np.int8)).view_as(shapes) * net.STEP
+        if start:
+            dense = torch.tensor(np.frombuffer(start.dense, "<f4")).view_as(dense)
+            shapes = torch.tensor(np.frombuffer(start.shapes, np.int8)).view_as(shapes) * net.STEP
         self.dense = nn.Parameter(dense)
         self.shapes = nn.Parameter(shapes)
 
-    def stored(self) -> bytes:
+    def stored(self) -> Weights:
         shapes = self.shapes.data.clamp_(-_LARGEST, _LARGEST)
         numbers = (shapes / net.STEP).round().to(torch.int8).numpy()
-        return format_model(
+        return Weights(
             self.keys, self.dense.data.numpy().astype("<f4").tobytes(), numbers.tobytes()
         )
+
+    def groups(self) -> list[dict[str, Any]]:
+        both = {"betas": (0.9, 0.99), "weight_decay": 0.003}
+        return [
+            {"params": self.dense, "share": 1, **both},
+            {"params": self.shapes, "share": 3, **both},
+        ]
 
     def forward(self, lines: Tensor, useful: Tensor, turn: Tensor) -> tuple[Tensor, Tensor]:
         """The doublings of each position and of each move, from the shapes of its 16 lines."""

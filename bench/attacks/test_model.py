@@ -9,11 +9,14 @@ from bench.attacks.model import AttackModel  # noqa: E402
 from bench.attacks.searches import AttackSearcher  # noqa: E402
 from fastsearch.engine.kernel.abi import attack_words as net  # noqa: E402
 from fastsearch.engine.kernel.abi.context_words import DOUBLING  # noqa: E402
-from fastsearch.engine.runtime.attack_model import MODEL_FILE  # noqa: E402
+from fastsearch.engine.runtime.attack_model import ATTACK_FILE  # noqa: E402
+from fastsearch.engine.runtime.model_file import ATTACKS, read_model  # noqa: E402
+
+SHIPPED = read_model(ATTACKS, ATTACK_FILE)
 
 
 def test_the_model_is_stored_as_it_was_read() -> None:
-    assert AttackModel(MODEL_FILE.read_bytes()).stored() == MODEL_FILE.read_bytes()
+    assert AttackModel(SHIPPED).stored() == SHIPPED
 
 
 def test_the_trainer_and_the_kernel_rate_positions_alike() -> None:
@@ -22,7 +25,7 @@ def test_the_trainer_and_the_kernel_rate_positions_alike() -> None:
     while not len(samples := torch.from_numpy(searcher.search())):
         pass
     useful = (samples[:, USEFUL, None] >> torch.arange(64) & 1).bool()
-    model = AttackModel(MODEL_FILE.read_bytes())
+    model = AttackModel(SHIPPED)
     guesses, _ = model(samples[:, LINES:MOVE_LABELS], useful, samples[:, TURN])
     for sample, guess in zip(samples.tolist(), guesses.tolist(), strict=True):
         searcher.workers.clear()

@@ -4,35 +4,25 @@ It goes on from the package's file for these rules' kind of line, and keeps repl
 """
 
 import argparse
-import time
+import random
 from concurrent.futures import ThreadPoolExecutor
-from typing import cast
 
 import numpy as np
 import torch
-from torch.optim.swa_utils import AveragedModel
 
 from fastsearch import Rules
 from fastsearch.engine.kernel.abi.cost_words import REPLY_HEAD
-from fastsearch.engine.runtime.cost_model import (
-    cost_file,
-    cost_model,
-    format_costs,
-    parse_costs,
-    write_weights,
-)
+from fastsearch.engine.runtime.cost_model import COST_LAYOUT, cost_file, cost_model
+from fastsearch.engine.runtime.model_file import COSTS, read_model
 from fastsearch.system.cores import usable_cores
-from fastsearch.system.textfile import write_atomically
 
+from ..learning import Recipe, train
 from .layout import HEAD, LABEL_STEPS, SAMPLE_WORDS, TARGET
 from .model import CostModel, cost_loss, random_costs, reply_loss
 from .searches import Samples, Searcher
 
-_TURN_SAMPLES, _BATCH = 8192, 512
-_REUSE = 2  # a sample is learned from so many times
-_MOST_KEPT = 3_000_000
-_AVERAGED_FROM = 0.3  # of the run; the mean of the weights since then does better than the last
-_DENSE_RATE, _DECAY = 0.4, 0.003  # the first is beside the embeddings' rate
+_TURN_SAMPLES = 8192
+_RECIPE = Recipe(SAMPLE_WORDS, batch=512, reuse=2, most_kept=3_000_000, averaged_from=0.3)
 
 
 def _search(searcher: Searcher) -> Samples:
@@ -51,40 +41,29 @@ def loss_of(model: CostModel, searcher: Searcher, samples: Samples) -> torch.Ten
     return (total + reply_loss(guesses, rows[replies]).sum()) / len(batch)
 
 
-def train(rules: Rules, minutes: float, threads: int, nodes: int, stones: int, rate: float) -> None:
-    if not cost_file(rules).exists():
-        cost_file(rules).write_bytes(format_costs(random_costs(rules.k)))
-    model = CostModel(parse_costs(cost_file(rules).read_bytes()), 4 if rules.diagonals else 2)
-    optimizer = torch.optim.AdamW(
-        [{"params": model.dense}, {"params": model.embeddings}], weight_decay=_DECAY, fused=True
-    )
+def train_costs(
+    rules: Rules, minutes: float, threads: int, nodes: int, stones: int, rate: float
+) -> None:
     torch.set_num_threads(threads)
-    rng, kept = np.random.default_rng(), np.zeros((0, SAMPLE_WORDS), np.int64)
-    searchers = [Searcher(rules, int(rng.integers(2**62)), nodes, stones) for _ in range(threads)]
-    write_weights(cost_model(rules), model.stored())
-    mean = AveragedModel(model)
-    began, done = time.monotonic(), 0.0
+    file = cost_file(rules)
+    start = read_model(COSTS, file) if file.exists() else random_costs(rules.k)
+    model = CostModel(start, 4 if rules.diagonals else 2)
+    model.save(file)  # the searchers load it
+    searchers = [Searcher(rules, random.getrandbits(62), nodes, stones) for _ in range(threads)]
+
+    def update_kernel() -> None:
+        COST_LAYOUT.write(cost_model(rules), model.stored()._replace(keys=()))  # the keys stay
+
+    def search() -> Samples:
+        update_kernel()
+        return np.concatenate(list(pool.map(_search, searchers)))
+
+    def present_loss(samples: Samples) -> torch.Tensor:
+        update_kernel()  # a reply's label is the model's own cost for the position after it
+        return loss_of(model, searchers[0], samples)
+
     with ThreadPoolExecutor(threads) as pool:
-        while done < 1:
-            fresh = np.concatenate(list(pool.map(_search, searchers)))
-            kept = np.concatenate([kept[len(fresh) // 2 :], fresh])[-_MOST_KEPT:]
-            for group, share in zip(optimizer.param_groups, (_DENSE_RATE, 1), strict=True):
-                group["lr"] = share * rate * (1.02 - done)
-            for _ in range(1 + _REUSE * len(fresh) // _BATCH):
-                optimizer.zero_grad()
-                loss = loss_of(model, searchers[0], rng.choice(kept, _BATCH))
-                torch.autograd.backward(loss)
-                optimizer.step()
-                write_weights(cost_model(rules), model.stored()._replace(keys=()))
-            if done < _AVERAGED_FROM:
-                mean = AveragedModel(model)
-            mean.update_parameters(model)
-            write_atomically(cost_file(rules), format_costs(cast(CostModel, mean.module).stored()))
-            done = (time.monotonic() - began) / (60 * minutes)
-            print(
-                f"{min(done, 1):.0%}: {len(kept):,} samples kept; loss {loss.item():.2f}",
-                flush=True,
-            )
+        train(model, search, present_loss, _RECIPE, file=file, minutes=minutes, rate=rate)
 
 
 if __name__ == "__main__":
@@ -95,5 +74,4 @@ if __name__ == "__main__":
     parser.add_argument("--nodes", type=int, default=200_000, help="the fewest for one search")
     parser.add_argument("--stones", type=int, default=12, help="the most in a new position")
     parser.add_argument("--rate", type=float, default=0.008, help="of learning, at first")
-    options = parser.parse_args()
-    train(**vars(options))
+    train_costs(**vars(parser.parse_args()))

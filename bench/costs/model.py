@@ -1,13 +1,16 @@
 """The cost model in PyTorch, and its loss."""
 
+from typing import Any
+
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from fastsearch.engine.kernel.abi import cost_words as net
-from fastsearch.engine.runtime.cost_model import CostWeights
+from fastsearch.engine.runtime.model_file import COSTS, Weights
 
+from ..learning import Model
 from .layout import LABEL_STEPS, LABELS, NO_LABEL, SHAPES, USEFUL
 
 _STEP = 1 / (1 << net.EMBEDDING_BITS)
@@ -40,7 +43,7 @@ def line_keys(k: int) -> tuple[int, ...]:
     return tuple(key for shape in sorted(shapes)[1:] for key in shape)
 
 
-def random_costs(k: int) -> CostWeights:
+def random_costs(k: int) -> Weights:
     keys, rng = line_keys(k), np.random.default_rng(1)
     dense = rng.uniform(-0.25, 0.25, (net.DENSE_VECTORS, net.CHANNELS)).astype("<f4")
     dense[net.CELL_HEAD :] /= 4
@@ -48,17 +51,19 @@ def random_costs(k: int) -> CostWeights:
     for shape, blanks in enumerate(keys[::2], 1):
         # Cells that no position reads stay 0, and take no room in the file.
         embeddings[shape, [not blanks >> cell & 1 for cell in range(8)]] = 0
-    return CostWeights(keys, dense.tobytes(), embeddings.tobytes())
+    return Weights(keys, dense.tobytes(), embeddings.tobytes())
 
 
-class CostModel(nn.Module):
+class CostModel(Model):
     """What `kernel.provers.cost` computes, without its rounding."""
 
-    def __init__(self, start: CostWeights, directions: int) -> None:
+    kind = COSTS
+
+    def __init__(self, start: Weights, directions: int) -> None:
         super().__init__()
         self._keys = start.keys
         dense = torch.tensor(np.frombuffer(start.dense, "<f4"))
-        embeddings = torch.tensor(np.frombuffer(start.embeddings, np.int8)) * _STEP
+        embeddings = torch.tensor(np.frombuffer(start.shapes, np.int8)) * _STEP
         self.dense = nn.Parameter(dense.reshape(-1, net.CHANNELS))
         self.embeddings = nn.Parameter(embeddings.reshape(-1, 2, net.CHANNELS))
         row, column = torch.arange(64) // 8, torch.arange(64) % 8
@@ -93,11 +98,17 @@ class CostModel(nn.Module):
         informed = (informed + torch.tensordot(self._through, messages, 1)).relu()
         return costs, (costs + net.COST_SCALE * informed @ self.dense[net.CELL_HEAD]).T
 
-    def stored(self) -> CostWeights:
+    def groups(self) -> list[dict[str, Any]]:
+        return [
+            {"params": self.dense, "share": 0.4, "weight_decay": 0.003},
+            {"params": self.embeddings, "share": 1, "weight_decay": 0.003},
+        ]
+
+    def stored(self) -> Weights:
         with torch.no_grad():
             rounded = (self.embeddings.clamp_(-127 * _STEP, 127 * _STEP) / _STEP).round()
             dense = self.dense.detach().numpy().astype("<f4").tobytes()
-        return CostWeights(self._keys, dense, rounded.to(torch.int8).numpy().tobytes())
+        return Weights(self._keys, dense, rounded.to(torch.int8).numpy().tobytes())
 
 
 def cost_loss(guesses: Tensor, labels: Tensor) -> Tensor:

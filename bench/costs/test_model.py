@@ -8,7 +8,8 @@ import pytest
 from fastsearch import FOUR, Rules
 from fastsearch.engine.kernel.abi.cost_words import ATTACKER_HEAD, REPLY_HEAD
 from fastsearch.engine.runtime.blocks import words_of
-from fastsearch.engine.runtime.cost_model import cost_file, cost_model, parse_costs, write_weights
+from fastsearch.engine.runtime.cost_model import COST_LAYOUT, cost_file, cost_model
+from fastsearch.engine.runtime.model_file import COSTS, read_model
 
 from .layout import (
     ATTACKER,
@@ -28,7 +29,7 @@ from .model import CostModel, random_costs  # noqa: E402
 
 @pytest.mark.parametrize("rules", [Rules.parse("four"), Rules.parse("8x8:5d")], ids=str)
 def test_the_model_agrees_with_the_kernel(rules: Rules) -> None:
-    shipped, searcher = parse_costs(cost_file(rules).read_bytes()), Searcher(rules, 1, 30_000, 12)
+    shipped, searcher = read_model(COSTS, cost_file(rules)), Searcher(rules, 1, 30_000, 12)
     model = CostModel(shipped, 4 if rules.diagonals else 2)
     torch.set_num_threads(1)  # more would spin on a busy machine
     assert model.stored() == shipped
@@ -61,11 +62,11 @@ def test_steps_from_random_weights_lower_the_loss() -> None:
 
 
 def test_training_replaces_the_file(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
-    shipped, path = parse_costs(cost_file(FOUR).read_bytes()), tmp_path / "costs.bin"
+    shipped, path = read_model(COSTS, cost_file(FOUR)), tmp_path / "costs.bin"
     monkeypatch.setattr(trainer, "cost_file", lambda _: path)
     try:
-        trainer.train(FOUR, minutes=0.001, threads=1, nodes=30_000, stones=12, rate=0.008)
+        trainer.train_costs(FOUR, minutes=0.001, threads=1, nodes=30_000, stones=12, rate=0.008)
     finally:
-        write_weights(cost_model(FOUR), shipped)
-    trained = parse_costs(path.read_bytes())
+        COST_LAYOUT.write(cost_model(FOUR), shipped)
+    trained = read_model(COSTS, path)
     assert trained.keys == shipped.keys and trained != random_costs(4)

@@ -1,14 +1,17 @@
 """The network in PyTorch, and its loss."""
 
+from typing import Any
+
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
 from fastsearch import FOUR
 from fastsearch.engine.kernel.abi import network_words as net
+from fastsearch.engine.runtime.model_file import NETWORK, Weights
 
+from ..learning import Model
 from .games import HEAD, HINT, MOVES, ODDS, OTHER, OWN, TARGET
 
 _POINTS_WEIGHT = 4.0  # against the odds
@@ -28,26 +31,38 @@ def _logarithm_of_odds(logits: Tensor) -> Tensor:
     return 256 * torch.log1p(logits.clamp(-40, 40) / 256)
 
 
-def random_weights(seed: int) -> NDArray[np.float32]:
+def random_weights(seed: int) -> Weights:
     weights = np.random.default_rng(seed).normal(size=(net.WEIGHT_VECTORS, net.CHANNELS))
     weights[: net.MATRICES_END] *= 0.6 / np.sqrt(net.CHANNELS)
     weights[net.POINTS_MATRIX : net.MATRICES_END] *= 0.2
     weights[net.WINDOW_BIASES : net.HINTS] *= 0.4
     weights[net.HINTS :] *= 0.05
     weights[net.CROSSING_GATES : net.SUMMARY_BIAS, ::2] = -1
-    return weights.astype(np.float32)
+    return Weights((), weights.astype("<f4").tobytes(), b"")
 
 
-class Network(nn.Module):
+class Network(Model):
     """What `kernel.shared.inference` computes."""
 
-    def __init__(self, weights: NDArray[np.float32]) -> None:
+    kind = NETWORK
+
+    def __init__(self, start: Weights) -> None:
         super().__init__()
+        weights = np.frombuffer(start.dense, "<f4").reshape(-1, net.CHANNELS)
         self.matrices = nn.Parameter(torch.tensor(weights[: net.MATRICES_END]))
         self.vectors = nn.Parameter(torch.tensor(weights[net.MATRICES_END :]))
 
     def weights(self) -> Tensor:
         return torch.cat([self.matrices, self.vectors])
+
+    def stored(self) -> Weights:
+        return Weights((), self.weights().detach().numpy().astype("<f4").tobytes(), b"")
+
+    def groups(self) -> list[dict[str, Any]]:
+        return [
+            {"params": self.matrices, "share": 1, "weight_decay": 0.02},
+            {"params": self.vectors, "share": 1, "weight_decay": 0},
+        ]
 
     def forward(self, samples: Tensor) -> tuple[Tensor, Tensor]:
         """At each sample's head: the logit of its points, and the logarithm of each cell's odds."""

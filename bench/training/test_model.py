@@ -7,7 +7,8 @@ from fastsearch import FOUR
 from fastsearch.engine.kernel.abi import network_words as net
 from fastsearch.engine.kernel.loader import load_unit
 from fastsearch.engine.runtime.blocks import Block
-from fastsearch.engine.runtime.network import shipped_network
+from fastsearch.engine.runtime.model_file import NETWORK, read_model
+from fastsearch.engine.runtime.network import NETWORK_FILE, shipped_network
 
 from .games import HEAD, HINT, MOVES, SAMPLE_WORDS, Trainee
 from .kernels import OpponentKernel
@@ -25,10 +26,9 @@ def test_the_model_agrees_with_the_kernel_and_learns() -> None:
         trainee.play_opponent()
     samples = torch.frombuffer(trainee.samples, dtype=torch.int64).view(-1, SAMPLE_WORDS)
     assert samples[:, HINT].any() and samples[:, HEAD].any()
-    weights, outputs = (
-        np.frombuffer(block.memory, np.float32).reshape(-1, net.CHANNELS)
-        for block in (shipped, space)
-    )
+    outputs = np.frombuffer(space.memory, np.float32).reshape(-1, net.CHANNELS)
+    weights = read_model(NETWORK, NETWORK_FILE)
+    assert Network(weights).stored() == weights
     with torch.no_grad():
         all_points, all_odds = Network(weights)(samples)
     read = load_unit(OpponentKernel, FOUR).read_network

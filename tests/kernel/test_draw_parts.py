@@ -12,10 +12,11 @@ from fastsearch.engine.kernel.abi import cost_words as net
 from fastsearch.engine.kernel.abi.context_words import BUSY_WORDS
 from fastsearch.engine.runtime.blocks import words_of
 from fastsearch.engine.runtime.budget import Budget
-from fastsearch.engine.runtime.cost_model import cost_file, format_costs, parse_costs
+from fastsearch.engine.runtime.cost_model import cost_file
+from fastsearch.engine.runtime.model_file import COSTS, read_model
 from fastsearch.engine.runtime.workers import Workers, boards
 from tests import naive
-from tests.naive import VARIANTS, cells
+from tests.naive import cells
 
 STEPS = 1_000_000
 WORKERS = Workers(FOUR, hash_mb=1, units=())
@@ -43,9 +44,9 @@ def quiet_kernels(position):
 
 def plain_costs(attacker, defender):
     """The position's cost, and each useful cell's, for lines of four in rows and columns."""
-    weights = parse_costs(cost_file(FOUR).read_bytes())
+    weights = read_model(COSTS, cost_file(FOUR))
     dense = np.frombuffer(weights.dense, "<f4").reshape(-1, net.CHANNELS).astype(float)
-    table = np.frombuffer(weights.embeddings, np.int8).reshape(-1, 8, 2, net.CHANNELS) / 64
+    table = np.frombuffer(weights.shapes, np.int8).reshape(-1, 8, 2, net.CHANNELS) / 64
     numbers = {key: number for number, key in enumerate(weights.keys, 2)}
     embedded, useful = np.zeros((64, 2, net.CHANNELS)), set()
     for line in LINES:
@@ -84,13 +85,6 @@ def test_the_cost_model_agrees_with_numpy(stones, seed):
     # The kernel rounds to 16 bits. Costs range over some 20 doublings, and 100 if hopeless.
     assert whole / STEPS == pytest.approx(cost, abs=0.4, rel=0.01)
     assert {cell: found[cell] / STEPS for cell in extras} == pytest.approx(extras, abs=0.25)
-
-
-@pytest.mark.parametrize(("k", "diagonals"), VARIANTS)
-def test_every_kind_of_line_has_a_model_that_is_stored_whole(k, diagonals):
-    weights = parse_costs(cost_file(Rules(8, 8, k, diagonals)).read_bytes())
-    assert parse_costs(format_costs(weights)) == weights
-    assert len(weights.embeddings) == (len(weights.keys) // 2 + 1) * 8 * 2 * net.CHANNELS
 
 
 @given(st.integers(0, 40), st.integers(0, 10**6))

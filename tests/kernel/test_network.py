@@ -7,19 +7,16 @@ from hypothesis import assume, given, settings
 from fastsearch import FOUR, Limits, Position, Result
 from fastsearch.engine.kernel.abi import network_words as net
 from fastsearch.engine.runtime.budget import Budget
-from fastsearch.engine.runtime.network import (
-    WEIGHTS_FILE,
-    format_weights,
-    parse_weights,
-    shipped_network,
-)
+from fastsearch.engine.runtime.model_file import NETWORK, read_model
+from fastsearch.engine.runtime.network import NETWORK_FILE, shipped_network
 from fastsearch.engine.runtime.trees import plant_trees
 from fastsearch.engine.runtime.workers import Workers, boards
 from fastsearch.engine.search.forecast import NODES_A_VISIT, Forecast
 from tests import naive
 from tests.naive import cells
 
-WEIGHTS = np.array(parse_weights(WEIGHTS_FILE.read_bytes())).reshape(-1, net.CHANNELS)
+WEIGHTS = np.frombuffer(read_model(NETWORK, NETWORK_FILE).dense, "<f4").astype(float)
+WEIGHTS = WEIGHTS.reshape(-1, net.CHANNELS)
 
 
 def times(vector, matrix):
@@ -147,7 +144,3 @@ def test_threads_share_the_trees_and_never_mix_up_two_searches():
         edges = [tree.edges(untried=True) for tree in workers.trees]
         assert set().union(*edges) <= set(position.legal_moves())
         assert 0 < sum(e.visits for each in edges for e in each.values()) <= visits + 16
-
-
-def test_the_weights_survive_saving():
-    assert format_weights(WEIGHTS.ravel().tolist()) == WEIGHTS_FILE.read_bytes()

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from fastsearch import Position, Result
-from fastsearch.engine.runtime.network import format_weights, parse_weights
 from fastsearch.engine.search.book import format_book, parse_book
 from fastsearch.records.gamefile import load_game
 
@@ -41,11 +40,6 @@ def test_a_book():
     assert len(book) == 529
     assert sum(p.stones == 2 and entry.value.proven for p, entry in book.items()) == 320
     assert book[Position.parse("c4 e4")].value.result is Result.DRAW
-
-
-def test_the_network():
-    stored = (V1 / "network.bin").read_bytes()
-    assert format_weights(parse_weights(stored)) == stored
 
 
 def test_a_game_of_a_results_file():
