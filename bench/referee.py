@@ -20,7 +20,7 @@ from fastsearch.arena.event import RunOptions
 from fastsearch.arena.match import MatchResult, run_match
 from fastsearch.programs.bot import Script
 from fastsearch.programs.command import Command
-from fastsearch.programs.dialogue import KEYS, Dialogue
+from fastsearch.programs.console.dialogue import KEYS, Dialogue
 from fastsearch.records.resultsfile import PlayedGame
 
 MOCKS = Path(__file__).parents[1] / "tests" / "arena" / "mocks"

@@ -15,8 +15,8 @@ from ..core.values import Limits
 from ..players.names import PlayerName
 from ..programs.bot import Script
 from ..programs.command import Command
+from ..programs.console.dialogue import KEYS
 from ..programs.containment import Rights
-from ..programs.dialogue import KEYS
 from ..programs.program import GRACE, Program
 from ..records.resultsfile import PlayedGame
 from .entrant import BuiltIn, Conditions, Console, Entrant, Ugi, move_limits

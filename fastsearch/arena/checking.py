@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from ..core.position import Position, Side
 from ..core.rules import FOUR
 from ..programs.bot import Script
-from ..programs.dialogue import STANDARD_TYPING
-from ..programs.learning import PATIENCE, learn
-from ..programs.lessons import Lesson
+from ..programs.console.dialogue import STANDARD_TYPING
+from ..programs.console.learning import PATIENCE, learn
+from ..programs.console.lessons import Lesson
 from ..programs.program import GRACE
 from ..programs.troubles import ForfeitError
 from .entrant import BuiltIn, Console, Entrant, ScheduledGame, Ugi

@@ -18,8 +18,8 @@ from ..engine.settings import DEFAULT_SETTINGS, EngineSettings
 from ..players.registry import make_player
 from ..programs.bot import Script, ScriptPlayer
 from ..programs.command import Command
-from ..programs.console import ConsolePlayer
-from ..programs.dialogue import STANDARD_TYPING, Dialogue
+from ..programs.console.dialogue import STANDARD_TYPING, Dialogue
+from ..programs.console.player import ConsolePlayer
 from ..programs.identity import program_digest
 from ..programs.program import GRACE, START_SECONDS, allowance
 from ..programs.ugi import UgiPlayer

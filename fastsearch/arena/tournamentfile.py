@@ -20,8 +20,8 @@ from ..engine.settings import DEFAULT_HASH_MB, EngineSettings
 from ..players.names import PlayerName
 from ..programs.bot import Script
 from ..programs.command import Command
+from ..programs.console.dialogue import KEYS, Dialogue, Question
 from ..programs.containment import MEMORY_MB, Rights
-from ..programs.dialogue import KEYS, Dialogue, Question
 from ..programs.program import GRACE, START_SECONDS
 from ..system.textfile import read_text
 from .entrant import BuiltIn, Conditions, Console, Described, Entrant, Ugi, move_limits

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from ..core.move import Move
 from ..core.position import Position, Side
-from ..programs import evidence
 from ..programs.command import Command
-from ..programs.dialogue import Dialogue, Question, words
+from ..programs.console import evidence
+from ..programs.console.dialogue import Dialogue, Question, words
 from ..programs.terminal import Terminal
 from ..programs.troubles import ForfeitError, LateError
 

@@ -10,7 +10,7 @@ from ..core.move import Move
 from ..core.position import Position, Side
 from ..core.values import Limits
 from ..engine.engine import Engine
-from ..programs.learning import PATIENCE
+from ..programs.console.learning import PATIENCE
 from ..programs.troubles import ForfeitError
 from .conversation import Conversation
 from .partner import COLUMNS, DIAGONAL, FALLING, RISING, ROWS, STRAIGHT, Lines, Plan

@@ -7,7 +7,7 @@ from ..core.errors import quoted
 from ..core.move import Move
 from ..core.position import Position, Side
 from ..core.rules import GRID
-from ..programs import evidence
+from ..programs.console import evidence
 from ..records.screen import Board
 from .conversation import Reply
 from .requirements import Assessment, Status

@@ -8,9 +8,9 @@ from enum import Enum, auto
 from ..core.errors import quoted
 from ..core.move import Move, moves_in
 from ..core.position import Position, Side
-from ..programs import evidence
-from ..programs.dialogue import Dialogue, Question
-from ..programs.guessing import complains
+from ..programs.console import evidence
+from ..programs.console.dialogue import Dialogue, Question
+from ..programs.console.guessing import complains
 from ..programs.troubles import LateError
 from .conversation import Conversation, Reply
 from .partner import DIAGONAL, completed, threats

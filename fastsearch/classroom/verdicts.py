@@ -11,8 +11,8 @@ from itertools import zip_longest
 from ..core.errors import quoted
 from ..core.position import Side
 from ..core.rules import FOUR
-from ..programs.dialogue import Question
-from ..programs.guessing import Topic, guess
+from ..programs.console.dialogue import Question
+from ..programs.console.guessing import Topic, guess
 from .conversation import Reply
 from .partner import COLUMNS, DIAGONAL, ROWS, Lines, completed
 from .printing import announces_move, standard_board

@@ -15,9 +15,9 @@ from fastsearch.arena.checking import check_entrant, entry, learn_dialogue
 from fastsearch.arena.entrant import Conditions, Console, Entrant, ScheduledGame
 from fastsearch.arena.referee import play_game
 from fastsearch.arena.tournamentfile import load_entrant
-from fastsearch.programs import learning, lessons
 from fastsearch.programs.command import Command
-from fastsearch.programs.dialogue import KEYS, Dialogue, Question
+from fastsearch.programs.console import learning, lessons
+from fastsearch.programs.console.dialogue import KEYS, Dialogue, Question
 from fastsearch.programs.terminal import Terminal
 
 CONDITIONS = Conditions(limits=Limits(time=0.5), grace=30)

@@ -8,7 +8,7 @@ from fastsearch import FOUR, FastsearchError, Limits, Position, play_match
 from fastsearch.arena import as_entrant, idle, open_player, referee
 from fastsearch.arena.entrant import Conditions, Console, Entrant, ScheduledGame, Ugi
 from fastsearch.programs.command import Command
-from fastsearch.programs.dialogue import Dialogue, Question
+from fastsearch.programs.console.dialogue import Dialogue, Question
 
 QUESTIONS = (
     Question("Who starts [me/you]?", "you", "me"),

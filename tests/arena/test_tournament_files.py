@@ -7,7 +7,7 @@ from fastsearch import FastsearchError, Limits
 from fastsearch.arena.entrant import BuiltIn, Entrant
 from fastsearch.arena.tournamentfile import load_tournament
 from fastsearch.engine.settings import EngineSettings
-from fastsearch.programs.dialogue import Question
+from fastsearch.programs.console.dialogue import Question
 
 TWO = '\n[[entrant]]\nplayer = "random"\n[[entrant]]\nname = "B"\n'
 PLAYERS = TWO + 'player = "master"\n'

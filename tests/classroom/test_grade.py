@@ -18,7 +18,7 @@ from fastsearch.classroom.trial import Trial
 from fastsearch.classroom.verdicts import Findings
 from fastsearch.core.move import Move
 from fastsearch.core.position import Position, Side
-from fastsearch.programs.dialogue import Question
+from fastsearch.programs.console.dialogue import Question
 from fastsearch.programs.terminal import Terminal
 from fastsearch_cli.main import run
 

@@ -3,18 +3,18 @@
 import re
 from collections.abc import Set
 
-from ..core.errors import FastsearchError, quoted
-from ..core.move import moves_in
-from ..core.position import Position, Side
-from ..core.rules import Rules
-from ..core.values import Limits
+from ...core.errors import FastsearchError, quoted
+from ...core.move import moves_in
+from ...core.position import Position, Side
+from ...core.rules import Rules
+from ...core.values import Limits
+from ..command import Command
+from ..program import Program
+from ..terminal import Terminal
+from ..troubles import ForfeitError, LateError
 from . import evidence
-from .command import Command
 from .dialogue import FROM_BOARD, Dialogue, Question, words
 from .learning import learn
-from .program import Program
-from .terminal import Terminal
-from .troubles import ForfeitError, LateError
 
 _AGAIN = re.compile(r"(play again|another game|new game|rematch).*\s*\Z", re.IGNORECASE)
 _SETTLED = 0.2  # seconds of silence that end the output of a program that is reading

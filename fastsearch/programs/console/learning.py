@@ -10,17 +10,17 @@ from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from functools import reduce
 
-from ..core.position import Side
-from ..core.rules import Rules
-from ..core.values import Limits
-from .command import Command
+from ...core.position import Side
+from ...core.rules import Rules
+from ...core.values import Limits
+from ..command import Command
+from ..identity import program_digest
+from ..terminal import Terminal
+from ..troubles import ForfeitError, LateError
 from .dialogue import Dialogue, Question, words
 from .guessing import Ask, Topic, guess, move_ask
-from .identity import program_digest
 from .lessons import Lesson, lesson_file, recall, remember
 from .rehearsal import Rehearsal, Run, Stage
-from .terminal import Terminal
-from .troubles import ForfeitError, LateError
 
 PATIENCE = 12.0  # seconds for a step at the least, since many programs think for a fixed 5 to 10
 _MOST_RUNS = 48

@@ -6,16 +6,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from ..core.errors import quoted
-from ..core.move import Move, moves_in
-from ..core.position import Position, Side
-from ..core.rules import Rules
-from ..records.screen import boards
+from ...core.errors import quoted
+from ...core.move import Move, moves_in
+from ...core.position import Position, Side
+from ...core.rules import Rules
+from ...records.screen import boards
+from ..terminal import Terminal
+from ..troubles import ForfeitError
 from . import evidence
 from .dialogue import FROM_BOARD, STANDARD_MOVE, Dialogue, Question
 from .guessing import Ask, Topic, after_boards, complains
-from .terminal import Terminal
-from .troubles import ForfeitError
 
 _MOST_QUESTIONS = 12
 _OFFER = 0.1  # seconds in which a program that waits reads a line

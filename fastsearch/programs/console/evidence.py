@@ -4,13 +4,13 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 
-from ..core.errors import FastsearchError, quoted
-from ..core.move import Move, moves_in
-from ..core.position import Position
-from ..core.rules import Rules
-from ..records.screen import Board, boards
+from ...core.errors import FastsearchError, quoted
+from ...core.move import Move, moves_in
+from ...core.position import Position
+from ...core.rules import Rules
+from ...records.screen import Board, boards
+from ..troubles import ForfeitError
 from .dialogue import FROM_BOARD, STANDARD_MOVE
-from .troubles import ForfeitError
 
 _NAMED_CELL = re.compile(
     r"^(?!.*(?:e\.g|example|format|such as|like))(.*?(?:mov|cho|play|select|place|pick|take|put)"

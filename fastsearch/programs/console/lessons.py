@@ -7,8 +7,8 @@ from pathlib import Path
 
 import msgspec
 
-from ..engine.compiler.cache import cache_folder
-from ..system.textfile import write_atomically
+from ...engine.compiler.cache import cache_folder
+from ...system.textfile import write_atomically
 from .dialogue import Dialogue
 
 VERSION = 1

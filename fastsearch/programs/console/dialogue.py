@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from ..core.errors import FastsearchError, quoted
-from ..core.move import Move
-from ..core.position import Side
+from ...core.errors import FastsearchError, quoted
+from ...core.move import Move
+from ...core.position import Side
 
 KEYS = frozenset(("questions", "prompt", "move", "typing"))
 FROM_BOARD = "board"

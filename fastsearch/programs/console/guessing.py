@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
 
-from ..core.rules import Rules
-from ..records.screen import boards
+from ...core.rules import Rules
+from ...records.screen import boards
 
 
 class Topic(Enum):

@@ -1,0 +1,1 @@
+"""Programs that were written for a person at a terminal: talking to them, and learning how."""
