@@ -82,9 +82,15 @@ def last_lines(transcript: str | None) -> list[str]:
 
 @contextmanager
 def live_progress(
-    total: int, results: Path | None, bar: bool = True, resume: str = "The same command"
+    total: int,
+    results: Path | None,
+    bar: bool = True,
+    resume: Callable[[], str] = lambda: "The same command",
 ) -> Iterator[Callable[..., None]]:
-    """A function to call with each game, a note and any new total. It also names forfeits."""
+    """A function to call with each game, a note and any new total. It also names forfeits.
+
+    `resume` says what goes on after Ctrl-C.
+    """
     forfeits, done, advance = 0, 0, None
 
     def show(game: PlayedGame, note: str, total: int = total) -> None:
@@ -101,5 +107,5 @@ def live_progress(
             yield show
     except KeyboardInterrupt:
         if results is not None:
-            print(f"\nStopped. {resume} goes on from {results}.", file=sys.stderr)
+            print(f"\nStopped. {resume()} goes on from {results}.", file=sys.stderr)
         raise

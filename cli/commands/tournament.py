@@ -92,15 +92,21 @@ def tournament(
         raise typer.Exit(_check(event, RunOptions(concurrency, scheduler), as_json))
     page = ResultsPage("tournament", file.stem, event.conditions, html, results)
     requests = Requests(ruling, replay or (), note, page.address)
-    resume = "The same command without --replay" if replay else "The same command"
-    with refereeing.live_progress(0, results, resume=resume) as show, page:
+    resume = "The same command"
+
+    def on_recorded() -> None:
+        nonlocal resume
+        if replay:  # or the games that have been replayed by then would be withdrawn again
+            resume = "The same command without --replay"
+
+    with refereeing.live_progress(0, results, resume=lambda: resume) as show, page:
 
         def on_game(game: PlayedGame, outcome: TournamentResult) -> None:
             page.add(game, outcome)
             show(game, str(game), outcome.games)
 
         options = RunOptions(concurrency, scheduler, results)
-        listener = replace(refereeing.LISTENER, confirm=_confirm)
+        listener = replace(refereeing.LISTENER, confirm=_confirm, on_recorded=on_recorded)
         outcome = run_tournament(event, options, on_game, page.update, listener, requests)
     if as_json:
         print(json.dumps(outcome.as_dict()))

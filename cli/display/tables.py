@@ -22,7 +22,7 @@ def print_table(rows: Sequence[Sequence[str]], left: Collection[int], title: str
     heading, *body = ("  ".join(pad(*cell) for cell in enumerate(row)).rstrip() for row in rows)
     if title:
         print(paint(title, bold=True))
-    rule = ["\u2500" * cell_len(heading)] * is_terminal()
+    rule = ["\u2500" * cell_len(heading)] if is_terminal() else []
     print(paint(heading, bold=True), *rule, *body, sep="\n")
 
 
@@ -32,7 +32,7 @@ def print_standings(
     """Column N of a crosstable holds each entrant's points against the entrant of rank N."""
     rivals = group if crosstable else []
     figures = ["Points", "First", "Second", "Forfeits", "Slowest"]
-    words = [*["Given"] * clocks, "Tie-break"]
+    words = ["Given", "Tie-break"] if clocks else ["Tie-break"]
     rows = [["#", "Entrant", *(str(rival.rank) for rival in rivals), *figures, *words]]
     for standing in group:
         score = standing.score
@@ -46,7 +46,7 @@ def print_standings(
                 *(f"{tally.points:.10g}/{tally.games}" for tally in tallies),
                 str(score.forfeits),
                 f"{score.slowest:.2f} s",
-                *[score.clock] * clocks,
+                *([score.clock] if clocks else []),
                 standing.tie_break or "",
             ]
         )
@@ -58,14 +58,11 @@ def print_match(result: MatchResult) -> None:
     if not is_terminal():
         print(result)
         return
-    clocks = result.scores[0].clock != result.scores[1].clock
-    rows = [
-        ["Player", "Points", "As first", "As second", "Forfeits", "Slowest", *["Given"] * clocks]
-    ]
+    rows = [["Player", "Points", "As first", "As second", "Forfeits", "Slowest", "Given"]]
     for score in result.scores:
         figures = score.total, score.as_first, score.as_second, score.forfeits
-        rows.append(
-            [score.name, *map(str, figures), f"{score.slowest:.3f} s", *[score.clock] * clocks]
-        )
+        rows.append([score.name, *map(str, figures), f"{score.slowest:.3f} s", score.clock])
+    if not result.unequal_clocks:
+        rows = [row[:-1] for row in rows]
     print_table(rows, (0, 1, 2, 3, 6))
     print("", *map(defused, result.conclusion), sep="\n")

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from ..core.errors import FastsearchError
+from ..core.forfeit import ForfeitKind
 from ..core.player import Player
 from ..core.position import Position, as_position
 from ..core.rules import FOUR, Rules
@@ -60,7 +61,7 @@ def play_match(
 
     def log_crash(game: PlayedGame, _: MatchResult) -> None:
         trace = game.transcript or ""
-        if str(game.forfeit).startswith("crash") and trace not in logged and len(logged) < 10:
+        if game.forfeit_kind is ForfeitKind.CRASH and trace not in logged and len(logged) < 10:
             logged.add(trace)
             log(f"Game {game.number}: {game.remark}\n{trace}")
 

@@ -140,7 +140,7 @@ class Entrant:
 
 @dataclass(frozen=True)
 class Conditions:
-    """What all games of an event share. Without a `seed`, one is drawn and reported."""
+    """What all games of an event share. Without a `seed`, a random one is taken and reported."""
 
     rules: Rules = FOUR
     limits: Limits = field(default=Limits(time=1.0))

@@ -18,6 +18,7 @@ from .entrant import BuiltIn, Conditions, Described, Entrant, ScheduledGame
 from .idle import IDLE_PROGRAMS
 from .referee import play_game, preflight
 from .saved import WAY_OUT, SavedEvent
+from .score import clock_of
 
 MAX_GAMES = 10_000_000
 _FINGERPRINT_SECONDS = 30  # between looks at whether a program has changed
@@ -41,12 +42,14 @@ class Listener:
     """Who is told what happens beside the games.
 
     `confirm` gets the checks of a tournament's new entrants and the choice for slow ones, if any
-    has been made. It returns that choice, or raises to call the event off.
+    has been made. It returns that choice, or raises to call the event off. `on_recorded` is called
+    once the results file holds the replays that were asked for.
     """
 
     on_notice: Callable[[str], None] = lambda _: None
     on_checked: Callable[[Sequence[Checked]], None] = lambda _: None
     confirm: Callable[[Sequence[Checked], str | None], str | None] = lambda _, slow: slow
+    on_recorded: Callable[[], None] = lambda: None
 
 
 class Event:
@@ -77,6 +80,12 @@ class Event:
         )
         self.seed: int = self.saved.settings["seed"]
         self.openings = self.shuffled(conditions.openings or [Position(conditions.rules)])
+
+    def clock_of(self, name: str) -> str:
+        """What an entrant is given for a move, or was given before it withdrew."""
+        if entrant := self.entrants.get(name):
+            return clock_of(entrant, self.graces.get(name))
+        return str(self.saved.settings.get("clocks", {}).get(name, ""))
 
     def dice(self, purpose: str) -> random.Random:
         return random.Random(f"{self.seed} {purpose}")
@@ -121,8 +130,7 @@ class Event:
                 yield from collect(tasks.running - 1)
                 continue
             names = game.first.name, game.second.name
-            if self.saved.results and game.number in self.saved.stored:
-                stored = self.saved.results.game(game.number)
+            if stored := self.saved.game(game.number):
                 if (stored.first, stored.second) != names:
                     raise FastsearchError(f"game {game.number} has other players: {WAY_OUT}")
                 yield stored
@@ -166,13 +174,11 @@ def open_event(
         if not tournament:
             plan = {**plan, "entrants": [entrant.name for entrant in entrants]}
         event = Event(entrants, conditions, plan, options, listener or Listener(), stack)
-        if not tournament:
-            if changed := event.saved.changed():
-                raise FastsearchError(
-                    f"{options.results} was begun with other settings (entrant {changed[0]}): its "
-                    f"entry or its program has changed, so {WAY_OUT}"
-                )
-            event.saved.adopt_fingerprints()
+        if not tournament and (changed := event.saved.changed()):
+            raise FastsearchError(
+                f"{options.results} was begun with other settings (entrant {changed[0]}): its "
+                f"entry or its program has changed, so {WAY_OUT}"
+            )
         yield event
         event.saved.require_unchanged(event.entrants)
 

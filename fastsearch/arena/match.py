@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from ..core.position import Position, Side
+from ..players.names import PlayerName
 from ..records.resultsfile import PlayedGame
 from ..system.executor import in_order
 from .entrant import BuiltIn, Conditions, Console, Entrant, ScheduledGame
@@ -73,6 +74,10 @@ class MatchResult:
         return self.sprt.verdict(self.sample) if self.sprt else None
 
     @property
+    def unequal_clocks(self) -> bool:
+        return self.scores[0].clock != self.scores[1].clock
+
+    @property
     def standings(self) -> list[Standing]:
         ahead, behind = sorted(self.scores, key=lambda score: -score.total.points)
         second = 1 if ahead.total.points == behind.total.points else 2
@@ -101,7 +106,7 @@ class MatchResult:
         lines = []
         for score in self.scores:
             forfeits = f", forfeited {score.forfeits}" if score.forfeits else ""
-            clock = f", given {score.clock}" * (self.scores[0].clock != self.scores[1].clock)
+            clock = f", given {score.clock}" if self.unequal_clocks else ""
             lines += [
                 f"{score.name}: {score.total}",
                 f"  as first {score.as_first}, as second {score.as_second}",
@@ -157,10 +162,11 @@ def run_match(
         opponent = replace(opponent, name=f"{opponent.name} (2)")
     both = conditions.admit(player), conditions.admit(opponent)
     learning = not sprt and any(
-        isinstance(each.kind, BuiltIn) and each.kind.player == "engine" for each in both
+        isinstance(each.kind, BuiltIn) and each.kind.player == PlayerName.ENGINE for each in both
     )
     # A console program cannot take an opening, and the engine has its own answer to repeats.
-    vary &= not (conditions.openings or learning or any(isinstance(e.kind, Console) for e in both))
+    if conditions.openings or learning or any(isinstance(each.kind, Console) for each in both):
+        vary = False
     sides = [side] if side else list(Side)
     with open_event(both, conditions, {"event": "match", "side": side}, options, listener) as event:
         scores = Score(player.name, clock_of(both[0])), Score(opponent.name, clock_of(both[1]))
@@ -186,6 +192,7 @@ class _Schedule:
         self.openings = event.openings
         self._event, self._result, self._sides = event, result, sides
         self._vary, self._learning = vary, learning
+        self._fresh: Iterator[Position] | None = None  # once the usual openings are in use
         # By first player and opening: the different games that were played out, with their numbers.
         self._lessons = defaultdict[tuple[str, str], dict[str, tuple[int, Position]]](dict)
 
@@ -198,30 +205,39 @@ class _Schedule:
             lessons.setdefault(game.played or game.moves, (game.number, game.position))
 
     def games(self, count: int) -> Iterator[ScheduledGame | None]:
-        result, names = self._result, list(self._event.entrants)
-        rules, fresh = self.openings[0].rules, None
+        names = list(self._event.entrants)
         for index in range(count):
             pair, turn = divmod(index, len(self._sides))
-            is_checkpoint = not turn and pair > 1 and pair.bit_count() == 1  # 2, 4, 8 ... pairs
-            if is_checkpoint and self._vary and not fresh:
-                yield from self._wait_for(index)
-                if result.repeats.count > _TOLERATED_REPEATS * index:
-                    self.openings = self._event.shuffled(usual_openings(rules))
-                    fresh = random_openings(rules, self._event.dice("more openings"))
-            if fresh and pair >= len(self.openings):
-                self.openings += islice(fresh, 1)
+            if turn == 0:
+                yield from self._vary_openings(pair)
             lap, place = divmod(pair, len(self.openings))
             first, second = names if self._sides[turn] is Side.FIRST else names[::-1]
             game = self._event.schedule(index + 1, first, second, self.openings[place])
             if self._learning and lap:
-                # A long match leaves the latest games out, so that more can be played at once.
-                laps_back = 1 + max(0, lap - _GAMES_IN_TURN) // 4
-                known = game.number - laps_back * len(self._sides) * len(self.openings)
+                known = self._last_known(game.number, lap)
                 yield from self._wait_for(known)
-                lessons = self._lessons[first, str(game.opening)]
-                earlier = [end for number, end in lessons.values() if number <= known]
-                game = replace(game, earlier=tuple(earlier[-_MOST_LEARNED:]))
+                game = replace(game, earlier=self._earlier(game, known))
             yield game
+
+    def _vary_openings(self, pair: int) -> Iterator[None]:
+        """After 2, 4, 8 ... pairs, leave the empty board if too many games were repeats."""
+        played, rules = pair * len(self._sides), self.openings[0].rules
+        if self._vary and not self._fresh and pair > 1 and pair.bit_count() == 1:
+            yield from self._wait_for(played)
+            if self._result.repeats.count > _TOLERATED_REPEATS * played:
+                self.openings = self._event.shuffled(usual_openings(rules))
+                self._fresh = random_openings(rules, self._event.dice("more openings"))
+        if self._fresh and pair >= len(self.openings):
+            self.openings += islice(self._fresh, 1)
+
+    def _last_known(self, number: int, lap: int) -> int:
+        """A long match leaves the latest quarter out, so that more games can be played at once."""
+        laps_back = 1 + max(0, lap - _GAMES_IN_TURN) // 4
+        return number - laps_back * len(self._sides) * len(self.openings)
+
+    def _earlier(self, game: ScheduledGame, known: int) -> tuple[Position, ...]:
+        lessons = self._lessons[game.first.name, str(game.opening)]
+        return tuple(end for number, end in lessons.values() if number <= known)[-_MOST_LEARNED:]
 
     def _wait_for(self, number: int) -> Iterator[None]:
         while self._result.games < number:

@@ -9,7 +9,7 @@ from ..core.errors import FastsearchError, quoted
 from ..core.move import plain
 from ..core.position import Position
 from ..records.record import RESULTS, GameResult
-from ..records.resultsfile import ENTERED, OVERRULED, PlayedGame
+from ..records.resultsfile import PlayedGame, RulingKind
 
 _SPELLINGS: dict[str, GameResult] = {
     **dict.fromkeys(("1-0", "1:0"), "1-0"),
@@ -51,7 +51,7 @@ class Ruling:
         if (position := self.by_hand) is None:
             if stored is None:
                 raise FastsearchError(f"game {self.number} has no result to overrule yet")
-            ruled = replace(stored, result=self._result(first, second), ruling=OVERRULED)
+            ruled = replace(stored, result=self._result(first, second), ruling=RulingKind.OVERRULED)
             return replace(ruled, note=self.note, forfeit=None, forfeit_kind=None, transcript=None)
         result = self._result(first, second) if self.result else RESULTS[position.winner]
         if position.is_over and result != RESULTS[position.winner]:
@@ -65,7 +65,7 @@ class Ruling:
             result=result,
             slowest=(0.0, 0.0),
             played=played if len(position.history) == position.stones else None,
-            ruling=ENTERED,
+            ruling=RulingKind.ENTERED,
             note=self.note,
         )
 
@@ -101,8 +101,10 @@ def to_replay(
                 f"{quoted(text)} is ambiguous, as an entrant and a game: write name:{name} or "
                 f"game:{number}"
             )
-        if not (name or number):
+        if name:
+            names.add(name)
+        elif number:
+            numbers.add(number)
+        else:
             raise FastsearchError(f"{quoted(text)} is neither an entrant nor a game with a result")
-        names |= {name} if name else set()
-        numbers |= {number} if number else set()
     return names, numbers

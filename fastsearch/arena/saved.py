@@ -1,20 +1,19 @@
 """What an event has saved, and whether that is of today's settings, entries and programs."""
 
 import hashlib
-import json
 import os
 import random
 import time
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import asdict
 from typing import Any
 
 from ..core.errors import FastsearchError
-from ..records.resultsfile import Withdrawal
-from .entrant import BuiltIn, Conditions, Entrant
-from .results import ResultsFile, open_results
+from ..records.resultsfile import PlayedGame, Withdrawal, as_stored, entry_key
+from ..records.resultswriter import ResultsWriter, open_results
+from .entrant import Conditions, Entrant
 from .score import clock_of
+from .upgrading import upgrade
 
 WAY_OUT = "move it away to start again, or name another results file"
 _NUMBERS_NAMED = 12
@@ -36,55 +35,69 @@ class SavedEvent:
         stack: ExitStack,
     ) -> None:
         self._entrants, self._notify = {entrant.name: entrant for entrant in entrants}, notify
-        self.entries = _as_stored({each.name: _entry(each) for each in entrants})
+        self.entries = as_stored({each.name: _entry(each) for each in entrants})
         self._code = {each.name: each.fingerprint(models=False) for each in entrants}
         self._fingerprinted = dict.fromkeys(self._entrants, time.monotonic())
-        fixed = _as_stored({**plan, **_settings(conditions)})
+        fixed = as_stored({**plan, **_settings(conditions)})
         self.settings: dict[str, Any] = {
             "seed": random.getrandbits(31),
             **fixed,
             "entrants": list(self._entrants),
-            **{f"entrant {name}": entry for name, entry in self.entries.items()},
+            **{entry_key(name): entry for name, entry in self.entries.items()},
             "clocks": {each.name: clock_of(each) for each in entrants},
         }
-        self.results: ResultsFile | None = None
+        self.results: ResultsWriter | None = None
         if path is not None:
             self.results = stack.enter_context(open_results(path, self.settings))
             self._resume(self.results, fixed, os.fspath(path))
 
-    def _resume(self, results: ResultsFile, fixed: dict[str, Any], name: str) -> None:
+    def _resume(self, results: ResultsWriter, fixed: dict[str, Any], name: str) -> None:
         today, self.settings = self.settings, results.settings
-        if "clock" in fixed and "clock" not in self.settings:  # in version 1 it shows in each entry
-            fixed["clock"] = today["clock"] if self.changed() == list(self._entrants) else None
+        upgraded = upgrade(self.settings, today, list(self._entrants.values()))
+        self.settings |= upgraded.settings
         differing = [key for key, value in fixed.items() if self.settings.get(key) != value]
         if not results.begun:
-            if differing or self.changed() or self.settings.get("entrants") != today["entrants"]:
+            other_entrants = self.changed() or self.settings.get("entrants") != today["entrants"]
+            if differing or other_entrants or upgraded.settings:
                 results.restart(today)
                 self.settings = results.settings
         elif differing:
             raise FastsearchError(
                 f"{name} was begun with other settings ({', '.join(differing)}): {WAY_OUT}"
             )
+        elif upgraded.unrecorded:
+            self._adopt(results, upgraded.unrecorded)
         if not isinstance(self.settings.get("seed"), int):
             raise FastsearchError(f"{name} has lost its seed: {WAY_OUT}")
+
+    def _adopt(self, results: ResultsWriter, names: list[str]) -> None:
+        """Record the fingerprints of `names`, so that later changes are noticed."""
+        self._notify(
+            "An earlier fastsearch began these results, and did not record the code of "
+            f"{', '.join(names)}: its games count as those of today's"
+        )
+        entries = {entry_key(name): self.entries[name] for name in names}
+        results.withdraw(Withdrawal([], "fingerprints are recorded", entries))
 
     @property
     def stored(self) -> Collection[int]:
         """The numbers of the games that stand from earlier runs, or by a ruling."""
         return self.results.offsets.keys() if self.results else ()
 
+    def game(self, number: int) -> PlayedGame | None:
+        """The game of that number, if it is `stored`."""
+        return self.results.game(number) if self.results and number in self.stored else None
+
     def changed(self) -> list[str]:
         """The entrants whose entry or program is not the one in the results file."""
+        stored = self.settings
         return [
-            name
-            for name, entrant in self._entrants.items()
-            if (stored := self.settings.get(f"entrant {name}")) != self.entries[name]
-            and not _is_entry_of(stored, entrant)
+            name for name, entry in self.entries.items() if stored.get(entry_key(name)) != entry
         ]
 
     def amend(self, note: str, games: Collection[int] = (), **settings: Any) -> None:
         """Withdraw `games`, naming them and any ruling that goes too, and note new `settings`."""
-        settings = {k: v for k, v in _as_stored(settings).items() if self.settings.get(k) != v}
+        settings = {k: v for k, v in as_stored(settings).items() if self.settings.get(k) != v}
         self.settings |= settings
         if not (self.results and (games or settings)):
             return
@@ -93,28 +106,14 @@ class SavedEvent:
         self.results.withdraw(Withdrawal(numbers, note, settings))
         self.settings = self.results.settings
         if numbers:
-            named = [*map(str, numbers[:_NUMBERS_NAMED]), *["..."] * (len(games) > _NUMBERS_NAMED)]
-            self._notify(f"Games withdrawn: {len(games)} ({note}): {', '.join(named)}")
+            named = ", ".join(map(str, numbers[:_NUMBERS_NAMED]))
+            if len(numbers) > _NUMBERS_NAMED:
+                named += ", ..."
+            self._notify(f"Games withdrawn: {len(games)} ({note}): {named}")
         for game in ruled:
             self._notify(
                 f"The ruling on game {game.number} is withdrawn with it: {game}, {game.remark}"
             )
-
-    def adopt_fingerprints(self) -> None:
-        """Files of versions 1 and 2 have none: later changes of a program are noticed from now."""
-        changed = self.changed()
-        if names := [
-            name
-            for name, entrant in self._entrants.items()
-            if name not in changed and "fingerprint" not in self.settings[f"entrant {name}"]
-            if not isinstance(entrant.kind, BuiltIn) or entrant.kind.player == "engine"
-        ]:
-            self._notify(
-                f"An earlier fastsearch began these results, and did not record the code of "
-                f"{', '.join(names)}: its games count as those of today's"
-            )
-            entries = {f"entrant {name}": self.entries[name] for name in names}
-            self.amend("fingerprints are recorded", (), **entries)
 
     def require_unchanged(self, names: Iterable[str], older_than: float = 0) -> None:
         """Stop before the games of two versions of a program become one score."""
@@ -128,10 +127,6 @@ class SavedEvent:
                 self._fingerprinted[name] = time.monotonic()
 
 
-def _as_stored(settings: Mapping[str, object]) -> dict[str, Any]:
-    return dict(json.loads(json.dumps(settings, default=asdict)))
-
-
 def _settings(conditions: Conditions) -> dict[str, object]:
     openings = "\n".join(map(str, conditions.openings)).encode()
     return {
@@ -143,11 +138,3 @@ def _settings(conditions: Conditions) -> dict[str, object]:
 
 def _entry(entrant: Entrant) -> dict[str, object]:
     return {"limits": entrant.limits, "grace": entrant.grace, "fingerprint": entrant.fingerprint()}
-
-
-def _is_entry_of(stored: Any, entrant: Entrant) -> bool:
-    """Whether an entry of version 1 or 2 fits. Then the book was off unless asked for."""
-    entry = _as_stored(entrant.settings())
-    if isinstance(entrant.kind, BuiltIn) and entrant.kind.settings.book:
-        return stored in (entry, entry | {"player": entry["player"] | {"book": True}})
-    return bool(stored == entry)

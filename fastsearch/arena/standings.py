@@ -2,11 +2,19 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 from itertools import groupby
 
 from .score import Score
 
-TIE_BREAKS = ("head to head", "faster wins", "longer defences", "lots")
+
+class TieBreak(StrEnum):
+    """In the order in which they apply."""
+
+    HEAD_TO_HEAD = "head to head"
+    FASTER_WINS = "faster wins"
+    LONGER_DEFENCES = "longer defences"
+    LOTS = "lots"
 
 
 @dataclass(frozen=True)
@@ -15,7 +23,7 @@ class Standing:
 
     rank: int
     score: Score
-    tie_break: str | None
+    tie_break: TieBreak | None
 
 
 def rank(scores: Iterable[Score], lots: Mapping[str, float]) -> list[Standing]:
@@ -38,7 +46,7 @@ def rank(scores: Iterable[Score], lots: Mapping[str, float]) -> list[Standing]:
         }
         level.sort(key=lambda score: keys[score.name])
         for score, below in zip(level, [*level[1:], level[-1]], strict=True):
-            steps = zip(TIE_BREAKS, keys[score.name], keys[below.name], strict=True)
+            steps = zip(TieBreak, keys[score.name], keys[below.name], strict=True)
             decider = next((name for name, own, other in steps if own != other), None)
             standings.append(Standing(len(standings) + 1, score, decider))
     return standings

@@ -4,18 +4,19 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain
 
 from ..core.errors import FastsearchError, quoted
 from ..records.resultsfile import PlayedGame
 from .checking import Checked, check_entrant
-from .draw import Meeting, RoundDraw, places, round_ends, round_of
-from .entrant import Conditions, Entrant
+from .entrant import Conditions, Entrant, ScheduledGame
 from .event import Event, Listener, RunOptions, check_games, open_event
 from .match import JSON_VERSION
 from .roster import ALLOW, FORFEIT, Requests, update_roster
 from .rulings import Ruling
-from .score import Score, clock_of
+from .schedule import Meeting, RoundSchedule, places, round_ends, round_of
+from .score import Score
 from .standings import Standing, rank
 
 ROUND_ROBIN, CLASSROOM = "round-robin", "classroom"
@@ -172,8 +173,10 @@ def run_tournament(
         result = TournamentResult(
             tournament.format, event.seed, ends[-1], roster.withdrawn, roster.page
         )
-        first_draw = RoundDraw(roster.entrants, roster.joined, in_groups, event.dice("round 1"))
-        last = ends[-1] + games * first_draw.late_meetings
+        first_round = RoundSchedule(
+            roster.entrants, roster.joined, in_groups, event.dice("round 1")
+        )
+        last = ends[-1] + games * first_round.late_meetings
         if requests.ruling and not 1 <= requests.ruling.number <= last:
             raise FastsearchError(
                 f"there is no game {requests.ruling.number}: they run from 1 to {last}"
@@ -182,7 +185,7 @@ def run_tournament(
         names, joined = roster.entrants, roster.joined
         while names and not result.champion:
             dice = event.dice(f"round {len(result.rounds) + 1}")
-            rounds.play(RoundDraw(names, joined, in_groups, dice))
+            rounds.play(RoundSchedule(names, joined, in_groups, dice))
             advancing = result.rounds[-1].advancing
             names, joined = [name for name in [*names, *joined] if name in advancing], []
         if not result.champion:
@@ -204,63 +207,67 @@ class _Rounds:
     on_game: Callable[[PlayedGame, TournamentResult], None]
     on_wait: Callable[[TournamentResult], None]
 
-    def play(self, draw: RoundDraw) -> None:
-        event, number = self.event, len(self.result.rounds) + 1
-
-        def meetings() -> Iterator[Meeting]:
-            return draw.meetings(self.games, self.ends[number - 1], self.ends[-1])
-
+    def play(self, schedule: RoundSchedule) -> None:
+        number = len(self.result.rounds) + 1
+        # After withdrawals a round may be the final, and the later ones then fall away.
+        last = len(self.ends) - 1 if len(schedule.groups) == 1 else number
+        meetings = partial(schedule.meetings, self.games, self.ends[number - 1], self.ends[-1])
         # What is stored comes first, so that the standings are whole before anything is played.
         stored = [game for meeting in meetings() if (game := self._recall(meeting))]
-        kept, final = {game.number for game in stored}, len(draw.groups) == 1
-        rounds = range(number, len(self.ends) if final else number + 1)
-        stale = [
-            n for n in event.saved.stored if round_of(n, self.ends) in rounds and n not in kept
-        ]
-        event.saved.amend(_OTHER_PLAYERS, stale)
+        kept = {game.number for game in stored}
+        self._withdraw_all_but(kept, range(number, last + 1))
 
         def missing() -> Iterator[Meeting]:
-            return (
-                m for m in meetings() if m[0] not in kept and event.entrants.keys() >= {*m[1:3]}
-            )
+            return (each for each in meetings() if each.number not in kept and self._can_meet(each))
 
-        players = {name for game in stored for name in (game.first, game.second)}
-        scores = {name: Score(name, self._clock(name)) for name in {*event.entrants, *players}}
-        groups = [[scores[name] for name in group if name in scores] for group in draw.groups]
+        scores = self._blank_scores(stored)
+        groups = [[scores[name] for name in group if name in scores] for group in schedule.groups]
         count = len(stored) + sum(1 for _ in missing())
-        self.result.games += count - (self.ends[rounds[-1]] - self.ends[number - 1])
-        self.result.rounds.append(Round(groups, draw.lots, count))
-        scheduled = (
-            event.schedule(n, first, second, event.openings[opening % len(event.openings)])
-            for n, first, second, opening in missing()
-        )
-        for game in chain(stored, event.play(scheduled, lambda: self.on_wait(self.result))):
+        self.result.games += count - (self.ends[last] - self.ends[number - 1])
+        self.result.rounds.append(Round(groups, schedule.lots, count))
+        played = self.event.play(map(self._scheduled, missing()), lambda: self.on_wait(self.result))
+        for game in chain(stored, played):
             scores[game.first].add(game)
             scores[game.second].add(game)
             self.on_game(game, self.result)
 
-    def _clock(self, name: str) -> str:
-        if entrant := self.event.entrants.get(name):
-            return clock_of(entrant, self.event.graces.get(name))
-        return str(self.event.saved.settings.get("clocks", {}).get(name, ""))
+    def _withdraw_all_but(self, kept: set[int], rounds: range) -> None:
+        saved = self.event.saved
+        stale = [n for n in saved.stored if round_of(n, self.ends) in rounds and n not in kept]
+        saved.amend(_OTHER_PLAYERS, stale)
+
+    def _can_meet(self, meeting: Meeting) -> bool:
+        return meeting.first in self.event.entrants and meeting.second in self.event.entrants
+
+    def _blank_scores(self, stored: list[PlayedGame]) -> dict[str, Score]:
+        """One who has withdrawn keeps a score in the rounds that they have played."""
+        names = {name for game in stored for name in (game.first, game.second)}
+        return {n: Score(n, self.event.clock_of(n)) for n in names | self.event.entrants.keys()}
+
+    def _scheduled(self, meeting: Meeting) -> ScheduledGame:
+        opening = self.event.openings[meeting.opening % len(self.event.openings)]
+        return self.event.schedule(meeting.number, meeting.first, meeting.second, opening)
 
     def _recall(self, meeting: Meeting) -> PlayedGame | None:
         """The game as the results file has it, or as the ruling makes it."""
-        (number, first, second, _), event, results = meeting, self.event, self.event.saved.results
-        game = results.game(number) if results and number in event.saved.stored else None
-        if game and (game.first, game.second) != (first, second):
+        game = self.event.saved.game(meeting.number)
+        if game and (game.first, game.second) != (meeting.first, meeting.second):
             game = None
-        if not (self.ruling and self.ruling.number == number):
-            return game
-        if not (game or event.entrants.keys() >= {first, second}):
-            raise FastsearchError(f"game {number} is of an entrant who has withdrawn")
-        ruled, self.ruling = self.ruling.apply(first, second, game), None
-        if results and ruled != game:
-            if not game and number in event.saved.stored:
-                event.saved.amend(_OTHER_PLAYERS, [number])
+        if self.ruling and self.ruling.number == meeting.number:
+            game, self.ruling = self._rule(self.ruling, meeting, game), None
+        return game
+
+    def _rule(self, ruling: Ruling, meeting: Meeting, game: PlayedGame | None) -> PlayedGame:
+        saved, notify = self.event.saved, self.event.listener.on_notice
+        if not (game or self._can_meet(meeting)):
+            raise FastsearchError(f"game {meeting.number} is of an entrant who has withdrawn")
+        ruled = ruling.apply(meeting.first, meeting.second, game)
+        if saved.results and ruled != game:
+            if game is None and meeting.number in saved.stored:
+                saved.amend(_OTHER_PLAYERS, [meeting.number])
             if game and game.ruling:
-                event.listener.on_notice(f"An earlier ruling is replaced: {game}, {game.remark}")
-            results.save(ruled)
-        ruled = results.game(number) if results else ruled
-        event.listener.on_notice(f"Game {number}: {ruled}, {ruled.remark}")
+                notify(f"An earlier ruling is replaced: {game}, {game.remark}")
+            saved.results.save(ruled)
+        ruled = saved.game(meeting.number) or ruled  # which knows what it replaces
+        notify(f"Game {meeting.number}: {ruled}, {ruled.remark}")
         return ruled

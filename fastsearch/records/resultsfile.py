@@ -6,9 +6,10 @@ The last line for a game is the one that stands, unless a later line withdraws i
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
+from enum import StrEnum
 from functools import reduce
 from typing import Any, BinaryIO
 
@@ -20,8 +21,12 @@ from .record import RESULTS, GameResult
 
 FORMAT, VERSION = "fastsearch-results", 3
 MAX_LINE_BYTES = 200_000_000  # room to withdraw every game of the longest event
-OVERRULED, ENTERED = "overruled", "entered"
 _POINTS = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
+
+
+class RulingKind(StrEnum):
+    OVERRULED = "overruled"  # the moves stay, and the result is new
+    ENTERED = "entered"  # the game was played by hand
 
 
 @dataclass(frozen=True)
@@ -29,8 +34,8 @@ class PlayedGame:
     """`moves` is the last position, opening included, and `played` the moves after the opening.
 
     `slowest` holds each side's longest think in seconds. A game lost by `forfeit` has the loser's
-    `transcript`. A person's `ruling` comes with a `note`, and `replaces` the referee's game, if
-    there was one: the reader finds that among the earlier lines.
+    `transcript`. A person's `ruling` comes with a `note`, and `replaces` the game as it stood
+    before, if it had a result: the reader finds that among the earlier lines.
     """
 
     number: int
@@ -45,7 +50,7 @@ class PlayedGame:
     forfeit: str | None = None
     transcript: str | None = None
     played: str | None = None
-    ruling: str | None = None
+    ruling: RulingKind | None = None
     note: str | None = None
     forfeit_kind: ForfeitKind | None = None  # not in files from before 0.2.0
     replaces: "PlayedGame | None" = field(default=None, compare=False)
@@ -69,12 +74,30 @@ class PlayedGame:
         return self.position.is_over and RESULTS[self.position.winner] == self.result
 
     @property
-    def remark(self) -> str:
+    def earlier(self) -> list["PlayedGame"]:
+        """What the rulings on this game have replaced, the latest first."""
+        games, game = [], self.replaces
+        while game:
+            games.append(game)
+            game = game.replaces
+        return games
+
+    @property
+    def by_hand(self) -> bool:
+        """Whether it was entered by hand, even if its result was then overruled."""
+        return any(game.ruling is RulingKind.ENTERED for game in (self, *self.earlier))
+
+    @property
+    def cause(self) -> str:
         """Why the result is not the plain one of a refereed game, if it is not."""
         if self.ruling:
-            was = f" (was {self.replaces.result})" if self.replaces else ""
-            return self.ruling + (f": {self.note}" if self.note else "") + was
+            return f"{self.ruling}: {self.note}" if self.note else str(self.ruling)
         return f"{self.loser} forfeits: {self.forfeit}" if self.forfeit else ""
+
+    @property
+    def remark(self) -> str:
+        """The `cause`, with the result that a ruling has replaced."""
+        return f"{self.cause} (was {self.replaces.result})" if self.replaces else self.cause
 
     @property
     def loser(self) -> str | None:
@@ -99,6 +122,16 @@ class Withdrawal:
     settings: dict[str, Any] = field(default_factory=dict)
 
 
+def entry_key(name: str) -> str:
+    """The key under which the settings describe an entrant."""
+    return f"entrant {name}"
+
+
+def as_stored(settings: Mapping[str, object]) -> dict[str, Any]:
+    """`settings` as they would be read back, so that they compare with those of a file."""
+    return dict(json.loads(json.dumps(settings, default=asdict)))
+
+
 def is_results(data: bytes) -> bool:
     """Whether a file that starts with `data` holds results."""
     return bool(re.match(rb'(\xef\xbb\xbf)?\{\s*"format":\s*"%s"' % FORMAT.encode(), data))
@@ -115,15 +148,16 @@ class ResultsReader:
         self.torn: int | None = None
         self.offsets: dict[int, int] = {}
         self.withdrawn: set[int] = set()
-        self._refereed: dict[int, int] = {}  # the offsets of games that a ruling has replaced
+        self._replaced: dict[int, list[int]] = {}  # the offsets of what rulings have replaced
         self.settings = self._header()
         self._body = file.tell()
         for offset, record in self._scan():
             self._note(offset, record)
 
     def game(self, number: int) -> PlayedGame:
-        game, earlier = self._game_at(self.offsets[number]), self._refereed.get(number)
-        return replace(game, replaces=self._game_at(earlier)) if earlier else game
+        offsets = [*self._replaced.get(number, ()), self.offsets[number]]
+        versions = map(self._game_at, offsets)
+        return reduce(lambda earlier, later: replace(later, replaces=earlier), versions)
 
     def games(self) -> Iterator[PlayedGame]:
         return map(self.game, sorted(self.offsets))
@@ -140,14 +174,16 @@ class ResultsReader:
     def _note(self, offset: int, record: PlayedGame | Withdrawal) -> None:
         if isinstance(record, PlayedGame):
             if record.ruling and record.number in self.offsets:
-                self._refereed.setdefault(record.number, self.offsets[record.number])
+                self._replaced.setdefault(record.number, []).append(self.offsets[record.number])
+            else:
+                self._replaced.pop(record.number, None)
             self.offsets[record.number] = offset
         else:
             self.settings |= record.settings
             self.withdrawn.update(record.games)
             for number in record.games:
                 self.offsets.pop(number, None)
-                self._refereed.pop(number, None)
+                self._replaced.pop(number, None)
 
     def _header(self) -> dict[str, Any]:
         self._file.seek(0)

@@ -192,6 +192,39 @@ def test_one_choice_covers_all_slow_programs_and_shows_with_the_results(cup, mon
     assert (set(graces.values()), len(questions)) == ({30}, 1)
 
 
+def test_a_game_entered_by_hand_and_then_overruled_keeps_its_history(cup):
+    write_cup("ab")
+    cup()
+    refereed = games()[1].result
+    entered = "0-1" if refereed == "1-0" else "1-0"
+    cup("--enter", "1", "--result", entered)
+    cup("--overrule", "1", "--result", "draw", "--note", "why")
+    assert games()[1].remark == f"overruled: why (was {entered})"
+    assert [game.result for game in games()[1].earlier] == [entered, refereed]
+    assert "Games withdrawn: 1 (a replay of a was asked for): 2" in cup("--replay", "a")[1]
+
+
+@pytest.mark.parametrize(
+    ("stage", "advice", "options"),
+    [
+        ((roster, "check_entrant"), "The same command goes on", ["--replay", "a"]),
+        ((event, "play_game"), "The same command without --replay goes on", []),
+    ],
+)
+def test_the_advice_after_ctrl_c_finishes_a_replay(cup, monkeypatch, stage, advice, options):
+    def ctrl_c(*_):
+        raise KeyboardInterrupt
+
+    write_cup("ab")
+    cup()
+    with monkeypatch.context() as patch:
+        patch.setattr(*stage, ctrl_c)
+        assert advice in cup("--replay", "a", code=130)[1]
+    cup(*options)
+    with read_results("cup.results.jsonl") as results:
+        assert [line.number for line in results.history() if hasattr(line, "number")] == [1, 2] * 2
+
+
 def test_the_files_of_version_2_go_on(cup, capsys):
     shutil.copytree(RELEASED, ".", dirs_exist_ok=True)
     before = games()

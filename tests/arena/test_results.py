@@ -5,8 +5,8 @@ import pytest
 
 from fastsearch import THREE, FastsearchError, play_match
 from fastsearch.arena import event
-from fastsearch.arena.results import open_results
 from fastsearch.records.gamefile import load_game
+from fastsearch.records.resultswriter import open_results
 from fastsearch_cli.main import run
 
 

@@ -87,6 +87,6 @@ def test_a_classroom_of_any_size_finds_a_champion(count):
     assert left == [result.champion]
 
 
-def test_the_seed_decides_the_draw_and_the_games():
+def test_the_seed_decides_the_groups_and_the_games():
     games = [[(g.first, g.moves) for g in run(9, "classroom", seed)[1]] for seed in (1, 1, 2)]
     assert games[0] == games[1] != games[2]

@@ -8,12 +8,19 @@ import random
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import combinations, count
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
 GROUP = 3
-Meeting = tuple[int, str, str, int]
-"""A game's number, its first and second player, and the number of its opening."""
+
+
+class Meeting(NamedTuple):
+    """A game's place in the schedule. `opening` counts through the event's openings."""
+
+    number: int
+    first: str
+    second: str
+    opening: int
 
 
 def form_groups(entrants: Sequence[T]) -> list[Sequence[T]]:
@@ -42,15 +49,15 @@ def round_of(number: int, ends: Sequence[int]) -> int:
     return bisect_left(ends, number) if number <= ends[-1] else 1
 
 
-class RoundDraw:
+class RoundSchedule:
     """The `groups` of one round, and the `lots` that part entrants when nothing else does."""
 
     def __init__(
         self, names: Sequence[str], joined: Sequence[str], in_groups: bool, dice: random.Random
     ) -> None:
         self.lots = {name: dice.random() for name in names}
-        self._drawn = form_groups(dice.sample(names, len(names))) if in_groups else [names]
-        self.groups = [list(group) for group in self._drawn]
+        self._first_groups = form_groups(dice.sample(names, len(names))) if in_groups else [names]
+        self.groups = [list(group) for group in self._first_groups]
         self._late: list[tuple[str, list[str]]] = []
         for name in joined:
             smallest = min(reversed(self.groups), key=len)
@@ -62,11 +69,16 @@ class RoundDraw:
     def meetings(self, games: int, after: int, late_after: int) -> Iterator[Meeting]:
         """`games` for each two of a group, numbered on from `after` and from `late_after`."""
         openings = range(games // 2)
-        drawn = ((n, *two) for n in openings for g in self._drawn for two in combinations(g, 2))
+        early = (
+            (n, one, other)
+            for n in openings
+            for group in self._first_groups
+            for one, other in combinations(group, 2)
+        )
         late = (
             (n, name, rival) for name, rivals in self._late for n in openings for rival in rivals
         )
-        for numbers, pairs in (count(after + 1), drawn), (count(late_after + 1), late):
+        for numbers, pairs in (count(after + 1), early), (count(late_after + 1), late):
             for opening, one, other in pairs:
-                yield next(numbers), one, other, opening
-                yield next(numbers), other, one, opening
+                yield Meeting(next(numbers), one, other, opening)
+                yield Meeting(next(numbers), other, one, opening)

@@ -1,4 +1,4 @@
-"""Writing the results file of a running event. `records.resultsfile` has its format.
+"""Writing the results file of a running event. `resultsfile` has its format.
 
 Lines are only ever appended, so the worst that a crash leaves is half a last line.
 """
@@ -11,18 +11,18 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from ..core.errors import FastsearchError, blame
-from ..records.resultsfile import FORMAT, VERSION, PlayedGame, ResultsReader, Withdrawal
 from ..system.interrupts import ctrl_c_deferred
 from ..system.outputs import reserved
+from .resultsfile import FORMAT, VERSION, PlayedGame, ResultsReader, Withdrawal
 
 _SIGNATURE = json.dumps({"format": FORMAT})[:-1].encode()
 _CHUNK = 1 << 20
 
 
-class ResultsFile(ResultsReader):
+class ResultsWriter(ResultsReader):
     """`offsets` holds the games from before it was opened, and those ruled on since."""
 
     def __init__(self, path: Path) -> None:
@@ -36,10 +36,10 @@ class ResultsFile(ResultsReader):
         line = self._file.readline(_CHUNK)
         whole = b"\n" in line or b"\r" in line or len(line) == _CHUNK
         if not whole and _SIGNATURE.startswith(line[: len(_SIGNATURE)]):
-            return self.restart(settings)
-        super().__init__(self._file)
-        self.begun = bool(self.offsets or self.withdrawn)
-        return None
+            self.restart(settings)
+        else:
+            super().__init__(self._file)
+            self.begun = bool(self.offsets or self.withdrawn)
 
     def restart(self, settings: Mapping[str, Any]) -> None:
         """Give new settings to a file that has no games."""
@@ -78,18 +78,21 @@ class ResultsFile(ResultsReader):
             self._file.seek(ours.seek(0))
             while chunk := self._file.read(_CHUNK):
                 if chunk != ours.read(len(chunk)):
-                    handle, name = tempfile.mkstemp(
-                        ".jsonl", f"{self.path.stem}-", self.path.parent
-                    )
-                    with open(handle, "wb") as rescue:
-                        ours.seek(0)
-                        shutil.copyfileobj(ours, rescue)
+                    name = self._rescue(ours)
                     raise FastsearchError(
                         f"{self.path} was replaced during the run: every game is now in {name}. "
                         "Give it the old name, and the same command goes on"
                     )
             shutil.copyfileobj(ours, self._file)
             self._file.flush()
+
+    def _rescue(self, ours: BinaryIO) -> str:
+        """Copy a file that has lost its name to a new one beside it, and give that."""
+        handle, name = tempfile.mkstemp(".jsonl", f"{self.path.stem}-", self.path.parent)
+        with open(handle, "wb") as rescue:
+            ours.seek(0)
+            shutil.copyfileobj(ours, rescue)
+        return name
 
     def _append(self, record: Mapping[str, Any]) -> int:
         """Write a line, and give its offset."""
@@ -120,12 +123,12 @@ class ResultsFile(ResultsReader):
 @contextmanager
 def open_results(
     name: str | os.PathLike[str], settings: Mapping[str, Any]
-) -> Iterator[ResultsFile]:
+) -> Iterator[ResultsWriter]:
     """Go on with the file, or start one with `settings`, and lock a second referee out."""
     path = Path(os.path.abspath(os.path.expanduser(name)))
     if path.exists() and not path.is_file():
         raise FastsearchError(f"{name} is not a plain file, so it cannot hold results")
-    with closing(ResultsFile(path)) as results, reserved(name, "referee"):
+    with closing(ResultsWriter(path)) as results, reserved(name, "referee"):
         with blame(os.fspath(name)):
             results.read(settings)
         try:
