@@ -76,6 +76,7 @@ __all__ = [
     "verify",
     "write_dataset",
 ]  # fmt: skip
+_TEN_SECONDS = Limits(time=10)
 _HOMES = {
     "Engine": ".engine.engine",
     "Explanation": ".coach.explain",
@@ -100,17 +101,18 @@ def solve(
     limits: Limits | None = None,
     *,
     weak: bool = False,
-    rules: Rules | None = None,
+    rules: Rules | str | None = None,
 ) -> Solution:
     """The proven value of a position, or an unknown one once `limits` (10 s by default) run out.
 
     `weak` stops at the first proof, which need not be the fastest win. It uses the opening book,
     as the command does. `rules` are those of a position given as text.
     """
-    from .engine.engine import Engine
+    from .engine.spares import spare_engine
 
     position = as_position(position, rules)
-    return Engine(position.rules).solve(position, limits or Limits(time=10), weak=weak)
+    with spare_engine(position.rules) as engine:
+        return engine.solve(position, limits or _TEN_SECONDS, weak=weak)
 
 
 if not TYPE_CHECKING:  # or a type checker would accept any misspelt name

@@ -1,5 +1,6 @@
 import doctest
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -47,3 +48,44 @@ def test_a_game_is_saved_loaded_reviewed_and_explained(tmp_path, engine):
 def test_a_win_of_unknown_length_does_not_read_as_a_draw():
     results = fastsearch.Result.WIN, fastsearch.Result.LOSS, fastsearch.Result.DRAW
     assert [str(fastsearch.Value(result)) for result in results] == ["win", "loss", "draw"]
+
+
+def test_solve_repeats_itself_on_any_thread():
+    def answer(game):
+        found = solve(Position.parse(*game), Limits(nodes=10**6))
+        return found.value, found.best, found.nodes
+
+    games = [("e5 d5 e4 e3", "four"), ("b2 a1", "three"), ("d6 c6 d4 d5 e4 f4 b4", "four")]
+    expected = list(map(answer, games))
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(answer, games * 10)) == expected * 10
+
+
+def test_rules_may_be_text_wherever_they_are_taken(tmp_path):
+    position, file = Position.parse("b2 a1", THREE), tmp_path / "game.txt"
+    assert Position("three").play("b2").play("a1") == Position.parse("b2 a1", " Three") == position
+    assert Engine("4x4:3d", hash_mb=1).rules == THREE
+    assert fastsearch.Move.parse("d4", "three") == 27
+    assert solve("b2 a1", rules="three").value == solve(position).value
+    assert fastsearch.explain("b2 a1", time=600, rules="three").value == solve(position).value
+    assert len(fastsearch.review_game("b2 a1", time=600, rules="three")) == 2
+    assert fastsearch.prove("b2 a1", tmp_path / "a.proof", rules="three").position == position
+    fastsearch.save_game(file, "b2 a1", rules="three")
+    assert fastsearch.load_game(file, "three").position == position
+    assert fastsearch.play_match("random", "random", openings=["b2"], rules="three").games == 2
+    planes = fastsearch.to_planes(["b2 a1"], "three")
+    assert fastsearch.from_planes(planes, "three") == [position]
+    assert fastsearch.label_planes(planes, "three").shape == (1, 4, 4)
+    assert fastsearch.make_dataset(2, "three", seed=1).rules == THREE
+
+
+@pytest.mark.parametrize("rules", ["thre", 3, b"three"])
+def test_other_rules_are_refused(rules):
+    for call in (
+        Engine,
+        Position,
+        partial(Position.parse, "-"),
+        partial(fastsearch.Move.parse, "a1"),
+    ):
+        with pytest.raises(fastsearch.FastsearchError, match="rules"):
+            call(rules)

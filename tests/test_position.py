@@ -1,4 +1,8 @@
+import pickle
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from fastsearch.core.errors import (
     GameOverError,
@@ -9,6 +13,7 @@ from fastsearch.core.errors import (
 from fastsearch.core.move import moves_in
 from fastsearch.core.position import Position, Side
 from fastsearch.core.rules import FOUR, THREE, Rules
+from tests import naive
 
 
 def test_play_leaves_the_old_position_and_undo_returns_to_it():
@@ -80,3 +85,44 @@ def test_symmetries_move_the_history_with_the_stones():
 )
 def test_the_spellings_of_ugi_and_a_note(text):
     assert Position.parse(text) == Position.parse("e5 d5")
+
+
+@pytest.mark.parametrize(("k", "diagonals"), naive.VARIANTS)
+@settings(max_examples=15)
+@given(data=st.data())
+def test_play_and_undo_agree_with_a_naive_board(k, diagonals, data):
+    rules = Rules(data.draw(st.integers(3, 8)), data.draw(st.integers(3, 8)), k, diagonals)
+    order, lines = data.draw(st.permutations(moves_in(rules.board))), naive.lines(rules)
+    position = Position(rules)
+    for played, move in enumerate(order, 1):
+        assert position.legal_moves() == sorted(order[played - 1 :])
+        before, position = position, position.play(move)
+        stones = set(order[:played][::-2])
+        won = {cell for line in lines if stones.issuperset(line) for cell in line}
+        for each in (
+            position,
+            Position(rules, position.x, position.o),
+            pickle.loads(pickle.dumps(position)),
+        ):
+            assert (each, naive.cells(each.winning_line)) == (position, won)
+            assert each.is_over == (bool(won) or played == len(order))
+        undone = position.undo()
+        assert (undone, undone.empty, undone.is_over) == (before, before.empty, False)
+        if position.is_over:
+            break
+
+
+def test_a_history_must_end_with_the_winning_move():
+    won = Position.parse("h8 b1 a1 b2 a2 c5 a3 d7 a4")
+    history = list(won.history)
+    history[0], history[-1] = history[-1], history[0]
+    with pytest.raises(PositionError, match="play went on"):
+        Position(FOUR, won.x, won.o, history)
+
+
+def test_a_position_cannot_be_changed_and_its_repr_makes_it_again():
+    position = Position.parse("b2 a1", THREE)
+    for name in "x", "o", "rules", "history", "is_over", "anything":
+        with pytest.raises(AttributeError):
+            setattr(position, name, 0)
+    assert eval(repr(position)) == position

@@ -11,7 +11,7 @@ from ..core.errors import FastsearchError
 from ..core.forfeit import ForfeitKind
 from ..core.player import Player
 from ..core.position import Position, as_position
-from ..core.rules import FOUR, Rules
+from ..core.rules import FOUR, Rules, as_rules
 from ..core.values import Limits
 from ..players.names import PlayerName
 from ..programs.bot import Script
@@ -38,7 +38,7 @@ def play_match(
     depth: int | None = None,
     nodes: int | None = None,
     openings: Iterable[Position | str] | str | os.PathLike[str] = (),
-    rules: Rules = FOUR,
+    rules: Rules | str = FOUR,
     seed: int | None = None,
     grace: float = GRACE,
     results: str | os.PathLike[str] | None = None,
@@ -51,6 +51,7 @@ def play_match(
     reason for any forfeit; if it holds games already, the match goes on from them. The traceback
     of a bot that raises is logged, which shows it on standard error unless logging is set up.
     """
+    rules = as_rules(rules)
     log = logging.getLogger("fastsearch").warning
     if isinstance(openings, str | os.PathLike):
         openings = load_openings(openings, rules, log)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from .errors import MalformedMoveError, quoted, whole_number
-from .rules import FOUR, GRID, Rules
+from .rules import FOUR, GRID, Rules, as_rules
 
 _LETTER_DIGIT = re.compile(r"([a-z]) ?([0-9]{1,6})")
 _ROW_COLUMN = re.compile(r"\(? ?([0-9]{1,6}) ?[, ] ?([0-9]{1,6}) ?\)?")
@@ -34,8 +34,11 @@ class Move(int):
         return _MOVES[GRID * row + column]
 
     @staticmethod
-    def parse(text: str, rules: Rules = FOUR) -> "Move":
+    def parse(text: str, rules: Rules | str = FOUR) -> "Move":
         """Read `b3` in either case, or the same cell as `(2,3)` or `b3 (2,3)`."""
+        rules = as_rules(rules)
+        if (named := _NAMED.get(text)) is not None and rules.board >> named & 1:
+            return named  # the usual form is spared the patterns
         typed = plain(text).rstrip(".,; ")
         if match := _BOTH_WAYS.fullmatch(typed):
             move = Move.parse(match[1], rules)
@@ -79,6 +82,18 @@ class Move(int):
 
 
 _MOVES = tuple(Move(cell) for cell in range(GRID * GRID))
+_NAMED = {str(move): move for move in _MOVES}
+
+
+def _row_table(row: int) -> list[tuple[Move, ...]]:
+    """The cells of a row that each value of its byte stands for."""
+    table: list[tuple[Move, ...]] = [()]
+    for move in _MOVES[GRID * row : GRID * (row + 1)]:
+        table += [(*moves, move) for moves in table]
+    return table
+
+
+_A, _B, _C, _D, _E, _F, _G, _H = map(_row_table, range(GRID))
 
 
 def empty_cells(own: int, other: int) -> int:
@@ -88,9 +103,5 @@ def empty_cells(own: int, other: int) -> int:
 
 def moves_in(bitboard: int) -> list[Move]:
     """The cells of a bitboard, by row and then column."""
-    moves = []
-    while bitboard:
-        lowest = bitboard & -bitboard
-        moves.append(_MOVES[lowest.bit_length() - 1])
-        bitboard ^= lowest
-    return moves
+    a, b, c, d, e, f, g, h = bitboard.to_bytes(GRID, "little")  # a loop takes several times as long
+    return [*_A[a], *_B[b], *_C[c], *_D[d], *_E[e], *_F[f], *_G[g], *_H[h]]

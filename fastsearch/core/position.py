@@ -1,10 +1,9 @@
 """An immutable position on two bitboards, and its notation."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
-from functools import cached_property
+from typing import NoReturn
 
 from .drawing import Mark, board_svg
 from .errors import (
@@ -18,9 +17,10 @@ from .errors import (
     whole_number,
 )
 from .move import Move, moves_in, plain
-from .rules import FOUR, GRID, Rules
+from .rules import FOUR, GRID, Rules, as_rules
 
 MAX_POSITION_CHARACTERS = 2000
+_blank = object.__new__
 _QUOTES = "\"'`\u2018\u2019\u201c\u201d"
 _EMPTY_BOARD = ("", "-", "\u2013", "\u2014", "startpos")  # word processors lengthen the dash
 # UGI's first words, and a final `// note`, unlike the `//` of a board that lacks a row.
@@ -50,44 +50,36 @@ class Side(StrEnum):
         return "X" if self is (x_side or Side.FIRST) else "O"
 
 
-@dataclass(frozen=True)
 class Position:
-    """The stones of the first player (`x`) and the second (`o`).
+    """The stones of the first player (`x`) and the second (`o`). Equality ignores `history`."""
 
-    `history` holds the moves played since the empty or set-up board; equality ignores it.
-    """
+    # Read-only properties over slots: a frozen dataclass takes longer to make than a move should.
+    __slots__ = "_empty", "_history", "_is_over", "_o", "_rules", "_x"
 
-    rules: Rules = FOUR
-    x: int = 0
-    o: int = 0
-    history: tuple[Move, ...] = field(default=(), compare=False)
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.rules, Rules):
-            raise RulesError(f"rules are a Rules, not {self.rules!r:.40}: text is for `parse`")
-        for side in Side:
-            stones = whole_number(getattr(self, side), f"the bitboard {side}", PositionError)
-            object.__setattr__(self, side.value, stones)
-        if self.x & self.o or (self.x | self.o) & ~self.rules.board:
+    def __init__(
+        self, rules: Rules | str = FOUR, x: int = 0, o: int = 0, history: Iterable[int] = ()
+    ) -> None:
+        try:
+            rules = as_rules(rules)
+        except RulesError as error:
+            raise RulesError(f"{error}; moves are for Position.parse") from None
+        x = whole_number(x, "the bitboard x", PositionError)
+        o = whole_number(o, "the bitboard o", PositionError)
+        if x & o or (x | o) & ~rules.board:
             raise PositionError("illegal position: stones overlap or lie off the board")
-        if self.x.bit_count() - self.o.bit_count() not in (0, 1):
+        if x.bit_count() - o.bit_count() not in (0, 1):
             raise PositionError(
-                f"illegal position: x has {self.x.bit_count()} stones and o has "
-                f"{self.o.bit_count()}, but x moves first and turns alternate"
+                f"illegal position: x has {x.bit_count()} stones and o has "
+                f"{o.bit_count()}, but x moves first and turns alternate"
             )
-        _require_reachable_ending(self)
-        if self.history:
-            object.__setattr__(self, "history", _checked_history(self))
-
-    def _with(self, x: int, o: int, history: tuple[Move, ...]) -> "Position":
-        """One that is legal by the way it was made, and so is spared the checks."""
-        position = object.__new__(Position)
-        vars(position).update(rules=self.rules, x=x, o=o, history=history)
-        return position
+        self._rules, self._x, self._o, self._empty = rules, x, o, rules.board ^ x ^ o
+        self._history = _checked_history(self, history)
+        self._is_over = _is_won(self) or not self._empty
 
     @staticmethod
-    def parse(text: str, rules: Rules = FOUR) -> "Position":
+    def parse(text: str, rules: Rules | str = FOUR) -> "Position":
         """Read moves, `-` for the empty board, or a board string; as UGI writes them too."""
+        rules = as_rules(rules)
         text = _TRIMMINGS.sub("", _cleaned(text)).strip()
         start, _, moves = text.partition(" moves")
         if "/" in start:
@@ -105,9 +97,35 @@ class Position:
         return position
 
     @property
+    def rules(self) -> Rules:
+        return self._rules
+
+    @property
+    def x(self) -> int:
+        return self._x
+
+    @property
+    def o(self) -> int:
+        return self._o
+
+    @property
+    def empty(self) -> int:
+        """The bitboard of the empty cells."""
+        return self._empty
+
+    @property
+    def history(self) -> tuple[Move, ...]:
+        """The moves played since the empty or set-up board."""
+        return self._history
+
+    @property
+    def is_over(self) -> bool:
+        return self._is_over
+
+    @property
     def stones(self) -> int:
         """How many stones are on the board."""
-        return (self.x | self.o).bit_count()
+        return (self._x | self._o).bit_count()
 
     @property
     def turn(self) -> Side:
@@ -116,90 +134,95 @@ class Position:
     @property
     def mover(self) -> int:
         """The bitboard of the side to move."""
-        return self.o if self.stones % 2 else self.x
+        return self._o if self.stones % 2 else self._x
 
     @property
     def opponent(self) -> int:
         """The bitboard of the side that moved last."""
-        return self.x if self.stones % 2 else self.o
+        return self._x if self.stones % 2 else self._o
 
     @property
-    def empty(self) -> int:
-        """The bitboard of the empty cells."""
-        return self.rules.board & ~(self.x | self.o)
-
-    @cached_property
     def winning_line(self) -> int:
         """The bitboard of every finished line; 0 while nobody has won."""
-        stones, line = self.opponent, 0
-        for window in self.rules.windows if stones.bit_count() >= self.rules.k else ():
-            if stones & window == window:
-                line |= window
-        return line
+        return _finished_lines(self._rules, self.opponent) if self._is_over else 0
 
     @property
     def winner(self) -> Side | None:
         return self.turn.other if self.winning_line else None
 
-    @property
-    def is_over(self) -> bool:
-        return bool(self.winning_line) or not self.empty
-
     def require_unfinished(self) -> None:
-        if self.is_over:
+        if self._is_over:
             ending = f"{self.winner} has won" if self.winner else "the board is full"
             raise GameOverError(f"the game is already over: {ending}")
 
     def stone_at(self, cell: int) -> Side | None:
-        return Side.FIRST if self.x >> cell & 1 else Side.SECOND if self.o >> cell & 1 else None
+        return Side.FIRST if self._x >> cell & 1 else Side.SECOND if self._o >> cell & 1 else None
 
     def legal_moves(self) -> list[Move]:
         """The empty cells by row and then column; none in a finished game."""
-        return [] if self.winning_line else moves_in(self.empty)
+        return [] if self._is_over else moves_in(self._empty)
 
     def play(self, move: int | str) -> "Position":
         """The position after `move`, given as a `Move` or as text."""
-        if isinstance(move, str):
-            move = Move.parse(move, self.rules)
-        cell = (
-            move if type(move) is Move else Move(whole_number(move, "a move", MalformedMoveError))
-        )
-        if not (0 <= cell < GRID * GRID and self.rules.board >> cell & 1):
-            raise MalformedMoveError(f"cell {int(cell)} is off the board")
+        # Users' own searches and playouts live in this method, so its usual path calls no helper.
+        if type(move) is not Move:
+            move = _as_move(move, self._rules)
+        if self._is_over or move < 0 or not self._empty >> move & 1:
+            self._refuse(move)
+        rules, x, o, bit = self._rules, self._x, self._o, 1 << move
+        if x.bit_count() == o.bit_count():
+            x = stones = x | bit
+        else:
+            o = stones = o | bit
+        empty = self._empty ^ bit
+        is_over = not empty
+        for line, windows in rules.lines_through[move]:
+            if (stones & line).bit_count() >= rules.k:  # else none of its windows can be full
+                for window in windows:
+                    if stones & window == window:
+                        is_over = True
+        after = _blank(Position)  # it is legal by the way it was made, and so is spared the checks
+        after._rules, after._x, after._o = rules, x, o
+        after._empty, after._is_over = empty, is_over
+        after._history = self._history + (move,)  # noqa: RUF005 (unpacking takes twice as long)
+        return after
+
+    def _refuse(self, move: Move) -> NoReturn:
+        if move < 0 or not self._rules.board >> move & 1:
+            raise MalformedMoveError(f"cell {int(move)} is off the board")
         self.require_unfinished()
-        bit = 1 << cell
-        if not self.empty & bit:
-            raise IllegalMoveError(f"{cell} is already taken")
-        x, o = (self.x, self.o | bit) if self.stones % 2 else (self.x | bit, self.o)
-        return self._with(x, o, (*self.history, cell))
+        raise IllegalMoveError(f"{move} is already taken")
 
     def undo(self) -> "Position":
         """The position before the last move of `history`."""
-        if not self.history:
+        if not self._history:
             raise IllegalMoveError("there is no move to take back")
-        keep = ~(1 << self.history[-1])
-        return self._with(self.x & keep, self.o & keep, self.history[:-1])
+        bit, before = 1 << self._history[-1], _blank(Position)
+        before._rules, before._x, before._o = self._rules, self._x & ~bit, self._o & ~bit
+        before._empty, before._is_over = self._empty | bit, False
+        before._history = self._history[:-1]
+        return before
 
     def transformed(self, symmetry: dict[int, int]) -> "Position":
         """The image under one of `rules.symmetries`."""
-        x, o = (sum(1 << symmetry[cell] for cell in moves_in(side)) for side in (self.x, self.o))
-        return Position(self.rules, x, o, tuple(Move(symmetry[move]) for move in self.history))
+        x, o = (sum(1 << symmetry[cell] for cell in moves_in(side)) for side in (self._x, self._o))
+        return Position(self._rules, x, o, tuple(Move(symmetry[move]) for move in self._history))
 
     @property
     def mirrors(self) -> list[dict[int, int]]:
         """The symmetries that leave the stones as they are, the identity first."""
-        sides = [(side, moves_in(side)) for side in (self.x, self.o)]
+        sides = [(side, moves_in(side)) for side in (self._x, self._o)]
         return [
             images
-            for images in self.rules.symmetries
+            for images in self._rules.symmetries
             if all(side >> images[cell] & 1 for side, cells in sides for cell in cells)
         ]
 
     def board_string(self) -> str:
         """The form `8/8/8/4o3/4x3/8/8/8 x`."""
         text = "/".join(
-            "".join(self.stone_at(Move.at(row, c)) or "." for c in range(self.rules.columns))
-            for row in range(self.rules.rows)
+            "".join(self.stone_at(Move.at(row, c)) or "." for c in range(self._rules.columns))
+            for row in range(self._rules.rows)
         )
         for run in range(GRID, 0, -1):
             text = text.replace("." * run, str(run))
@@ -207,31 +230,42 @@ class Position:
 
     def marks(self, x_side: Side = Side.FIRST) -> dict[Move, Mark]:
         """The stones for `board_svg`, with the last move and any finished line picked out."""
-        return {
-            cell: Mark(
-                side.letter(x_side),
-                side.name.lower()
-                + " last" * (self.history[-1:] == (cell,))
-                + " line" * (self.winning_line >> cell & 1),
-            )
-            for side, stones in zip(Side, (self.x, self.o), strict=True)
-            for cell in moves_in(stones)
-        }
+        marks, line = {}, self.winning_line
+        for side, stones in zip(Side, (self._x, self._o), strict=True):
+            for cell in moves_in(stones):
+                style = side.name.lower()
+                if self._history[-1:] == (cell,):
+                    style += " last"
+                if line >> cell & 1:
+                    style += " line"
+                marks[cell] = Mark(side.letter(x_side), style)
+        return marks
 
     def _repr_svg_(self) -> str:
-        return board_svg(self.rules, self.marks())
+        return board_svg(self._rules, self.marks())
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Position):
+            return NotImplemented
+        return (self._x, self._o, self._rules) == (other._x, other._o, other._rules)
+
+    def __hash__(self) -> int:
+        return hash((self._x, self._o))
+
+    def __repr__(self) -> str:
+        return f"Position.parse('{self}', '{self._rules}')"
 
     def __str__(self) -> str:
         """The moves from the empty board where they are known, else the board string."""
-        if len(self.history) < self.stones:
+        if len(self._history) < self.stones:
             return self.board_string()
-        return " ".join(map(str, self.history)) or "-"
+        return " ".join(map(str, self._history)) or "-"
 
 
-def as_position(given: Position | str, rules: Rules | None = None) -> Position:
+def as_position(given: Position | str, rules: Rules | str | None = None) -> Position:
     """A caller's position, which may be text under `rules`."""
-    if rules is not None and not isinstance(rules, Rules):
-        raise RulesError(f"rules are a Rules, such as Rules.parse('three'), not {rules!r:.40}")
+    if rules is not None:
+        rules = as_rules(rules)
     if isinstance(given, str):
         return Position.parse(given, rules or FOUR)
     if not isinstance(given, Position):
@@ -281,9 +315,23 @@ def _parse_board(text: str, rules: Rules) -> Position:
     return position
 
 
-def _checked_history(position: Position) -> tuple[Move, ...]:
+def _as_move(given: int | str, rules: Rules) -> Move:
+    if isinstance(given, str):
+        return Move.parse(given, rules)
+    return Move(whole_number(given, "a move", MalformedMoveError))
+
+
+def _finished_lines(rules: Rules, stones: int) -> int:
+    lines = 0
+    for window in rules.windows:
+        if stones & window == window:
+            lines |= window
+    return lines
+
+
+def _checked_history(position: Position, given: Iterable[int]) -> tuple[Move, ...]:
     """Each move, from the last back, must be a stone of the side that made it."""
-    history = [whole_number(move, "a move", PositionError) for move in position.history]
+    history = [whole_number(move, "a move", PositionError) for move in given]
     last, other = position.opponent, position.mover
     for move in reversed(history):
         if move < 0 or not last >> move & 1:
@@ -292,13 +340,18 @@ def _checked_history(position: Position) -> tuple[Move, ...]:
     return tuple(map(Move, history))
 
 
-def _require_reachable_ending(position: Position) -> None:
-    if position.x.bit_count() < position.rules.k:
-        return
-    windows, mover, opponent = position.rules.windows, position.mover, position.opponent
-    if any(mover & window == window for window in windows):
+def _is_won(position: Position) -> bool:
+    """Whether the last move made a line. It is an error if any earlier move did."""
+    rules, opponent = position.rules, position.opponent
+    if position.x.bit_count() < rules.k:
+        return False
+    if _finished_lines(rules, position.mover):
         raise PositionError(f"illegal position: play went on after {position.turn} made a line")
-    lines = [window for window in windows if opponent & window == window]
-    last_moves = moves_in(position.winning_line)
-    if lines and not any(all(line >> move & 1 for line in lines) for move in last_moves):
-        raise PositionError(f"illegal position: play went on after {position.winner} made a line")
+    if not (lines := _finished_lines(rules, opponent)):
+        return False
+    last_moves = position.history[-1:] or moves_in(lines)
+    if all(_finished_lines(rules, opponent ^ 1 << last) for last in last_moves):
+        raise PositionError(
+            f"illegal position: play went on after {position.turn.other} made a line"
+        )
+    return True

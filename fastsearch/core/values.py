@@ -77,11 +77,10 @@ class Value:
         """As a cell shows it: `W5`, `L≤8`, `D`, or `≈+35` for an estimate."""
         if not self.proven:
             return Mark(f"≈{self.estimate:+d}" if abs(self.estimate) < 1000 else "?", self.result)
-        bound = not self.exact
-        return Mark(
-            f"{self.result[0].upper()}{'≤' * bound}{self.moves or ''}",
-            self.result + " bound" * bound,
-        )
+        letter, moves = self.result[0].upper(), self.moves or ""
+        if self.exact:
+            return Mark(f"{letter}{moves}", self.result)
+        return Mark(f"{letter}≤{moves}", f"{self.result} bound")
 
     def before_move(self) -> "Value":
         """The worth of the move that led here to the side that made it."""

@@ -9,7 +9,7 @@ from typing import TypeVar
 from ..core.errors import FastsearchError, is_number
 from ..core.move import Move
 from ..core.position import Position, Side, as_position
-from ..core.rules import FOUR, Rules
+from ..core.rules import FOUR, Rules, as_rules
 from ..core.values import Analysis, Info, Limits, Result, Solution
 from .kernel.abi.context_words import MAX_MOVES
 from .runtime.budget import Budget, Stop
@@ -41,7 +41,7 @@ class Engine:
 
     def __init__(
         self,
-        rules: Rules = FOUR,
+        rules: Rules | str = FOUR,
         *,
         hash_mb: int = DEFAULT_HASH_MB,
         threads: int = 1,
@@ -51,7 +51,7 @@ class Engine:
     ) -> None:
         if not (is_number(move_overhead) and move_overhead >= 0):
             raise FastsearchError(f"the move overhead must be 0 or more, not {move_overhead!r}")
-        self.rules = as_position("-", rules).rules
+        self.rules = as_rules(rules)
         self.move_overhead = move_overhead
         self._seed = seed
         self._random = random.Random(seed)
@@ -67,6 +67,11 @@ class Engine:
     def book(self, wanted: bool) -> None:
         if wanted != self.book:
             self._knowledge = Knowledge(self._workers, wanted)
+
+    def load(self, rules: Rules) -> None:
+        """Compile what a search under other rules will need, before any clock starts."""
+        if rules is not self._workers.rules:
+            self._workers.load(rules)
 
     def new_game(self) -> None:
         """Forget all earlier searches. It takes no time."""

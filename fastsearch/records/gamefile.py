@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..core.errors import FastsearchError, blame, quoted
 from ..core.position import Position, Side
-from ..core.rules import Rules
+from ..core.rules import Rules, as_rules
 from ..system.outputs import OutputKind
 from ..system.textfile import read_text, write_atomically
 from .record import RESULTS, Record, as_record
@@ -52,7 +52,7 @@ def save_game(
     path: str | os.PathLike[str],
     game: Record | Position | str,
     *,
-    rules: Rules | None = None,
+    rules: Rules | str | None = None,
     any_game: bool = False,
 ) -> None:
     """Write the file, or raise OSError and leave it as it was.
@@ -82,13 +82,14 @@ def _is_saved_game(path: Path) -> bool:
     return text.split() == format_record(parse_record(text)).split()
 
 
-def load_game(path: str | os.PathLike[str], rules: Rules | None = None) -> Record:
+def load_game(path: str | os.PathLike[str], rules: Rules | str | None = None) -> Record:
     """Read a game file, `-` for standard input, or `FILE:N` for game N of several.
 
     `rules` serve where the file names none.
     """
     from .jsongame import is_results_file, stored_game_in
 
+    rules = None if rules is None else as_rules(rules)
     name, game = os.fspath(path), None
     if (numbered := _NUMBERED_GAME.fullmatch(name)) and not os.path.exists(name):
         name, game = numbered[1], int(numbered[2])

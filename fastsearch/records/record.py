@@ -47,7 +47,7 @@ class Record:
         return reduce(lambda position, _: position.undo(), chosen, self.position)
 
 
-def as_record(game: Record | Position | str, rules: Rules | None = None) -> Record:
+def as_record(game: Record | Position | str, rules: Rules | str | None = None) -> Record:
     """A caller's game, which may be a position, or text under `rules`."""
     position = as_position(game.position if isinstance(game, Record) else game, rules)
     return game if isinstance(game, Record) else Record(position)

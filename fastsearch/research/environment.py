@@ -8,7 +8,7 @@ from ..core.errors import FastsearchError, quoted
 from ..core.move import Move
 from ..core.player import Player
 from ..core.position import Position, Side, as_position
-from ..core.rules import FOUR, Rules
+from ..core.rules import FOUR, Rules, as_rules
 from ..core.values import Limits
 from ..engine.settings import EngineSettings
 from ..game.state import GameInProgress
@@ -41,8 +41,7 @@ def env(
     An action is `row * columns + column`. An observation holds the agent's planes, as a dataset
     does, and an `action_mask`. A win earns 1 and a loss -1. Playing on a stone loses.
     """
-    rules = Rules.parse(rules) if isinstance(rules, str) else rules
-    return OrderEnforcingWrapper(InARowEnv(rules, opponent, first, limits, render_mode))
+    return OrderEnforcingWrapper(InARowEnv(as_rules(rules), opponent, first, limits, render_mode))
 
 
 class InARowEnv(AECEnv):  # type: ignore[misc]

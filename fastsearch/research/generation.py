@@ -11,8 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..core.errors import FastsearchError, quoted, whole_number
-from ..core.position import as_position
-from ..core.rules import FOUR, Rules
+from ..core.rules import FOUR, Rules, as_rules
 from .dataset import DATASET, Dataset, best_values, load_dataset, write_arrays
 from .journal import Journal, Labelled, open_journal
 from .labelling import CHUNK, DEFAULT_NODES, Labeller, open_labeller
@@ -41,7 +40,7 @@ class DatasetProgress:
 def write_dataset(
     out: str | os.PathLike[str],
     count: int,
-    rules: Rules = FOUR,
+    rules: Rules | str = FOUR,
     *,
     seed: int | None = None,
     stones: tuple[int, int] | None = None,
@@ -58,7 +57,7 @@ def write_dataset(
     and seed give the same file on any number of `workers`. A call that was cut short goes on.
     Only with a `seed` is a finished dataset replaced.
     """
-    rules, path = as_position("-", rules).rules, DATASET.check(out)
+    rules, path = as_rules(rules), DATASET.check(out)
     count, stones = _checked(count, "the count", 1, MOST_POSITIONS), _stone_range(stones, rules)
     if play not in tuple(PlayStyle):
         raise FastsearchError(f"play is {' or '.join(PlayStyle)}, not {quoted(str(play))}")
@@ -150,7 +149,7 @@ class _Run:
         self.progress(self.state)
 
 
-def make_dataset(count: int, rules: Rules = FOUR, **settings: Any) -> Dataset:
+def make_dataset(count: int, rules: Rules | str = FOUR, **settings: Any) -> Dataset:
     """As `write_dataset`, but into memory."""
     with TemporaryDirectory() as folder:
         write_dataset(path := Path(folder, "dataset.npz"), count, rules, **settings)

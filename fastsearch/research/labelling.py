@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.errors import FastsearchError, blame, whole_number
-from ..core.rules import FOUR, GRID, Rules
+from ..core.rules import FOUR, GRID, Rules, as_rules
 from ..core.values import Limits, Result
 from ..engine.bulk import SearchSettings
 from ..engine.settings import EngineSettings
@@ -27,7 +27,7 @@ _NUMBERS = {Result.WIN: 1, Result.DRAW: 0, Result.LOSS: -1, Result.UNKNOWN: np.n
 
 def label_planes(
     planes: ArrayLike,
-    rules: Rules = FOUR,
+    rules: Rules | str = FOUR,
     *,
     nodes: int = DEFAULT_NODES,
     workers: int = 1,
@@ -37,7 +37,7 @@ def label_planes(
 
     A move that `nodes` for its position did not decide is NaN too.
     """
-    planes = np.asarray(planes)
+    planes, rules = np.asarray(planes), as_rules(rules)
     for index, position in enumerate(from_planes(planes, rules)):
         with blame(f"planes[{index}]"):
             position.require_unfinished()

@@ -8,20 +8,21 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..core.errors import PositionError, blame
 from ..core.position import Position, as_position
-from ..core.rules import FOUR, GRID, Rules
+from ..core.rules import FOUR, GRID, Rules, as_rules
 
 Array: TypeAlias = NDArray[Any]
 
 
-def to_planes(positions: Iterable[Position | str], rules: Rules = FOUR) -> Array:
+def to_planes(positions: Iterable[Position | str], rules: Rules | str = FOUR) -> Array:
     """An int8 array of shape (N, 2, rows, columns)."""
+    rules = as_rules(rules)
     each = (as_position(position, rules) for position in positions)
     return unpack_boards([(position.mover, position.opponent) for position in each], rules)
 
 
-def from_planes(planes: ArrayLike, rules: Rules = FOUR) -> list[Position]:
+def from_planes(planes: ArrayLike, rules: Rules | str = FOUR) -> list[Position]:
     """The positions of an array of zeros and ones, of shape (N, 2, rows, columns)."""
-    planes = np.asarray(planes)
+    planes, rules = np.asarray(planes), as_rules(rules)
     if planes.shape[1:] != (2, rules.rows, rules.columns):
         raise PositionError(
             f"planes for the rules {rules} have the shape (N, 2, {rules.rows}, {rules.columns}), "

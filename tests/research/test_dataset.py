@@ -229,7 +229,7 @@ def test_another_file_is_not_replaced(tmp_path, name):
         ({"seed": -1}, "the seed runs from 0"),
         ({"nodes": 0}, "nodes must be 1 or more"),
         ({"workers": 0}, "number of workers"),
-        ({"rules": "three"}, "rules are a Rules"),
+        ({"rules": 3}, "rules are a Rules"),
         ({"stones": (3, 4), "nodes": 1}, "allow more nodes"),
     ],
 )

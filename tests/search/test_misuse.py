@@ -158,7 +158,7 @@ def test_a_call_during_another_threads_search_is_refused(engine):
         (lambda _: Rules(4.5, 4, 3), "whole number"),
         (lambda _: Limits(depth=3.5), "whole number"),
         (lambda _: Limits(time="1"), "time limit"),
-        (lambda _: Engine("three"), "Rules"),
+        (lambda _: Engine(3), "Rules"),
         (lambda _: Engine(threads=1.5), "whole number"),
         (lambda _: Engine(move_overhead="1"), "overhead"),
         (lambda engine: engine.search(OPEN, stop=threading.Event()), "fastsearch.Stop"),

@@ -18,6 +18,7 @@ from ..runtime.certificates import CertificateWriter
 from ..runtime.strategies import Strategy
 from ..runtime.workers import Workers, boards
 from ..search.solver import Solver
+from ..spares import spare_engine
 from .strategy import format_proof
 
 PROOF = OutputKind("a proof of fastsearch", rb"fastsearch proof ")
@@ -36,14 +37,15 @@ def prove(
     *,
     draws: bool = True,
     time: float = 60,
-    rules: Rules | None = None,
+    rules: Rules | str | None = None,
 ) -> WinClaim | DrawClaim:
     """Write a proof of the position's value to the file `out`, and return what it claims.
 
     `time` limits the search for the value, and `FastsearchError` says that none was found.
     """
     position = as_position(position, rules)
-    return write_proof(Engine(position.rules), position, out, draws, time)[0]
+    with spare_engine(position.rules) as engine:
+        return write_proof(engine, position, out, draws, time)[0]
 
 
 def write_proof(
