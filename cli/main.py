@@ -6,9 +6,10 @@ import sys
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from importlib import import_module
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
+from typer.core import TyperGroup
 
 from fastsearch import __version__
 from fastsearch.core.errors import FastsearchError, is_closed_pipe
@@ -18,24 +19,39 @@ from fastsearch.system.interrupts import caused_by_ctrl_c
 from .display.progress import progress_bar
 
 # Command NAME is the function NAME in the module commands/NAME.
-COMMANDS = (
-    *("play", "board", "puzzle", "watch", "report"),
-    *("solve", "analyze", "explain", "review", "prove", "verify"),
-    *("match", "tournament", "games", "rate", "ugi"),
-    *("collect", "grade", "dataset", "accuracy"),
-    *("bench", "book"),
-)
+GROUPS = {
+    "Play": ("play", "board", "puzzle", "watch"),
+    "Search deeply, and measure speed": ("bench",),
+    "Enter a tournament as a bot": ("ugi",),
+    "Study a position or a game": ("solve", "analyze", "explain", "review", "prove", "verify"),
+    "Referee": ("match", "tournament", "games", "rate"),
+    "Teach a class": ("collect", "grade", "report"),
+    "Research": ("dataset", "accuracy", "book"),
+}
+COMMANDS = tuple(name for names in GROUPS.values() for name in names)
 _OWN_OPTIONS = ("--help", "-h", "--version", "--install-completion", "--show-completion")
 _EXAMPLES = """\b
 Examples:
   fastsearch                                  play four in a row
   fastsearch play --level 1                   play a game that you can win
-  fastsearch watch advanced master --rules three
+  fastsearch bench                            how fast it searches here
   fastsearch solve "e5 d5 e4 e3"              who wins, and how fast
   fastsearch review game.txt                  where a game was won and lost
-  fastsearch match engine master --games 10
+  fastsearch match --help                     the options of one command
 """
 BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
+
+
+class _GroupedCommands(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        """List each group under its title. A long description is wrapped, and never cut off."""
+        width = max(map(len, COMMANDS))
+        for title, names in GROUPS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(width), self._summary(name)) for name in names])
+
+    def _summary(self, name: str) -> str:
+        return " ".join((self.commands[name].help or "").partition("\n\n")[0].split())
 
 
 def _show_version(asked: bool) -> None:
@@ -56,6 +72,7 @@ def _root(
 def build_app(names: Iterable[str] = COMMANDS) -> typer.Typer:
     """The program with only the commands `names`, so that no other is imported."""
     app = typer.Typer(
+        cls=_GroupedCommands,
         epilog=_EXAMPLES,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from fastsearch import __version__
-from fastsearch_cli.main import COMMANDS, run
+from fastsearch_cli.main import COMMANDS, build_app, run
 
 PROGRAM = [sys.executable, "-m", "fastsearch_cli"]
 
@@ -22,6 +22,16 @@ def test_help_names_every_command_and_gives_examples(capsys):
     output = capsys.readouterr().out
     assert all(f"\n  {name} " in output for name in COMMANDS)
     assert "fastsearch play --level 1" in output
+    assert output.index("  play ") < output.index("  bench ") < output.index("  ugi ")
+    assert output.index("  ugi ") < output.index("  solve ")
+
+
+def test_help_cuts_off_no_description(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "60")
+    assert run(["--help"]) == 0
+    output = " ".join(capsys.readouterr().out.split())
+    for command in build_app().registered_commands:
+        assert " ".join(command.callback.__doc__.split("\n\n")[0].split()) in output
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -19,7 +19,7 @@ def test_an_endless_file_is_refused():
 
 
 def test_a_binary_file_is_refused(tmp_path):
-    (tmp_path / "file").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\r")
+    (tmp_path / "file").write_bytes(b"PK\3\4\x14\0\0\0")
     with pytest.raises(FastsearchError, match="not a text file"):
         read_text(tmp_path / "file")
 
