@@ -21,7 +21,7 @@ from .display.progress import progress_bar
 # Command NAME is the function NAME in the module commands/NAME.
 GROUPS = {
     "Play": ("play", "board", "puzzle", "watch"),
-    "Search deeply, and measure speed": ("bench",),
+    "Search deeply, and measure speed": ("search", "bench"),
     "Enter a tournament as a bot": ("ugi",),
     "Study a position or a game": ("solve", "analyze", "explain", "review", "prove", "verify"),
     "Referee": ("match", "tournament", "games", "rate"),

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from .drawing import Mark, board_svg
@@ -98,13 +98,18 @@ class Value:
 
 @dataclass(frozen=True)
 class Info:
-    """The state of a search. `line` is never empty, and starts with the move to play."""
+    """The state of a search. `line` is never empty, and starts with the move to play.
+
+    `depth` counts the plies that were searched, so it is 0 for an answer that was looked up.
+    A proof may reach much further.
+    """
 
     depth: int
     value: Value
     line: tuple[Move, ...]
     nodes: int
     seconds: float
+    from_book: bool = field(default=False, kw_only=True)
 
     @property
     def best(self) -> Move:

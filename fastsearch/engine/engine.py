@@ -1,7 +1,7 @@
 """The engine: choose a move, solve a position, or value every move."""
 
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import TypeVar
@@ -16,6 +16,7 @@ from .runtime.budget import Budget, Stop
 from .runtime.workers import MAX_HASH_MB, MAX_THREADS, Workers, boards
 from .search.analysis import Analyser
 from .search.choice import Choice
+from .search.deep import DeepSearch, PlainSearch
 from .search.experience import Experience
 from .search.knowledge import Knowledge
 from .search.solver import solve_position
@@ -166,12 +167,34 @@ class Engine:
         stop: Stop | None = None,
         *,
         weak: bool = False,
+        moves: Collection[Move | str] = (),
     ) -> Iterator[Analysis]:
-        """Yield the value of every move after each iteration, and at least once."""
+        """Yield the value of every move, or of `moves`, after each iteration and at least once."""
         with self._workers.exclusive():
             position = self._begin(position, limits, stop)
-            steps = iter(Analyser(self._workers, self._knowledge, position, limits.depth, weak))
-            return self._while_current(steps, self._workers.budget)
+            cells = [position.play(move).history[-1] for move in moves]
+            steps = Analyser(self._workers, self._knowledge, position, limits.depth, weak, cells)
+            return self._while_current(iter(steps), self._workers.budget)
+
+    def search_deeply(
+        self,
+        position: Position | str,
+        limits: Limits = _NO_LIMITS,
+        stop: Stop | None = None,
+        *,
+        plain: bool = False,
+    ) -> Iterator[Info]:
+        """Yield what is known at each depth, until the value is exact. It sets no traps.
+
+        `plain` is alpha-beta alone, without the book and the solver.
+        """
+        with self._workers.exclusive():
+            position = self._begin(position, limits, stop)
+            if plain:
+                search = PlainSearch(self._workers, position, limits.depth)
+            else:
+                search = DeepSearch(self._workers, self._knowledge, position, limits.depth)
+            return self._while_current(iter(search), self._workers.budget)
 
     @contextmanager
     def searching(

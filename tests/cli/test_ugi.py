@@ -11,14 +11,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fastsearch import FOUR, Limits, Position
-from fastsearch_cli.ugi_input import read_limits, read_position
+from fastsearch_cli.ugi.reading import read_go, read_position
 
 BLOCK_AT_A4 = "position startpos moves a1 h8 a2 h6 a3"
 WON = "position startpos moves d3 a1 d4 a8 d5 h1"
 FINISHED = f"{WON} d6"
+DRAWN = "position startpos moves e6 e4 d5"
 OPEN = "position startpos moves b2 d4 e5"
 INFO = (
-    r"info depth \d+ (multipv \d+ )?score (cp|mate) -?\d+ "
+    r"info depth \d+ (multipv \d+ )?score (cp|mate) -?\d+ (wdl 0 1000 0 )?"
     r"nodes \d+ nps \d+ time \d+ pv( [a-h][1-8])+"
 )
 
@@ -90,10 +91,50 @@ def test_no_time_still_gives_a_legal_move_and_the_block(ugi, limit):
 
 def test_go_infinite_waits_for_stop_even_when_won(ugi):
     assert " score mate 1 " in ugi.ask(WON, "go infinite", until="info")[-1]
-    with pytest.raises(queue.Empty):
-        while True:
-            assert ugi.lines.get(timeout=0.3).startswith("info")
+    assert ugi.ask("isready", until="readyok") == ["readyok"]
     assert ugi.ask("stop", until="bestmove") in (["bestmove d2"], ["bestmove d6"])
+
+
+def test_a_book_move_claims_no_depth(ugi):
+    remark, info, _ = ugi.ask("position startpos moves b2", "go depth 12", until="bestmove")
+    assert remark == "info string from the book: draw"
+    assert info.startswith("info depth 0 score cp 0 wdl 0 1000 0 ")
+
+
+def test_go_infinite_reports_each_depth_once_and_tells_a_draw_from_an_estimate(ugi):
+    ugi.ask("setoption name OwnBook value false", "isready", until="readyok")
+    *estimates, _ = ugi.ask(DRAWN, "go infinite", until="info string proven draw")
+    draw, _ = ugi.ask("stop", "setoption name OwnBook value true", until="bestmove")
+    assert [int(line.split()[2]) for line in [*estimates, draw]] == [*range(1, len(estimates) + 2)]
+    assert estimates and not any("wdl" in line for line in estimates)
+    assert " score cp 0 wdl 0 1000 0 " in draw
+
+
+@pytest.mark.parametrize(
+    ("position", "go", "score", "best"),
+    [
+        (WON, "searchmoves b7 D6 depth 3", "mate 1", "d6"),
+        (WON, "depth 3 searchmoves b7", "mate 3", "b7"),
+        (BLOCK_AT_A4, "searchmoves b7 movetime 0", "mate -2", "b7"),
+        ("position startpos", "nodes 99999 searchmoves h8", "mate -16", "h8"),
+    ],
+)
+def test_searchmoves_values_only_those_moves(ugi, position, go, score, best):
+    *_, info, answer = ugi.ask(position, f"go {go}", until="bestmove")
+    assert f" score {score} " in info
+    assert answer == f"bestmove {best}"
+
+
+def test_searchmoves_goes_with_multipv(ugi):
+    commands = "setoption name MultiPV value 9", "go depth 2 searchmoves d5 a1 e4"
+    lines = ugi.ask("position startpos", *commands, until="bestmove")
+    assert [line.partition(" pv ")[2][:2] for line in lines[-4:-1]] == ["d5", "e4", "a1"]
+
+
+def test_d_shows_the_board(ugi):
+    lines = ugi.ask("position startpos moves a1 b3", "d", "isready", until="readyok")
+    assert lines[:3] == ["  1 2 3 4 5 6 7 8", "A X - - - - - - -", "B - - O - - - - -"]
+    assert lines[-3:-1] == [f"Fen: {Position.parse('a1 b3').board_string()}", "X to move."]
 
 
 def test_a_stray_stop_does_not_end_the_next_search(ugi):
@@ -111,7 +152,9 @@ def test_commands_during_a_search_neither_end_it_nor_garble_its_lines(ugi):
     lines = ugi.ask(OPEN, "go infinite", *during, until="info string a search is running")[:-1]
     assert lines.count("readyok") == 201
     *rest, best, _ = ugi.ask("stop", "isready", until="readyok")
-    assert all(re.fullmatch(f"readyok|{INFO}", line) for line in lines + rest)
+    assert all(
+        re.fullmatch(f"readyok|info string proven draw|{INFO}", line) for line in lines + rest
+    )
     assert re.fullmatch("bestmove [a-h][1-8]", best)
 
 
@@ -145,6 +188,9 @@ def test_quit_or_the_end_of_input_ends_a_search(last):
         ("setoption", "expected: setoption"),
         ("go movetime", "movetime needs a whole number"),
         ("go sideways", "go has no 'sideways'"),
+        ("go depth 3 4", "go has no '4'"),
+        ("go depth 3 searchmoves", "searchmoves: name one move or more"),
+        ("go searchmoves a4 a1 depth 3", "searchmoves: a1 is already taken"),
         ("query weather", "unknown query"),
         ("frobnicate", "unknown command 'frobnicate'"),
         pytest.param("x" * 50_000, "fewer than 10,000", id="long line"),
@@ -211,12 +257,12 @@ def test_positions_as_managers_send_them(text):
 @given(st.integers(1, 10**7), st.integers(0, 10**5))
 def test_the_clock_is_never_half_spent_on_one_move(left, increment):
     words = f"p1time 999999999 p2time {left} p1inc 0 p2inc {increment}".split()
-    seconds = read_limits(words, Position.parse("e5"), 10).time
+    seconds = read_go(words, Position.parse("e5"), 10).limits.time
     assert max(0, left / 12 - 11) <= seconds * 1000 < left / 2
 
 
 def test_movetime_leaves_the_overhead():
-    assert read_limits(["movetime", "50", "depth", "3"], Position(), 10) == Limits(0.04, 3)
+    assert read_go(["movetime", "50", "depth", "3"], Position(), 10).limits == Limits(0.04, 3)
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a full disk")

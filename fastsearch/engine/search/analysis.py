@@ -1,6 +1,6 @@
 """The value of every move: first the results, then the distances, and estimates meanwhile."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from ...core.move import Move, moves_in
@@ -83,6 +83,7 @@ class Analyser:
     """Iterating gives a fuller picture after each round, until all is proven or time is up.
 
     With `weak`, results suffice. `depth` limits the rounds, and each adds a ply to the estimates.
+    Given `moves`, it looks at no others, and the value is the best of theirs.
     """
 
     def __init__(
@@ -92,10 +93,12 @@ class Analyser:
         position: Position,
         depth: int | None,
         weak: bool,
+        moves: Collection[Move] = (),
     ) -> None:
         self._workers, self._knowledge, self._position = workers, knowledge, position
         self._depth, self._weak = depth, weak
-        self._rounds = self._reported = 0
+        self._moves = sum({1 << move for move in moves}) or position.empty
+        self._rounds = self._reported = self._reached = 0
         self._proven = knowledge.recall(position)
         self._plain: dict[Move, Value] = {}  # by the rules alone
         self._twins: dict[Move, _Candidate] = {}  # equal moves share a candidate
@@ -138,8 +141,8 @@ class Analyser:
         (own, other), mirrors = boards(position), position.mirrors
         wins, threats = kernel.find_wins(own, other), kernel.find_wins(other, own)
         # A stone in no live window is a pass, wherever it goes.
-        idle = position.empty & ~kernel.find_useful(own, other)
-        for move in moves_in(position.empty):
+        idle = self._moves & ~kernel.find_useful(own, other)
+        for move in moves_in(self._moves):
             if wins >> move & 1:
                 self._plain[move] = _WINS
             elif threats & ~(1 << move):
@@ -147,9 +150,8 @@ class Analyser:
             elif position.empty == 1 << move:
                 self._plain[move] = DRAW
             else:
-                twin = (
-                    moves_in(idle)[0] if idle >> move & 1 else min(each[move] for each in mirrors)
-                )
+                images = (each[move] for each in mirrors if self._moves >> each[move] & 1)
+                twin = moves_in(idle)[0] if idle >> move & 1 else min(images)
                 if twin == move:
                     self._candidates.append(
                         _Candidate(self._workers, self._knowledge, position, move)
@@ -209,15 +211,16 @@ class Analyser:
         estimated = {candidate.move: candidate.value for candidate in self._candidates}
         values = self._plain | {move: estimated[twin.move] for move, twin in self._twins.items()}
         values = dict(sorted(values.items(), key=lambda item: (-item[1].rank, item[0])))
-        value = _position_value(self._proven.value, list(values.values()))
+        solved = self._proven.value if self._moves == position.empty else Value()
+        value = _position_value(solved, list(values.values()))
         if value.exact:  # no open move can be better than one that is proven to keep it
-            keeping = self._proven.best if self._proven.value.exact else None
+            keeping = self._proven.best if solved.exact else None
             values |= {} if keeping is None else {keeping: value}
             values = dict(sorted(values.items(), key=lambda item: item[1] != value))
         best = next(iter(values))
-        depth = (
-            min((candidate.search.depth for candidate in self._undecided()), default=rounds) or 1
-        )
+        if undecided := self._undecided():
+            self._reached = min(candidate.search.depth for candidate in undecided)
+        depth = max(self._reached, 1)
         line = best_line(workers, position, best, values[best], depth)
         self._reported = workers.nodes
         return Analysis(depth, value, line, workers.nodes, workers.budget.seconds, values, position)

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from ...core.move import Move, moves_in
 from ...core.position import Position
@@ -73,7 +74,7 @@ class Choice:
         if solver.value.result is Result.LOSS:  # the search has other traps than those that failed
             booked = tuple(move for move in booked if self._bonuses.get(move, 0) >= 0)
         if booked:
-            yield self._from_book(booked)
+            yield replace(self._from_book(booked), from_book=True)
             return
         solver.recall()
         forced = kernel.find_forced(own, other) & empty
@@ -253,9 +254,6 @@ class Choice:
                 return
 
     def _info(self, value: Value, move: Move) -> Info:
-        """A proof reaches to the end of the game, and that is its depth."""
-        workers, depth = self._workers, max(self._reached, 1)
+        workers, depth = self._workers, self._reached
         line = best_line(workers, self._position, move, value, depth)
-        if value.proven:
-            depth = max(depth, min(abs(value.plies or self._depth), self._depth))
         return Info(depth, value, line, workers.nodes, workers.budget.seconds)

@@ -81,10 +81,15 @@ class Deepening:
             self.score = estimate + biases[self.best]
         self._biases = biases
 
-    def exclude_best(self) -> None:
-        """Drop the best move, which is not the only one, and find the next best."""
+    def take_back_best(self) -> None:
+        """Drop the best move, which is not the only one, and with it the last ply."""
         self.moves &= ~(1 << self.best)
         self.best, self.score = moves_in(self.moves)[0], 0
-        depth, self.depth = max(self.depth - 2, 1), 0
+        self.depth -= 1
+
+    def exclude_best(self) -> None:
+        """Drop the best move, which is not the only one, and quickly find the next best."""
+        self.take_back_best()
+        depth, self.depth = max(self.depth - 1, 1), 0
         while self.deepen() and self.depth < depth:
             pass

@@ -6,6 +6,7 @@ from itertools import islice
 from ...core.move import Move, moves_in
 from ...core.position import Position
 from ...core.rules import FOUR
+from ...core.values import Value
 from ..runtime.workers import Workers, boards
 from .book import shipped_entry
 from .proven import Proven
@@ -76,6 +77,12 @@ class Knowledge:
         """Whether the opponent could not win a move ago. Which move is safe may be unknown."""
         own, other = boards(position)
         return any(self.about(other ^ 1 << last, own).cannot_win for last in position.history[-1:])
+
+    def book_value(self, position: Position) -> Value:
+        """Unknown, unless the book has decided the position."""
+        booked = Proven()
+        self._add_book(booked, *boards(position))
+        return booked.value
 
     def book_moves(self, position: Position) -> tuple[Move, ...]:
         """Those that the book plays, in a position that it has decided."""

@@ -6,13 +6,21 @@ from ...core.values import Result, Value
 from ..kernel.abi.context_words import FULL_WIDTH
 from ..runtime.workers import Workers, boards
 
-_RECALL_NODES = 3000
+RECALL_NODES = 3000
 
 
 def best_line(
-    workers: Workers, position: Position, first: Move, value: Value, depth: int
+    workers: Workers,
+    position: Position,
+    first: Move,
+    value: Value,
+    depth: int,
+    effort: int = RECALL_NODES,
 ) -> tuple[Move, ...]:
-    """`first` and what follows: to the end of a proven win or loss, or else to `depth`."""
+    """`first` and what follows: to the end of a proven win or loss, or else to `depth`.
+
+    Each move of a proven line may take `effort` nodes to find again.
+    """
     line, (own, other) = [first], boards(position)
     plies = abs(value.plies or depth)
     while len(line) < plies and not workers.kernel.find_wins(own, other) >> line[-1] & 1:
@@ -20,7 +28,8 @@ def best_line(
         cell: int | None = None
         if value.moves:
             winning = (value.result is Result.WIN) == (len(line) % 2 == 0)
-            cell = _proven_cell(workers, own, other, winning, (plies - len(line) + 1) // 2)
+            moves = (plies - len(line) + 1) // 2
+            cell = _proven_cell(workers, own, other, winning, moves, effort)
         if cell is None:
             cell = workers.remembered_move(own, other)
         if cell is None:
@@ -29,9 +38,13 @@ def best_line(
     return tuple(line)
 
 
-def _proven_cell(workers: Workers, own: int, other: int, winning: bool, moves: int) -> int | None:
+def _proven_cell(
+    workers: Workers, own: int, other: int, winning: bool, moves: int, effort: int
+) -> int | None:
     prove = workers.prove_win if winning else workers.prove_loss
-    attack = prove(own, other, moves, FULL_WIDTH - 1, nodes=_RECALL_NODES)
+    attack = prove(own, other, moves, FULL_WIDTH - 1, nodes=effort)
+    if attack and not attack.moves:  # the win needs a quiet move
+        attack = prove(own, other, moves, FULL_WIDTH, nodes=effort)
     if not (attack and attack.moves):
         return None
     forks = workers.kernel.find_forks(other, own)

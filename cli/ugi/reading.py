@@ -1,17 +1,22 @@
-"""What the arguments of UGI's `setoption`, `position` and `go` mean."""
+"""Reading a manager's commands: what the words of `setoption`, `position` and `go` mean."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple, TextIO
 
-from fastsearch.core.errors import FastsearchError, quoted
+from fastsearch.core.errors import FastsearchError, blame, quoted
+from fastsearch.core.move import Move
 from fastsearch.core.position import Position, Side
 from fastsearch.core.rules import FOUR, Rules
 from fastsearch.core.values import Limits
 from fastsearch.engine.engine import MAX_HASH_MB, MAX_THREADS
+from fastsearch.engine.settings import DEFAULT_HASH_MB
 from fastsearch.game.clock import share_of_clock
 
-_GO_WORDS = ("movetime", "p1time", "p2time", "p1inc", "p2inc", "movestogo", "depth", "nodes")
+MAX_LINE = 10_000
+_LIMIT_WORDS = ("movetime", "p1time", "p2time", "p1inc", "p2inc", "movestogo", "depth", "nodes")
+_GO_WORDS = (*_LIMIT_WORDS, "searchmoves", "infinite")
 _RANGES = {
     "Hash": (1, MAX_HASH_MB),
     "Threads": (1, MAX_THREADS),
@@ -28,9 +33,29 @@ _FIELDS = {
 }
 
 
+def command_lines(stream: TextIO) -> Iterator[str]:
+    """A line that is too long comes cut to `MAX_LINE`, so that it cannot fill the memory."""
+    while line := stream.readline(MAX_LINE):
+        rest = line
+        while len(rest) == MAX_LINE and not rest.endswith("\n"):
+            rest = stream.readline(MAX_LINE)
+        yield line
+
+
+class Go(NamedTuple):
+    """What a `go` asks for. With no `moves`, any may be played."""
+
+    limits: Limits
+    moves: tuple[Move, ...]
+
+    @property
+    def infinite(self) -> bool:
+        return self.limits == Limits()
+
+
 @dataclass(frozen=True)
 class UgiOptions:
-    hash_mb: int = 128
+    hash_mb: int = DEFAULT_HASH_MB
     threads: int = 1
     rules: Rules = FOUR
     book: bool = True
@@ -98,15 +123,32 @@ def after_moves(position: Position, words: list[str]) -> Position:
     return position
 
 
-def read_limits(words: list[str], position: Position, overhead_ms: int) -> Limits:
-    """The limits of a `go`; none at all for `go infinite` or a bare `go`."""
-    if "infinite" in words:
-        return Limits()
-    given = {}
-    for name, text in zip(words[::2], [*words[1::2], ""], strict=False):
-        if name not in _GO_WORDS:
-            raise FastsearchError(f"go has no {quoted(name)}: use {', '.join(_GO_WORDS)}, infinite")
-        given[name] = max(0, _integer(name, text))
+def read_go(words: list[str], position: Position, overhead_ms: int) -> Go:
+    """`go infinite` and a bare `go` have no limits."""
+    arguments: dict[str, list[str]] = {}
+    name = ""
+    for word in words:
+        if word in _GO_WORDS:
+            name, arguments[word] = word, []
+        elif name == "searchmoves" or (name in _LIMIT_WORDS and not arguments[name]):
+            arguments[name].append(word)
+        else:
+            raise FastsearchError(f"go has no {quoted(word)}: use {', '.join(_GO_WORDS)}")
+    moves = _search_moves(arguments.pop("searchmoves"), position) if "searchmoves" in words else ()
+    if "infinite" in arguments:
+        return Go(Limits(), moves)
+    given = {name: max(0, _integer(name, "".join(text))) for name, text in arguments.items()}
+    return Go(_limits(given, position, overhead_ms), moves)
+
+
+def _search_moves(words: list[str], position: Position) -> tuple[Move, ...]:
+    with blame("searchmoves"):
+        if not words:
+            raise FastsearchError("name one move or more")
+        return tuple(position.play(word).history[-1] for word in words)
+
+
+def _limits(given: dict[str, int], position: Position, overhead_ms: int) -> Limits:
     allowances: list[float] = [given["movetime"]] if "movetime" in given else []
     player = "p1" if position.turn is Side.FIRST else "p2"
     if (left := given.get(f"{player}time")) is not None:

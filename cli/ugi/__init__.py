@@ -1,0 +1,1 @@
+"""The engine behind the Universal Game Interface. docs/ugi.md has the protocol."""
