@@ -7,6 +7,8 @@ import time
 import pytest
 from hypothesis import settings
 
+pytest_plugins = ["tests.browsers"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

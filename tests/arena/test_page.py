@@ -3,7 +3,6 @@
 import html
 import os
 import re
-import shutil
 from pathlib import Path
 
 import pytest
@@ -12,7 +11,6 @@ from fastsearch.arena import event
 from fastsearch.records.resultsfile import read_results
 from fastsearch_cli.main import run
 
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "chrome"))), None)
 NAMES = ["<script>alert(1)</script>", '"><img src=x>', "{{ 7 * 7 }}", "W" * 60, "Zo\xeb 100%"]
 BOT = "class Bot:\n def choose(self, *_):\n  print('\\n' * 50)\n  raise OSError('<b>')"
 PHONE = {"width": 360, "height": 640}
@@ -52,22 +50,9 @@ def games_in(folder):
         return list(results.games())
 
 
-@pytest.fixture(scope="module")
-def browser():
-    api = pytest.importorskip("playwright.sync_api")
-    if not CHROMIUM:
-        pytest.skip("there is no Chromium")
-    with api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
-
-
 @pytest.fixture
-def tab(browser):
-    page, errors = browser.new_page(viewport=PHONE), []
-    page.on("pageerror", lambda error: errors.append(error))
-    yield page
-    page.close()
-    assert not errors
+def tab(new_tab):
+    return new_tab(**PHONE)
 
 
 def on_screen(locator):
@@ -117,7 +102,7 @@ def test_a_phone_shows_points_tie_breaks_and_who_goes_on(cup, tab):
 
 def test_games_have_addresses_and_the_focus_comes_back(cup, tab):
     tab.goto(cup[0].as_uri())
-    for leave in (tab.go_back, lambda: tab.keyboard.press("Escape")):
+    for leave in (lambda: tab.evaluate("history.back()"), lambda: tab.keyboard.press("Escape")):
         tab.locator("a[href='#game-30']").press("Enter")
         tab.wait_for_selector("#game-30")
         assert tab.url.endswith("#game-30")

@@ -1,38 +1,21 @@
 """The board as a person uses it, in a real browser."""
 
 import re
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from fastsearch import Position, load_game
 from fastsearch.coach.threats import forks
 from fastsearch.core.move import moves_in
+from fastsearch.records.gamefile import parse_record
 
-expect.set_options(timeout=60_000)
 SMALL = "rules=3x3:3d"
 
 
-@pytest.fixture(scope="module")
-def tab(address):
-    """One for all tests, since a new one costs a second."""
-    if not (path := shutil.which("chromium") or shutil.which("google-chrome")):
-        pytest.skip("needs Chromium on the PATH")
-    with sync_playwright() as playwright:
-        flags = ["--disable-gpu", "--disable-software-rasterizer"]
-        browser = playwright.chromium.launch(executable_path=path, args=flags)
-        context = browser.new_context(base_url=address, reduced_motion="reduce")
-        context.set_default_timeout(60_000)
-        yield context.new_page()
-
-
 @pytest.fixture
-def page(tab):
-    tab.set_viewport_size({"width": 900, "height": 800})
-    yield tab
-    assert not tab.page_errors()
-    tab.evaluate("sessionStorage.clear(); history.replaceState(null, '', '/?done')")
+def page(new_tab, address):
+    return new_tab(900, 800, base_url=address)
 
 
 def cell(page, name):
@@ -70,7 +53,7 @@ def test_values_variations_and_the_address(page):
     says(page, "a1", "O, last move")
     page.keyboard.press("ArrowUp")
     says(page, "a2", "O, last move")
-    page.go_back()
+    page.evaluate("history.back()")
     says(page, "a2", "loses in 3")
     page.get_by_role("switch", name="Values").uncheck()
     says(page, "a2", "empty")
@@ -147,14 +130,14 @@ def test_a_pasted_game_is_reviewed_saved_and_retried_and_names_stay_text(page):
     expect(page.locator("#outcome")).to_contain_text(f"{name} (X) had a win in 3")
     expect(page.locator("#graph circle")).to_have_count(8)
     assert page.locator("main img").count() == 0
-    with page.expect_download() as download:
+    with page.expect_response("**/api/save") as response:
         press(page, "Save")
-    saved = load_game(download.value.path())
+    saved = parse_record(response.value.json()["text"])
     assert (saved.first, saved.position.stones) == (name, 7)
     press(page, "Retry 1… a2??")
     expect(page.locator("#play-hint")).to_contain_text("a2 threw away a draw")
     says(page, "a1", "empty")
-    page.go_back()
+    page.evaluate("history.back()")
     expect(page.locator("#graph circle")).to_have_count(8)
 
 

@@ -184,22 +184,17 @@ def test_a_class_is_graded_as_json_and_as_a_sheet(graded_class):
     ]
 
 
-def test_a_students_page_shows_their_own_work_as_text(graded_class):
-    sync_api = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs chromium")
-    with sync_api.sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        page = browser.new_page(viewport={"width": 360, "height": 700})
-        page.goto((graded_class[0] / "pages" / "=Ann _i_.html").as_uri())
-        assert page.inner_text("h1") == "=Ann <i>"
-        assert "ValueError: <b>no move</b>" in page.inner_text("#survives-nonsense pre")
-        assert not page.is_visible("#asks-time pre")
-        page.click("#asks-time summary")
-        assert "<<< 0.1" in page.inner_text("#asks-time pre")
-        assert page.is_visible("figure svg")
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360
-        assert "Bo/b" not in page.content() and "Computer plays" not in page.content()
+def test_a_students_page_shows_their_own_work_as_text(graded_class, new_tab):
+    page = new_tab(360, 700)
+    page.goto((graded_class[0] / "pages" / "=Ann _i_.html").as_uri())
+    assert page.inner_text("h1") == "=Ann <i>"
+    assert "ValueError: <b>no move</b>" in page.inner_text("#survives-nonsense pre")
+    assert not page.is_visible("#asks-time pre")
+    page.click("#asks-time summary")
+    assert "<<< 0.1" in page.inner_text("#asks-time pre")
+    assert page.is_visible("figure svg")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert "Bo/b" not in page.content() and "Computer plays" not in page.content()
 
 
 def test_grading_resumes_and_notices_a_changed_program(graded_class, monkeypatch, capsys):

@@ -1,0 +1,75 @@
+"""Real browsers for the tests of pages: Chromium, and with `--firefox` a stock Firefox too.
+
+In that Firefox, Playwright sees no download, and `go_back` waits for ever within one page: use
+`evaluate("history.back()")`.
+"""
+
+import shutil
+
+import pytest
+
+PROGRAMS = {
+    "chromium": ("chromium", "chromium-browser", "google-chrome", "chrome"),
+    "firefox": ("firefox-esr", "firefox"),
+}
+# Neither browser can look up a name, so neither calls home while the tests run.
+LAUNCH = {
+    "chromium": {
+        "args": [
+            *("--disable-gpu", "--disable-software-rasterizer", "--disable-quic"),
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+        ]
+    },
+    "firefox": {
+        "channel": "moz-firefox",  # WebDriver BiDi, which needs no patched browser
+        "firefox_user_prefs": {
+            "network.dns.disabled": True,
+            "network.trr.mode": 5,
+            "network.captive-portal-service.enabled": False,
+            "dom.push.connection.enabled": False,
+        },
+    },
+}
+PATIENCE_MS = 60_000
+
+
+def pytest_addoption(parser):
+    parser.addoption("--firefox", action="store_true", help="test the pages in Firefox too")
+
+
+def pytest_generate_tests(metafunc):
+    if "browser" in metafunc.fixturenames:
+        names = ["chromium", "firefox"] if metafunc.config.getoption("firefox") else ["chromium"]
+        metafunc.parametrize("browser", names, indirect=True, scope="module")
+
+
+@pytest.fixture(scope="module")
+def browser(request):
+    """It lasts for one file only, since Playwright holds the thread's event loop meanwhile."""
+    api, name = pytest.importorskip("playwright.sync_api"), request.param
+    path = next(filter(None, map(shutil.which, PROGRAMS[name])), None)
+    if path is None:
+        pytest.skip(f"needs {name} on the PATH")
+    api.expect.set_options(timeout=PATIENCE_MS)
+    with api.sync_playwright() as playwright:
+        launched = playwright[name].launch(executable_path=path, **LAUNCH[name])
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def new_tab(browser):
+    """Opens a tab with cookies and storage of its own. A script's error in it fails the test."""
+    contexts, errors = [], []
+
+    def open_tab(width=1000, height=800, **options):
+        context = browser.new_context(viewport={"width": width, "height": height}, **options)
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("weberror", lambda found: errors.append(found.error))
+        contexts.append(context)
+        return context.new_page()
+
+    yield open_tab
+    for context in contexts:
+        context.close()
+    assert not errors
