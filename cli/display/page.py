@@ -2,22 +2,26 @@
 
 import math
 import os
+import signal
+import threading
 import time
 from collections import Counter, defaultdict
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fastsearch.arena.entrant import Conditions
 from fastsearch.arena.match import MatchResult
-from fastsearch.arena.standings import Standing
+from fastsearch.arena.standings import Standing, TieBreak
 from fastsearch.arena.tournament import CLASSROOM, Round, TournamentResult
 from fastsearch.core.drawing import STYLE, board_svg
 from fastsearch.core.errors import FastsearchError
 from fastsearch.core.move import moves_in
 from fastsearch.records.resultsfile import PlayedGame
+from fastsearch.system.cores import start_thread
 from fastsearch.system.outputs import OutputKind
 from fastsearch.system.textfile import write_atomically
 
@@ -27,7 +31,15 @@ if TYPE_CHECKING:
 MOST_GAMES = 20_000
 _MOST_COLUMNS = 40  # of a crosstable
 _SHARE_OF_TIME = 0.05  # that writing the page may take from a running event
+_HEARTBEAT_SECONDS = 2
+_ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGHUP", "SIGTERM") if hasattr(signal, name)]
 EventResult = MatchResult | TournamentResult
+
+
+class _State(StrEnum):
+    RUNNING = "running"
+    STOPPED = "stopped"
+    FINISHED = "finished"
 
 
 def page_kind(command: str) -> OutputKind:
@@ -47,7 +59,8 @@ class _ListedGame:
 class ResultsPage:
     """The page at `path`, or else the one that an earlier run of the tournament wrote, if any.
 
-    Leaving its block by an error or Ctrl-C leaves a page that says so.
+    An error, Ctrl-C or a closed terminal within its block leaves a page that says so. After a kill
+    the page finds out by itself, since its file's time is no longer renewed.
     """
 
     def __init__(
@@ -64,6 +77,7 @@ class ResultsPage:
         self._result: EventResult | None = None
         self._games: defaultdict[tuple[int, str], list[_ListedGame]] = defaultdict(list)
         self._count, self._due, self._started = 0, 0.0, False
+        self._undo = ExitStack()
 
     @property
     def address(self) -> str | None:
@@ -76,12 +90,40 @@ class ResultsPage:
             return str(self._path.absolute())
 
     def __enter__(self) -> None:
-        pass
+        if threading.current_thread() is threading.main_thread():
+            for number in _ENDING_SIGNALS:
+                if signal.getsignal(number) is signal.SIG_DFL:  # unlike under `nohup`
+                    signal.signal(number, self._end_by_signal)
+                    self._undo.callback(signal.signal, number, signal.SIG_DFL)
 
     def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
-        if error and self._result and self._started:  # or the page is true as it is
+        with self._undo:
+            if error:
+                self._note_stop()
+
+    def _end_by_signal(self, number: int, _: object) -> None:
+        signal.signal(number, signal.SIG_DFL)
+        try:
+            self._note_stop()
+        finally:
+            signal.raise_signal(number)
+
+    def _note_stop(self) -> None:
+        if self._result and self._started:  # or the page is true as it is
             with suppress(OSError, FastsearchError):
-                self._write(self._result, "stopped")
+                self._write(self._result, _State.STOPPED)
+
+    def _start_heartbeat(self, path: Path) -> None:
+        """One game may take many minutes, and the page is only written between games."""
+        over = threading.Event()
+
+        def beat() -> None:
+            while not over.wait(_HEARTBEAT_SECONDS):
+                with suppress(OSError):
+                    os.utime(path)
+
+        self._undo.callback(start_thread(beat).join)
+        self._undo.callback(over.set)
 
     def add(self, game: PlayedGame, result: EventResult) -> None:
         self._follow(result)
@@ -92,17 +134,19 @@ class ResultsPage:
 
     def update(self, result: EventResult) -> None:
         self._follow(result)
+        if self._path and not self._started:
+            self._start_heartbeat(self._path)
         self._started = True
         if self._path and time.monotonic() >= self._due and self.address:  # not into a pipe
             _template()  # which is slow only once
             started = time.process_time()
             with suppress(OSError, FastsearchError):  # the games go on, and `finish` will tell
-                self._write(result, "running")
+                self._write(result, _State.RUNNING)
             self._due = time.monotonic() + (time.process_time() - started) / _SHARE_OF_TIME
 
     def finish(self, result: EventResult) -> None:
         self._follow(result)
-        self._write(result, "finished")
+        self._write(result, _State.FINISHED)
 
     def _follow(self, result: EventResult) -> None:
         page = result.page if isinstance(result, TournamentResult) else None
@@ -113,7 +157,7 @@ class ResultsPage:
                     self._path = own.check(earlier)
         self._result = result
 
-    def _write(self, result: EventResult, state: str) -> None:
+    def _write(self, result: EventResult, state: _State) -> None:
         if self._path:
             contents = _match(result) if isinstance(result, MatchResult) else _tournament(result)
             text = _template().render(
@@ -121,6 +165,7 @@ class ResultsPage:
                 command=self._command,
                 state=state,
                 now=time.strftime("%H:%M:%S"),
+                stamp=time.time_ns(),
                 seed=result.seed,
                 conditions=self._conditions,
                 board=board_svg(self._conditions.rules, {}, styled=False),
@@ -142,6 +187,8 @@ def _match(result: MatchResult) -> dict[str, Any]:
         "notes": result.conclusion,
         "rounds": [{"groups": [("", result.standings)], "runners_up": [], "fates": {}}],
         "clocks": Counter(score.clock for score in result.scores),
+        "names": [score.name for score in result.scores],
+        "subject": result.scores[0].name,
         "total": None,
         "bracket": False,
         "withdrawn": [],
@@ -159,12 +206,14 @@ def _tournament(result: TournamentResult) -> dict[str, Any]:
         }
         for n, each in enumerate(result.rounds, 1)
     ]
-    scores = (score for each in result.rounds for group in each.scores for score in group)
+    scores = [score for each in result.rounds for group in each.scores for score in group]
     return {
         "headline": f"Champion: {result.champion}" if result.champion else "",
         "notes": [f"Seed {result.seed}"],
         "rounds": rounds,
         "clocks": Counter(score.clock for score in scores),
+        "names": sorted({score.name for score in scores}, key=lambda name: (name.casefold(), name)),
+        "subject": "",
         "total": result.games,
         "bracket": result.format == CLASSROOM,
         "withdrawn": result.withdrawn,
@@ -183,26 +232,28 @@ def _fates(played: Round) -> dict[str, str]:
 def _tie_break(above: Standing, below: Standing) -> str:
     """What parted two that are level, with its figures."""
     both = above.score, below.score
-    lengths = {
-        "faster wins": [score.win_length for score in both],
-        "longer defences": [score.defence_length for score in both],
-    }.get(above.tie_break or "")
-    words = [f"{length:.4g} moves" if length < math.inf else "none" for length in lengths or ()]
-    return f"{above.tie_break}" + (f" ({' against '.join(words)})" if words else "")
+    if above.tie_break is TieBreak.FASTER_WINS:
+        lengths = [score.win_length for score in both]
+    elif above.tie_break is TieBreak.LONGER_DEFENCES:
+        lengths = [score.defence_length for score in both]
+    else:
+        return str(above.tie_break)
+    words = [f"{length:.4g} moves" if length < math.inf else "none" for length in lengths]
+    return f"{above.tie_break} ({' against '.join(words)})"
 
 
 def _cells(game: PlayedGame) -> dict[str, str]:
     try:
         start, end = game.start, game.position
     except FastsearchError:  # a results file may have been edited
-        return {"moves": "", "x": "", "o": "", "line": "", "given": "0"}
+        return {"moves": "", "x": "", "o": "", "line": "", "opening": ""}
     moves = end.history
     set_up = {"x": moves_in(end.x), "o": moves_in(end.o)}
     return {
         **{side: " ".join(str(c) for c in set_up[side] if c not in moves) for side in set_up},
         "moves": " ".join(map(str, moves)),
         "line": " ".join(map(str, moves_in(end.winning_line))),
-        "given": str(len(start.history)),
+        "opening": " ".join(map(str, moves_in(start.x | start.o))),
     }
 
 
