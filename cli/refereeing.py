@@ -14,7 +14,7 @@ from fastsearch.arena.event import Listener
 from fastsearch.core.rules import Rules
 from fastsearch.players.registry import compile_players
 from fastsearch.programs.bot import Script
-from fastsearch.programs.containment import protections
+from fastsearch.programs.sandbox import protections
 from fastsearch.records.resultsfile import PlayedGame
 from fastsearch.system.executor import MAX_WORKERS
 
@@ -48,9 +48,8 @@ def prepare(entrants: Sequence[Entrant], rules: Rules, say: Callable[[str], None
     commands = {
         e.name: e.kind.command for e in entrants if isinstance(e.kind, Ugi | Console | Script)
     }
-    free = [name for name, command in commands.items() if not command.rights.contained]
-    if len(free) < len(commands):
-        say(protections() + (f". Not contained: {', '.join(free)}" if free else ""))
+    for line in protections(commands):
+        say(line)
     words = (
         word for e in entrants if isinstance(e.kind, Ugi | Console) for word in e.kind.command.words
     )

@@ -7,7 +7,6 @@ import typer
 
 from fastsearch.classroom import collecting
 from fastsearch.classroom.students import Student, programs_folder
-from fastsearch.programs.containment import protections
 
 from ..arguments import notify
 from ..display.terminal import defused
@@ -26,7 +25,6 @@ def collect(
     The originals are left alone: the copies go into FILE.programs. Running it again adds late
     submissions, rebuilds what has changed, and keeps your edits.
     """
-    notify(protections())
     collected = collecting.collect(folder, out, notify, _show)
     entered = sum(not each.problem for each in collected)
     print(f"{entered} of {len(collected)} programs are ready, in {programs_folder(out)}")

@@ -16,7 +16,7 @@ from fastsearch.classroom.grading import grade_all
 from fastsearch.classroom.requirements import Status
 from fastsearch.core.errors import FastsearchError, quoted
 from fastsearch.core.rules import FOUR
-from fastsearch.programs.containment import protections
+from fastsearch.programs.sandbox import protections
 from fastsearch.system.cores import usable_cores
 from fastsearch.system.executor import MAX_WORKERS
 
@@ -67,7 +67,9 @@ def grade(
     entrants, store = _entrants(target)
     csv = csv and display.SHEET.check(csv)
     pages = display.page_paths(feedback, [each.name for each in entrants]) if feedback else []
-    notify(protections())
+    commands = {e.name: e.kind.command for e in entrants if isinstance(e.kind, Console)}
+    for line in protections(commands):
+        notify(line)
     done: list[Grade] = []
     with progress_bar("Grading", "programs", len(entrants)) as advance:
 

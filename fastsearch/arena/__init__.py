@@ -15,9 +15,8 @@ from ..core.rules import FOUR, Rules, as_rules
 from ..core.values import Limits
 from ..players.names import PlayerName
 from ..programs.bot import Script
-from ..programs.command import Command
+from ..programs.command import Command, Rights
 from ..programs.console.dialogue import KEYS
-from ..programs.containment import Rights
 from ..programs.program import GRACE, Program
 from ..records.resultsfile import PlayedGame
 from .entrant import BuiltIn, Conditions, Console, Entrant, Ugi, move_limits

@@ -94,16 +94,13 @@ class Entrant:
                 return ScriptPlayer(kind, grace, self.startup)
         return kind
 
-    def fingerprint(self, models: bool = True) -> str:
-        """Changes with its entry and its code, and not with its name or when its folder moves.
-
-        Leave out its `models` and settings files while it plays: it may save them itself.
-        """
+    def fingerprint(self) -> str:
+        """Changes with its entry and its code, and not with its name or when its folder moves."""
         kind, facts = self.kind, [*self.settings().values()]
         if isinstance(kind, Ugi | Console | Script):
             facts += [self.written.get(key) for key in ("folder", "player")]
-            facts += [self.startup, replace(kind.command.rights, read_only=())]
-            facts += [program_digest(kind.command, models)]
+            facts += [self.startup, replace(kind.command.rights, neighbours=None)]
+            facts += [program_digest(kind.command)]
             facts += sorted(kind.unknown) if isinstance(kind, Console) else []
         elif isinstance(kind, BuiltIn):
             facts.append(kind.settings.book)

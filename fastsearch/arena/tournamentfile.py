@@ -18,10 +18,10 @@ from ..core.rules import Rules
 from ..core.values import Limits
 from ..engine.settings import DEFAULT_HASH_MB, EngineSettings
 from ..players.names import PlayerName
+from ..programs.belongings import neighbours_of
 from ..programs.bot import Script
-from ..programs.command import Command
+from ..programs.command import MEMORY_MB, Command, Neighbours, Rights
 from ..programs.console.dialogue import KEYS, Dialogue, Question
-from ..programs.containment import MEMORY_MB, Rights
 from ..programs.program import GRACE, START_SECONDS
 from ..system.textfile import read_text
 from .entrant import BuiltIn, Conditions, Console, Described, Entrant, Ugi, move_limits
@@ -169,6 +169,22 @@ def _entrants(table: Keys, path: str | os.PathLike[str], missing_ok: bool) -> tu
         name = entry.get("name") if isinstance(entry, dict) else None
         with blame(f"entrant {number}" + (f" ({quoted(str(name))})" if name else "")):
             entrants.append(_entrant(entry, _file(path), missing_ok))
+    return _with_rivals(entrants, _file(path))
+
+
+def _with_rivals(entrants: list[Entrant], file: Path) -> tuple[Entrant, ...]:
+    """Tell each program's walls where the others are."""
+    kinds = {
+        n: e.kind for n, e in enumerate(entrants) if isinstance(e.kind, Ugi | Console | Script)
+    }
+    around = neighbours_of([kind.command for kind in kinds.values()], file)
+    for (number, kind), neighbours in zip(kinds.items(), around, strict=True):
+        rights = replace(kind.command.rights, neighbours=neighbours)
+        if isinstance(kind, Script):
+            kind = replace(kind, rights=rights)
+        else:
+            kind = replace(kind, command=replace(kind.command, rights=rights))
+        entrants[number] = replace(entrants[number], kind=kind)
     return tuple(entrants)
 
 
@@ -188,7 +204,7 @@ def _entrant(entry: Keys, file: Path, missing_ok: bool) -> Entrant:
         entry.get("contain", True),
         entry.get("memory", MEMORY_MB),
         tuple(entry.get("env", ())),
-        read_only=(str(file), str(file.with_suffix(".results.jsonl"))),
+        Neighbours(str(file)),
     )
     kind, startup = _kind(entry, folder, rights, missing_ok), entry.get("startup", START_SECONDS)
     return Entrant(name, kind, _limits(entry), entry.get("grace"), startup, entry)

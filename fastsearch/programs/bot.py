@@ -7,7 +7,7 @@ import re
 import sys
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -16,18 +16,13 @@ from ..core.position import Position, Side
 from ..core.rules import FOUR, Rules
 from ..core.values import Limits
 from .bothost import ILLEGAL, NEEDS_ENGINE
-from .command import Command
-from .containment import CONTAINED, Rights
+from .command import CONTAINED, Command, Rights
 from .pipes import Pipes
 from .process import TRANSCRIPT
 from .program import Program
 from .troubles import PAUSES, ForfeitError, IllegalAnswerError, LateError
 
-# It gets this very copy of the package, whether or not that is the one installed.
-_HOST = (
-    "import sys; sys.path.insert(0, sys.argv[1]); import fastsearch.programs.bothost as host"
-    "; del sys.path[0]; host.serve(*sys.argv[2:])"
-)
+_START = str(Path(__file__).resolve().with_name("botstart.py"))
 _TRACE_SECONDS = 0.1  # for a late bot's process to tell where it is
 _MOST_REASON = 400  # characters
 
@@ -64,9 +59,8 @@ class ScriptPlayer(Program[Pipes]):
     """One process serves game after game."""
 
     def __init__(self, script: Script, grace: float, startup: float) -> None:
-        arguments = str(Path(__file__).parents[2]), script.path, script.name
-        words = (sys.executable, "-P", "-u", "-c", _HOST, *arguments)
-        super().__init__(Command(words, script.command.folder, script.rights), grace, startup)
+        words = (sys.executable, "-P", "-u", _START, script.path, script.name)
+        super().__init__(replace(script.command, words=words), grace, startup)
         self._rules = FOUR
 
     def start(self, rules: Rules) -> None:

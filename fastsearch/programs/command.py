@@ -3,17 +3,42 @@
 import os
 import shlex
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..core.errors import FastsearchError, quoted
-from .containment import CONTAINED, Rights
+
+MEMORY_MB = 2048
+
+
+@dataclass(frozen=True)
+class Neighbours:
+    """Where an entry comes from: its `tournament` file, and the paths that its `rivals` claim."""
+
+    tournament: str
+    rivals: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Rights:
+    """What a program may use. Each of `variables` is `NAME`, to pass it on, or `NAME=value`.
+
+    One with `neighbours` is someone else's. One without was typed by the user, and is their own.
+    """
+
+    contained: bool = True
+    memory_mb: int = MEMORY_MB
+    variables: tuple[str, ...] = ()
+    neighbours: Neighbours | None = field(default=None, repr=False)
+
+
+CONTAINED = Rights()
 
 
 @dataclass(frozen=True)
 class Command:
     """A program and its arguments, run in `folder` without a shell.
 
-    If it is `alone` there, all the code in that folder is its own.
+    If it is `alone` there, everything in that folder is its own.
     """
 
     words: tuple[str, ...]

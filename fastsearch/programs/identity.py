@@ -1,108 +1,165 @@
-"""The files that a program is made of, so that a change of it can be noticed.
+"""Knowing whether a program has changed: one manifest of its files, whatever their suffix.
 
-A folder may also hold other programs, results, and logs that change with every game. So only code
-counts, and of that only what the command names, what that names in turn, and so on.
+What the program itself writes is left out. A ledger beside the tournament file notes when the
+program runs, and so tells a person's change of a file from the program's own.
 """
 
 import hashlib
 import os
-import re
-import shutil
-from collections.abc import Iterator
-from contextlib import suppress
+import platform
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
+import psutil
+
+from ..engine.compiler.cache import cache_folder
+from ..system.store import Store, StoreError
+from .belongings import SOURCES, belongings, claim, is_code
 from .command import Command
 
-_SOURCES = {".py", ".sh", ".js", ".mjs", ".ts", ".rb", ".pl", ".lua", ".jl", ".java", ".class"}
-_SOURCES |= {".kt", ".cs", ".c", ".cc", ".cpp", ".h", ".hpp", ".go", ".rs"}
-_MODELS = {".npy", ".npz", ".onnx", ".pt", ".pth", ".bin", ".nnue", ".ini", ".cfg", ".yaml", ".yml"}
-_CODE = _SOURCES | _MODELS | {".jar", ".zip", ".pyz", ".exe", ".so", ".pyd", ".dll", ".dylib"}
-_MOST_FILES = 5000
-_MOST_TEXT = 1_000_000  # bytes of one file that are searched for names
+Manifest = dict[str, str]  # the hash of each file's content, by its path from the folder
+_SETTLED_SECONDS = 3.0  # until then, a second change may leave a file's times as they are
+_FOREIGN_SECONDS = 3600.0  # for which a run on another machine is taken to go on
 
 
-def program_digest(command: Command, models: bool = True) -> str:
-    """It depends on the files' names and contents, and not on where they are."""
-    parts = []
-    for path in program_files(command):
-        if path.suffix in _MODELS and not models:
-            continue
-        with suppress(OSError), path.open("rb") as file:
-            parts.append((path.name, hashlib.file_digest(file, "sha256").hexdigest()))
-    return hashlib.sha256(ascii(sorted(parts)).encode()).hexdigest()
+@dataclass(frozen=True)
+class _Run:
+    machine: str
+    referee: int
+    began: float
+
+    def goes_on(self) -> bool:
+        """Not if its referee was killed before it could say that the run had ended."""
+        if self.machine != platform.node():
+            return time.time() < self.began + _FOREIGN_SECONDS
+        with suppress(psutil.Error):
+            referee = psutil.Process(self.referee)
+            is_the_same = referee.create_time() < self.began + _SETTLED_SECONDS  # ids are reused
+            return is_the_same and referee.status() != psutil.STATUS_ZOMBIE
+        return False
 
 
-def program_files(command: Command) -> set[Path]:
-    folder, first = Path(command.folder), command.words[0]
-    program = folder / first if os.sep in first else Path(shutil.which(first) or folder / first)
-    found = {*_all_code(folder)} if command.alone else set()
-    if program.is_relative_to(folder) or program.suffix in _SOURCES:
-        found.add(program)
-    names, folders = set[str](), {folder}
-    for word in (part for each in command.words[1:] for part in {each, *each.split(os.pathsep)}):
-        path = Path(os.path.abspath(folder / word.removesuffix("*")))
-        if not os.path.exists(path):
-            names |= _names(word)
-        elif _is_code(path):
-            found.add(path)
-        elif os.path.isdir(path) and not folder.is_relative_to(path):
-            folders.add(path)
-            found.update(filter(_is_code, _entries(path)))
-    _follow(found, names, folders)
-    # An interpreter is no part of the program that it runs: the system may update it.
-    if all(path.suffix in _MODELS for path in found):
-        found.add(program)
-    return {path for path in found if os.path.isfile(path)}
+@dataclass
+class _Ledger:
+    """`seen` is the files as they last were, and `given` as people, not the program, left them."""
 
+    given: Manifest = field(default_factory=dict)
+    seen: Manifest = field(default_factory=dict)
+    runs: list[_Run] = field(default_factory=list)
 
-def _follow(found: set[Path], names: set[str], folders: set[Path]) -> None:
-    """Add to `found` the files and packages in `folders` that its files name."""
-    read: set[Path] = set()
-    while len(found) < _MOST_FILES:
-        for path in found - read:
-            with suppress(OSError), path.open("rb") as file:
-                text = file.read(_MOST_TEXT)
-                if path.suffix in _SOURCES or text.startswith(b"#!"):
-                    names |= _names(text.decode(errors="replace"))
-                    folders.add(path.parent)
-        read, searched = set(found), len(folders)
-        for path in [entry for folder in folders for entry in _entries(folder)]:
-            if not _names(path.stem) <= names:
+    def update(self, now: Manifest, executable: str) -> None:
+        for name in {*now, *self.seen}:
+            if now.get(name) == self.seen.get(name):
                 continue
-            if _is_code(path):
-                found.add(path)
-            elif _is_package(path):
-                folders.add(path)
-                found.update(filter(_is_code, _entries(path)))
-        if found == read and len(folders) == searched:
-            return
+            # People do edit and rebuild a program while it plays, and it never does so itself.
+            edited = name == executable or os.path.splitext(name)[1].lower() in SOURCES
+            if self.runs and not (edited and name in self.given):
+                continue
+            if name in now:
+                self.given[name] = now[name]
+            else:
+                self.given.pop(name, None)
+        self.seen = now
+        self.runs = [run for run in self.runs if run.goes_on()]
 
 
-def _all_code(folder: Path) -> Iterator[Path]:
-    for path in _entries(folder):
-        if _is_code(path):
-            yield path
-        elif _is_package(path):
-            yield from _all_code(path)
+def program_digest(command: Command) -> str:
+    """Changes when a person changes any of its files, and not when its folder moves."""
+    return digest(program_manifest(command))
 
 
-def _entries(folder: Path) -> list[Path]:
-    with suppress(OSError):
-        return [path for path in folder.iterdir() if not path.name.startswith(".")]
-    return []
+def program_manifest(command: Command) -> Manifest:
+    """Its files as people left them."""
+    return _consult(command, lambda ledger: None)
 
 
-def _names(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text))
+@contextmanager
+def running(command: Command) -> Iterator[None]:
+    """What changes in its files during this block is the program's own doing."""
+    run = _Run(platform.node(), os.getpid(), time.time())
+
+    def end(ledger: _Ledger) -> None:
+        ledger.runs = [other for other in ledger.runs if other != run]
+
+    _consult(command, lambda ledger: ledger.runs.append(run))
+    try:
+        yield
+    finally:
+        _consult(command, end)
 
 
-def _is_code(path: Path) -> bool:
-    known = path.suffix.lower() in _CODE
-    runs = os.name == "posix" and path.suffix in ("", ".out") and os.access(path, os.X_OK)
-    return (known or runs) and os.path.isfile(path)
+def forget(command: Command) -> None:
+    """Take its files as they are now, since all of them have been replaced."""
+    with _ledger_of(command).edit(afresh=True):
+        pass
 
 
-def _is_package(path: Path) -> bool:
-    """Any folder but a link, which might lead in a circle, or a virtual environment."""
-    return os.path.isdir(path) and not (path.is_symlink() or os.path.exists(path / "pyvenv.cfg"))
+def manifest(files: Iterable[Path], folder: Path) -> Manifest:
+    found = {}
+    for file in files:
+        with suppress(FileNotFoundError, PermissionError):
+            found[_relative(file, folder)] = _hash(file)
+    return found
+
+
+def digest(files: Mapping[str, str]) -> str:
+    return hashlib.sha256(ascii(sorted(files.items())).encode()).hexdigest()
+
+
+def _consult(command: Command, change: Callable[[_Ledger], None]) -> Manifest:
+    """Bring the ledger up to date, and then `change` it."""
+    folder, store = Path(command.folder).resolve(), _ledger_of(command)
+    executable = _relative(folder / command.words[0], folder)
+    for afresh in False, True:  # a damaged ledger costs at most one false change
+        with suppress(StoreError, OSError), store.edit(afresh) as ledger:
+            ledger.update(manifest(belongings(command).files, folder), executable)
+            change(ledger)
+            return dict(ledger.given)
+    return manifest(belongings(command).files, folder)
+
+
+def _ledger_of(command: Command) -> Store[_Ledger]:
+    """Beside the tournament file, so that it moves with the event. No entrant can reach it."""
+    folder, home = Path(command.folder).resolve(), cache_folder() / "manifests"
+    place = str(folder)
+    if neighbours := command.rights.neighbours:
+        tournament = Path(neighbours.tournament)
+        home = tournament.with_name(f".{tournament.stem}.manifests")
+        place = _relative(folder, tournament.parent.resolve())
+    # Entries of one program share a ledger, or each would take the other's writing for a person's.
+    parts = sorted(_relative(path, folder) for path in claim(command) if _is_program(path))
+    name = hashlib.sha256(ascii([place, *parts]).encode()).hexdigest()[:32]
+    return Store(home / f"{name}.json", "fastsearch-manifest", _Ledger)
+
+
+def _is_program(path: Path) -> bool:
+    """Unlike a log that the command names, which is not there before the first run."""
+    return path.is_dir() or is_code(path)
+
+
+def _relative(path: Path, folder: Path) -> str:
+    try:
+        return Path(os.path.relpath(path, folder)).as_posix()
+    except ValueError:  # on another drive
+        return path.as_posix()
+
+
+def _hash(file: Path) -> str:
+    status = file.stat()
+    if time.time() - max(status.st_ctime, status.st_mtime) < _SETTLED_SECONDS:
+        return _read_hash(file)
+    return _kept_hash(file, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+
+
+@lru_cache(maxsize=50_000)
+def _kept_hash(file: Path, stamp: tuple[int, ...]) -> str:
+    return _read_hash(file)
+
+
+def _read_hash(file: Path) -> str:
+    with file.open("rb") as opened:
+        return hashlib.file_digest(opened, "sha256").hexdigest()

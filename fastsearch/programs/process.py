@@ -12,8 +12,8 @@ from typing import TypeVar
 
 from . import watchdog
 from .command import Command
-from .containment import JVM_NOTICE, contain
 from .meter import Meter, family_usage
+from .sandbox import JVM_NOTICE, Enclosure
 from .troubles import PAUSES, ForfeitError, KilledError, LateError, shortage
 
 T = TypeVar("T")
@@ -37,14 +37,15 @@ class Process(ABC):
         self.unread = self.transcript = ""
         self.exit_code: int | None = None
         self._program = command.words[0]
+        self._enclosure: Enclosure | None = None
         try:
-            words, environment = contain(command.words, command.folder, command.rights)
+            self._enclosure = enclosure = Enclosure(command)
             watchdog.start()
             self._process = subprocess.Popen(
-                words,
+                enclosure.words,
                 bufsize=0,
-                cwd=command.folder,
-                env=_ENVIRONMENT | environment,
+                cwd=enclosure.folder,
+                env=_ENVIRONMENT | enclosure.environment,
                 stdin=stdin,
                 stdout=stdout,
                 stderr=stderr,
@@ -52,9 +53,12 @@ class Process(ABC):
                 creationflags=watchdog.OWN_GROUP,
             )
         except OSError as error:
+            if self._enclosure:
+                self._enclosure.close()
             cannot_start = ForfeitError(f"crash: cannot start {self._program}: {error}")
             raise shortage(error) or cannot_start from None
         watchdog.watch(self._process.pid)
+        enclosure.watch(self._process.pid)
         self._usage = partial(family_usage, self._process.pid)
         self.meter = Meter(self._usage)
         self._hung_up = self._has_answered = False
@@ -108,6 +112,8 @@ class Process(ABC):
                 code = self._process.wait()
                 self.exit_code = _SHELL_SIGNAL - code if code in _SIGNALLED else code
                 self._disconnect()
+                if self._enclosure:
+                    self._enclosure.close()
 
     def _listen(self, seconds: float) -> int:
         """Like `_take`, and notice its end."""
@@ -126,6 +132,8 @@ class Process(ABC):
         self.transcript = (self.transcript + INVISIBLE.sub("", text))[-TRANSCRIPT:]
 
     def _crash(self, code: int) -> ForfeitError:
+        if self._enclosure and self._enclosure.out_of_memory:
+            return ForfeitError(f"crash: it used over {self._enclosure.memory_mb} MB of memory")
         ending = f"it exited with code {code}"
         if code in _CANNOT_START:
             ending = f"cannot start {self._program}, or what it runs: exit code {code}"

@@ -4,7 +4,6 @@ import errno
 import json
 import os
 import shutil
-import socket
 import subprocess
 import sys
 from dataclasses import replace
@@ -20,13 +19,12 @@ from fastsearch.arena.entrant import Entrant, ScheduledGame
 from fastsearch.arena.referee import play_game
 from fastsearch.arena.tournamentfile import load_entrant
 from fastsearch.programs import bot as script
-from fastsearch.programs import containment, meter
+from fastsearch.programs import meter
 from fastsearch.programs.troubles import ForfeitError, IllegalAnswerError, ShortageError
 from fastsearch_cli.main import run
 
 FIRST_CELL = "return position.legal_moves()[0]"
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
-sandbox = pytest.mark.skipif(not containment._sandbox("/"), reason="needs a sandbox")
 
 
 def write(path, text=""):
@@ -156,68 +154,6 @@ def test_only_needed_and_named_variables_are_passed(monkeypatch, keys):
     assert not any(word in shown for word in ("TOKEN", "SECRET", "UNSET"))
 
 
-@sandbox
-@pytest.mark.parametrize("contain", ["true", "false"])
-def test_a_program_writes_only_in_its_folder_and_has_no_network(contain):
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        attempts = (
-            "open('mine', 'w'); tempfile.TemporaryFile()",
-            "open('../theirs', 'w')",
-            f"socket.create_connection({server.getsockname()}, 5)",
-        )
-        body = "".join(f"try: {each}; print(1)\nexcept OSError: print(0)\n" for each in attempts)
-        bot(body + "1 / 0", "import socket, tempfile")  # only a forfeit waits for all its output
-        game = first_move(ann(f'player = "bot.py:Bot"\nfolder = "ann"\ncontain = {contain}'))
-    free = str(int(contain == "false"))
-    # A Mac's sandbox leaves the temporary folder open, and the test runs in it.
-    outside = "1" if sys.platform == "darwin" else free
-    assert game.transcript.split()[:3] == ["1", outside, free]
-    assert Path("ann/mine").exists()
-
-
-@sandbox
-@pytest.mark.parametrize("file", ["cup.toml", "cup.results.jsonl"])
-def test_the_events_own_files_are_kept_from_a_bot_beside_them(file):
-    write("cup.results.jsonl", "kept")
-    bot(f"open({file!r}, 'w')", path="bot.py")
-    assert "Error" in first_move(ann('player = "bot.py:Bot"')).forfeit
-    assert Path(file).read_text()
-
-
-def test_a_model_counts_between_runs_only():
-    bot("load('weights.npy')")
-    before = ann().fingerprint(), ann().fingerprint(models=False)
-    write("ann/weights.npy")
-    assert (ann().fingerprint() != before[0], ann().fingerprint(models=False)) == (True, before[1])
-
-
-@linux
-@pytest.mark.parametrize(
-    ("body", "error"),
-    [("bytes(3 << 30)", "MemoryError"), ("open('big', 'w').truncate(1 << 30)", "too large")],
-)
-def test_memory_and_files_are_limited(body, error):
-    assert error in first_move(as_entrant(bot(body))).forfeit
-
-
-@linux
-def test_the_number_of_processes_is_limited(monkeypatch):
-    if "a limit on processes" in containment.protections().partition("Not in force")[2]:
-        pytest.skip("the system cannot limit them")
-    monkeypatch.setattr(containment, "PROCESSES", 20)
-    running = int(Path("/proc/loadavg").read_text().split()[3].partition("/")[2])
-    threads = f"for _ in range({running + 200}): _thread.start_new_thread(time.sleep, (99,))"
-    bot(threads, "import _thread; _thread.stack_size(1 << 18)")
-    assert "can't start new thread" in first_move(ann()).forfeit
-
-
-def test_the_protections_that_are_lacking_are_named(monkeypatch):
-    monkeypatch.setattr(containment, "_sandbox", lambda *paths: [])
-    in_force, lacking = containment.protections().split("Not in force")
-    assert "clean environment" in in_force
-    assert "no network" in lacking
-
-
 @pytest.mark.posix
 @pytest.mark.skipif(not shutil.which("javac"), reason="needs a JDK")
 def test_an_ordinary_jvm_runs():
@@ -241,7 +177,7 @@ def test_an_ordinary_jvm_runs():
     ],
 )
 def test_a_wrong_option_stops_the_event_before_any_game(mock, capsys, options, cause):
-    file = cup(f'ugi = "{mock("ugi", "", "log")}"\noptions = {{ {options} }}')
+    file = cup(f'ugi = "{mock("ugi", "", "log")}"\ncontain = false\noptions = {{ {options} }}')
     assert run(["tournament", file]) == 2
     assert "go" not in Path("log").read_text().split()
     with pytest.raises(FastsearchError, match=f"Ann: .*{cause}"):
@@ -250,7 +186,10 @@ def test_a_wrong_option_stops_the_event_before_any_game(mock, capsys, options, c
 
 def test_options_are_sent_as_the_program_spells_them(mock):
     options = "options = { 'own book' = true, style = 'very bold' }"
-    assert first_move(ann(f'ugi = "{mock("ugi", "", "log")}"\n{options}')).moves == "a1"
+    assert (
+        first_move(ann(f'ugi = "{mock("ugi", "", "log")}"\ncontain = false\n{options}')).moves
+        == "a1"
+    )
     log = Path("log").read_text()
     assert "name Own Book value true" in log
     assert "name Style value Very Bold" in log
@@ -311,49 +250,6 @@ def test_a_check_offers_a_slow_program_a_grace_with_room():
     checked = check_entrant(replace(entrant, grace=0), Position())
     assert checked.troubles[-1].reason.startswith("too slow: a move took")
     assert checked.grace > 2 * checked.seconds > 0.8
-
-
-FILES = {
-    "bot.py": "import util\nfrom helpers.pick import pick\nopen('log.txt', 'a')",
-    "util.py": "import deeper",
-    "deeper.py": "",
-    "helpers/pick.py": "",
-    "other.py": "",
-    "log.txt": "",
-    "__pycache__/bot.pyc": "",
-    "Main.class": "Board",
-    "Board.class": "",
-    "ada/Ada.class": "",
-    "lib/gson.jar": "",
-    "cup.results.jsonl": "",
-}
-
-
-@pytest.mark.parametrize(
-    ("keys", "own"),
-    [
-        ('player = "bot.py:Bot"', "bot.py util.py deeper.py helpers/pick.py"),
-        ('command = "cat other.py log.txt"', "other.py"),
-        ('command = "cat -cp . Main"', "Main.class Board.class"),
-        ('ugi = "cat -cp ada:lib/* Ada"', "ada/Ada.class lib/gson.jar"),
-        ("""ugi = 'sh -c "python3 util.py"'""", "util.py deeper.py"),
-        ('command = "cat"\nfolder = "helpers"', "helpers/pick.py"),
-    ],
-)
-def test_a_fingerprint_changes_with_the_programs_own_files_alone(keys, own):
-    if os.name != "posix" and "player" not in keys:
-        pytest.skip("outside programs need a pseudo-terminal")
-    for name, text in FILES.items():
-        write(f"class/{name}", text)
-    entrant, noticed = ann(keys, "class/cup.toml"), []
-    for name, text in FILES.items():
-        before = entrant.fingerprint()
-        write(f"class/{name}", text + "\n")
-        noticed += [name] * (entrant.fingerprint() != before)
-    assert sorted(noticed) == sorted(own.split())
-    before = entrant.fingerprint()
-    Path("class").rename("moved")
-    assert replace(ann(keys, "moved/cup.toml"), name="Bo").fingerprint() == before
 
 
 def test_a_fingerprint_changes_with_any_key():

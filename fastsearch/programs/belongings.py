@@ -1,0 +1,277 @@
+"""Which files are a program's own. Both its identity and its walls follow from that.
+
+A program with a folder of its own has everything in it. Any other has what its command names, the
+files beside those that they name in turn, and so on.
+"""
+
+import os
+import re
+import shlex
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from .command import Command, Neighbours
+
+PACKAGE = Path(__file__).resolve().parents[1]
+SOURCES = frozenset(
+    {".py", ".sh", ".js", ".mjs", ".ts", ".rb", ".pl", ".lua", ".jl", ".java", ".kt", ".cs"}
+    | {".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx", ".go", ".rs"}
+)
+# A program chooses what it names, so of the teacher's folder it gets only these kinds of file.
+_CODE = SOURCES | {".class", ".jar", ".pyz", ".so", ".pyd", ".dll", ".dylib"}
+_MODELS = frozenset({".npy", ".npz", ".onnx", ".pt", ".pth", ".bin", ".nnue"})
+_LITTER = re.compile(
+    r"\..+|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|venv|site-packages|node_modules|CMakeFiles"
+)
+_MOST_REACHED = 5000  # files
+_MOST_TEXT = 1_000_000  # bytes of one file that are searched for names
+
+
+@dataclass(frozen=True)
+class Belongings:
+    """`files` make up the program. It may read and write `own` folders, and read `borrowed` ones.
+
+    `loose` are those of its files that lie among other people's.
+    """
+
+    files: frozenset[Path]
+    own: frozenset[Path] = frozenset()
+    borrowed: frozenset[Path] = frozenset()
+    loose: frozenset[Path] = frozenset()
+
+
+def belongings(command: Command) -> Belongings:
+    folder, named = Path(command.folder).resolve(), _named(command)
+    if not (neighbours := command.rights.neighbours):
+        own, here = frozenset({folder}), Path.cwd()
+        borrowed = {here, *(path if path.is_dir() else path.parent for path in named)}
+        files = _Reach(command, private=frozenset()).follow(named)
+        return Belongings(files or _executable(command), own, frozenset(borrowed))
+
+    private = private_paths(neighbours) - claim(command)
+    homes: set[Path] = set()
+    if _has_own_folder(command):
+        homes.add(folder)
+        named = [path for path in named if not path.is_relative_to(folder)]
+    places = _places(named, private)
+    if not command.alone:
+        rivals = [*map(Path, neighbours.rivals)]
+        homes = {p for p in places if p.is_relative_to(folder) and not holds_any(p, rivals)}
+    reached = _Reach(command, private).follow([path for path in named if not lies_in(path, homes)])
+    loose = {
+        file
+        for file in reached
+        if not lies_in(file, homes | places) and (file in named or _is_lent(file))
+    }
+    files = loose | {file for file in reached if lies_in(file, places)}
+    files.update(file for home in homes for file in files_in(home))
+    parts = files or _executable(command), homes, places - homes, loose
+    return Belongings(*map(frozenset, parts))
+
+
+def claim(command: Command) -> frozenset[Path]:
+    """What tells its program from its rivals': its folder, or else the paths that it names."""
+    if _has_own_folder(command):
+        return frozenset({Path(command.folder).resolve()})
+    return frozenset(_named(command))
+
+
+def neighbours_of(commands: Sequence[Command], tournament: Path) -> list[Neighbours]:
+    """One for each entry of a tournament file. Entries of the same program are no rivals."""
+    claims = [frozenset(map(str, claim(command))) for command in commands]
+    return [
+        Neighbours(str(tournament), frozenset().union(*(c for c in claims if c != own)))
+        for own in claims
+    ]
+
+
+def private_paths(neighbours: Neighbours | None) -> frozenset[Path]:
+    """No folder that holds one of these is opened to a program as a whole."""
+    paths = [os.path.realpath(os.path.expanduser("~"))]
+    if neighbours:
+        paths += [str(_tournament_folder(neighbours)), *neighbours.rivals]
+    return frozenset(map(Path, paths))
+
+
+def holds_any(folder: Path, paths: Iterable[Path]) -> bool:
+    return any(path.is_relative_to(folder) for path in paths)
+
+
+def lies_in(path: Path, folders: Iterable[Path]) -> bool:
+    return any(map(path.is_relative_to, folders))
+
+
+def is_code(file: Path) -> bool:
+    executable = os.name == "posix" and file.suffix in ("", ".out") and os.access(file, os.X_OK)
+    return executable or file.suffix.lower() in _CODE
+
+
+def is_litter(name: str) -> bool:
+    """Whether a file or folder is one that systems, editors and package managers leave about."""
+    return bool(_LITTER.fullmatch(name))
+
+
+def walk(path: Path) -> Iterator[Path]:
+    """All at or under `path` but folders and litter. No link below it is followed."""
+    if not path.is_dir():
+        yield path
+    for folder, folders, files in os.walk(path):
+        links = [name for name in folders if Path(folder, name).is_symlink()]
+        folders[:] = sorted(name for name in folders if not is_litter(name))
+        yield from (Path(folder, name) for name in sorted(files + links) if not is_litter(name))
+
+
+def files_in(path: Path) -> list[Path]:
+    """The plain files at or under `path`: no links, pipes or devices."""
+    return [file for file in walk(path) if file.is_file() and (file == path or _is_real(file))]
+
+
+def command_words(command: Command) -> list[str]:
+    """With those of a shell's command among them, and each part of a list of paths."""
+    words = list(command.words)
+    for word in command.words[1:]:
+        with suppress(ValueError):
+            words += shlex.split(word)
+    words += [word.partition("=")[2] for word in words]
+    words += [part for word in words for part in word.split(os.pathsep)]
+    return [word for word in dict.fromkeys(words) if word]
+
+
+def _has_own_folder(command: Command) -> bool:
+    """No wall could keep the teacher's files from a program whose folder holds them."""
+    neighbours, folder = command.rights.neighbours, Path(command.folder).resolve()
+    if not (command.alone and neighbours):
+        return False
+    others = (path for path in private_paths(neighbours) if path != folder and path.is_dir())
+    teachers = private_paths(None) | {_tournament_folder(neighbours)}
+    return not holds_any(folder, {*teachers, *others})
+
+
+def _tournament_folder(neighbours: Neighbours) -> Path:
+    return Path(neighbours.tournament).parent.resolve()
+
+
+def _named(command: Command) -> list[Path]:
+    """The files and folders that it names, but for interpreters, which the system may update."""
+    folder, named = Path(command.folder).resolve(), []
+    for word in command_words(command):
+        if word == command.words[0] and os.sep not in word:
+            continue  # it is found on the PATH
+        path = Path(os.path.abspath(folder / word.removesuffix("*")))
+        if not path.is_relative_to(folder):
+            path = Path(os.path.realpath(path.parent), path.name)
+        if os.path.isdir(path):
+            if not folder.is_relative_to(path):
+                named.append(path)
+        elif os.path.isfile(path):
+            if not (path.is_relative_to(PACKAGE) or _is_installed(path, folder)):
+                named.append(path)
+        elif os.path.isfile(java := folder / f"{word.replace('.', os.sep)}.class"):
+            named.append(java)
+    return named
+
+
+def _executable(command: Command) -> frozenset[Path]:
+    """An installed engine is a program by itself."""
+    found = shutil.which(command.words[0])
+    return frozenset([Path(found)] if found else [])
+
+
+def _is_installed(file: Path, folder: Path) -> bool:
+    own = file.is_relative_to(folder) and _is_real(file)
+    return file.parent.name in ("bin", "shims", "Scripts") and not own and file.suffix not in _CODE
+
+
+def _places(named: list[Path], private: frozenset[Path]) -> set[Path]:
+    """The outermost folders of the `named` paths that hold nothing `private`.
+
+    Only these are resolved, since a program may put a link in the place of anything below them.
+    """
+    folders = {path for path in named if path.is_dir()}
+    folders |= {path.parent for path in named if not (path.is_dir() and _is_real(path))}
+    free = {folder for folder in folders if not holds_any(folder, private)}
+    outermost = {folder.resolve() for folder in free if not lies_in(folder, free - {folder})}
+    return {folder for folder in outermost if not holds_any(folder, private)}
+
+
+class _Reach:
+    """Follows names from file to file, and never to a `private` path or a folder that holds one."""
+
+    def __init__(self, command: Command, private: frozenset[Path]) -> None:
+        self._private = private
+        names = (word for word in command_words(command)[1:] if re.fullmatch(r"[\w.]+", word))
+        self._modules = _words(" ".join(names))  # as in `python -m game` and `java edu.Main`
+        self._words: set[str] = set()
+        self._folders = {Path(command.folder).resolve()}
+        self._files: set[Path] = set()
+
+    def follow(self, named: list[Path]) -> frozenset[Path]:
+        for path in named:
+            if path.is_dir():
+                self._add_package(path)
+            else:
+                self._add(path)
+        found = -1
+        while found < len(self._files) + len(self._folders):
+            found = len(self._files) + len(self._folders)
+            for path in [entry for each in self._folders for entry in _entries(each)]:
+                if len(self._files) < _MOST_REACHED and path not in self._files:
+                    self._consider(path)
+        return frozenset(self._files)
+
+    def _consider(self, path: Path) -> None:
+        if path.is_dir():
+            if _words(path.name) <= self._modules and _is_real(path):
+                self._add_package(path)
+        elif path.is_file() and path not in self._private:
+            imported = is_code(path) and _words(path.name.partition(".")[0]) <= self._modules
+            if imported or path.name in self._words:
+                self._add(path)
+
+    def _add_package(self, folder: Path) -> None:
+        if folder in self._folders or holds_any(folder, self._private):
+            return
+        self._folders.add(folder)
+        for path in _entries(folder):
+            if is_code(path) and path.is_file():
+                self._add(path)
+
+    def _add(self, file: Path) -> None:
+        self._files.add(file)
+        self._folders.add(file.parent)
+        text = ""
+        with suppress(OSError), file.open("rb") as opened:
+            text = opened.read(_MOST_TEXT).decode(errors="replace")
+        if file.suffix == ".py":
+            imports = re.findall(r"\b(?:from\s+\S+\s+)?import\b\s*(?:\([^()]*\)|.*)", text)
+            self._modules |= _words(" ".join(imports))
+            # Its other words may name data, but no code: that would be a way to read it.
+            self._words |= {name for name in _file_names(text) if Path(name).suffix not in _CODE}
+        elif file.suffix in SOURCES | {".class"} or text.startswith("#!"):
+            self._modules |= _words(text)
+            self._words |= _file_names(text)
+
+
+def _entries(folder: Path) -> list[Path]:
+    with suppress(OSError):
+        return [path for path in folder.iterdir() if not is_litter(path.name)]
+    return []
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text))
+
+
+def _file_names(text: str) -> set[str]:
+    return set(re.findall(r"[\w.-]+", text))
+
+
+def _is_real(path: Path) -> bool:
+    return not path.is_symlink()
+
+
+def _is_lent(file: Path) -> bool:
+    return is_code(file) or file.suffix.lower() in _MODELS
