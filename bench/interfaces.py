@@ -30,9 +30,9 @@ from .suites import read_suite
 Call = Callable[[], object]
 _LEAST_SECONDS = 0.05  # a quicker call is repeated
 _PLAYOUTS, _ROUNDS = 300, 7
-_EASY, _HARD = "e5 d5 e4 e3", "b2 e5"
+_EASY, _HARD = "e5 d5 e4 e3", "f6 d5 d4"
 _SHORT_GAME = "e5 d5 e4 a1"
-_LONG_GAME = "c4 e4 d5 d4 c5 c3 e5 b5 f5 g5 c6 c7 d6 e6 d7 d8 f6 f4 g4 f7 b6 a6"
+_LONG_GAME = "c4 e4 c5 c6 e3 d3 d6 e5 g5 f6 f4 d2 d4 e7 e6 d7 c7 g4 b5 a4 e2 d8 a5 d5 g7 h3 f8 d1"
 _EVERY_CELL = "\n".join(map(str, Position().legal_moves()))
 _QUICK_GAMES = "beginner random --seed 1 --games"
 
@@ -42,7 +42,7 @@ _COMMANDS = {
     "play": ("--time 1 --first computer < quit", f"--time 1 --first computer < {_EVERY_CELL}"),
     "search": (f"'{_EASY}'", f"'{_HARD}' --plain --depth 10"),
     "solve": (f"'{_EASY}'", "--file positions.txt"),
-    "analyze": (f"'{_EASY}' --weak --image a.png", f"'{_HARD}' --nodes 20000000"),
+    "analyze": (f"'{_EASY}' --weak --image a.png", f"'{_HARD}' --nodes 5000000"),
     "explain": (f"'{_EASY}'", f"'{_HARD}'"),
     "review": ("short.txt", "long.txt"),
     "puzzle": ("--win-in 2 --count 1 --seed 1 --json", "--win-in 5 --count 20 --seed 1 --json"),
@@ -161,7 +161,7 @@ def _engine_calls() -> Mapping[str, tuple[Call, Call | None]]:
         engine.new_game()
         method(position)
 
-    both = Position.parse(_EASY), Position.parse(f"{_HARD} d4 c4")
+    both = Position.parse(_EASY), Position.parse(_HARD)
     return {
         "Engine": (partial(Engine, hash_mb=1), Engine),
         **{

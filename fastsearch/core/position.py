@@ -220,10 +220,11 @@ class Position:
 
     def board_string(self) -> str:
         """The form `8/8/8/4o3/4x3/8/8/8 x`."""
-        text = "/".join(
-            "".join(self.stone_at(Move.at(row, c)) or "." for c in range(self._rules.columns))
-            for row in range(self._rules.rows)
-        )
+        cells, rows, columns = ["."] * (GRID * GRID), self._rules.rows, self._rules.columns
+        for side, stones in ("x", self._x), ("o", self._o):
+            for cell in moves_in(stones):
+                cells[cell] = side
+        text = "/".join("".join(cells[GRID * row : GRID * row + columns]) for row in range(rows))
         for run in range(GRID, 0, -1):
             text = text.replace("." * run, str(run))
         return f"{text} {self.turn}"

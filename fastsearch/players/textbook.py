@@ -17,12 +17,12 @@ def open_twos(position: Position, side: Side, gaps: bool = False) -> list[tuple[
 
     So - X X - counts twice. With `gaps` the blank may be inside, as in X - X.
     """
+    stones = position.x if side is Side.FIRST else position.o  # a bit for each cell that it holds
     found = []
     for window in position.rules.windows:  # every place on the board for a winning line
-        line = moves_in(window)
-        marks = [position.stone_at(cell) for cell in line]
-        if marks.count(side) == len(line) - 1 and None in marks:
-            blank = line[marks.index(None)]
+        lacking = window & ~stones
+        if lacking.bit_count() == 1 and lacking & position.empty:
+            line, blank = moves_in(window), moves_in(lacking)[0]
             if gaps or blank in (line[0], line[-1]):
                 found.append((blank, line))
     return found
