@@ -13,7 +13,7 @@ from ..records.resultsfile import PlayedGame, Withdrawal, as_stored, entry_key
 from ..records.resultswriter import ResultsWriter, open_results
 from .entrant import Conditions, Entrant
 from .score import clock_of
-from .upgrading import upgrade
+from .upgrading import Upgrade, upgrade
 
 WAY_OUT = "move it away to start again, or name another results file"
 _NUMBERS_NAMED = 12
@@ -65,18 +65,19 @@ class SavedEvent:
             raise FastsearchError(
                 f"{name} was begun with other settings ({', '.join(differing)}): {WAY_OUT}"
             )
-        elif upgraded.unrecorded:
-            self._adopt(results, upgraded.unrecorded)
+        elif upgraded.programs:
+            self._adopt(results, upgraded)
         if not isinstance(self.settings.get("seed"), int):
             raise FastsearchError(f"{name} has lost its seed: {WAY_OUT}")
 
-    def _adopt(self, results: ResultsWriter, names: list[str]) -> None:
-        """Record the fingerprints of `names`, so that later changes are noticed."""
-        self._notify(
-            "An earlier fastsearch began these results, and did not record the code of "
-            f"{', '.join(names)}: its games count as those of today's"
-        )
-        entries = {entry_key(name): self.entries[name] for name in names}
+    def _adopt(self, results: ResultsWriter, upgraded: Upgrade) -> None:
+        """Record today's fingerprints, so that later changes are noticed."""
+        if upgraded.unrecorded:
+            self._notify(
+                "An earlier fastsearch began these results, and did not record the code of "
+                f"{', '.join(upgraded.unrecorded)}: its games count as those of today's"
+            )
+        entries = {entry_key(name): self.entries[name] for name in upgraded.programs}
         results.withdraw(Withdrawal([], "fingerprints are recorded", entries))
 
     @property

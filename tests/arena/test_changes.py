@@ -15,7 +15,7 @@ from fastsearch_cli.commands import tournament
 from fastsearch_cli.main import run
 
 BOT = "class Bot:\n def choose(self, position, limits):\n  return position.legal_moves()[{}]\n"
-RELEASED = Path(__file__).parents[1] / "released" / "v2" / "events"
+V2, V3 = (Path(__file__).parents[1] / "released" / each / "events" for each in ("v2", "v3"))
 
 
 def write_cup(names, header="", more=""):
@@ -226,7 +226,7 @@ def test_the_advice_after_ctrl_c_finishes_a_replay(cup, monkeypatch, stage, advi
 
 
 def test_the_files_of_version_2_go_on(cup, capsys):
-    shutil.copytree(RELEASED, ".", dirs_exist_ok=True)
+    shutil.copytree(V2, ".", dirs_exist_ok=True)
     before = games()
     report, notices = cup("--html", "cup.html", "--csv", "cup.csv")
     assert (report["champion"], games()) == ("engine", before)
@@ -235,6 +235,43 @@ def test_the_files_of_version_2_go_on(cup, capsys):
     assert overruled.replaces.forfeit
     match = ["match", "bot.py:Bot", "random", "--results", "match.jsonl", "--games", "6"]
     assert run(match) == 0
-    assert Path("match.jsonl").read_bytes().startswith((RELEASED / "match.jsonl").read_bytes())
+    assert Path("match.jsonl").read_bytes().startswith((V2 / "match.jsonl").read_bytes())
     Path("bot.py").write_text(BOT.format(0))
     assert run(match) == 2
+
+
+@pytest.mark.posix
+def test_the_files_of_version_3_go_on_without_playing_anything_again(cup):
+    shutil.copytree(V3, ".", dirs_exist_ok=True)
+    before = games()
+    for _ in range(2):
+        report, notices = cup()
+        assert (report["champion"], games()) == ("engine", before)
+        assert "withdrawn" not in notices
+    assert [game.ruling for game in (before[1], *before[1].earlier)] == [
+        "overruled",
+        "entered",
+        None,
+    ]
+    assert 'content="fastsearch tournament"' in Path("cup.html").read_text("utf-8")
+    assert Path("cup.html").read_bytes() != (V3 / "cup.html").read_bytes()
+    for match in ["bot.py:Bot", "random"], ["ugi:sh ugi.sh", "console:sh dee/talk.sh"]:
+        results = Path(f"{match[0][:3]}.jsonl")
+        before = games(results)
+        assert run(["match", *match, "--grace=30", f"--results={results}"]) == 0
+        assert games(results) == before
+
+
+@pytest.mark.posix
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [("helper.py", "0", "-1"), ("cup.toml", "bot.py:Bot", "random")],
+)
+def test_a_change_since_version_3_is_noticed(cup, monkeypatch, file, old, new):
+    def ctrl_c(_):
+        raise KeyboardInterrupt
+
+    shutil.copytree(V3, ".", dirs_exist_ok=True)
+    Path(file).write_text(Path(file).read_text().replace(old, new))
+    monkeypatch.setattr(event, "play_game", ctrl_c)
+    assert "(the entry of Ann has changed, or its program):" in cup(code=130)[1]

@@ -8,19 +8,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..players.names import PlayerName
-from ..records.resultsfile import as_stored, entry_key
-from .entrant import BuiltIn, Entrant
+from ...players.names import PlayerName
+from ...records.resultsfile import entry_key
+from ..entrant import BuiltIn, Entrant
+from .entries import old_fingerprint, spelled_out
 
 
 @dataclass
 class Upgrade:
     """`settings` take the place of the stored ones.
 
-    The file does not tell whether the code of the `unrecorded` entrants has changed since.
+    The entries of `programs` are to be saved, since their code may change from now on. For those
+    that are `unrecorded`, the file does not tell whether it has changed already.
     """
 
     settings: dict[str, Any] = field(default_factory=dict)
+    programs: list[str] = field(default_factory=list)
     unrecorded: list[str] = field(default_factory=list)
 
 
@@ -31,10 +34,14 @@ def upgrade(
     found = Upgrade()
     for entrant in entrants:
         key = entry_key(entrant.name)
-        if _fits_version_2(stored.get(key), entrant):
+        if not isinstance(entry := stored.get(key), dict) or entry == today[key]:
+            continue
+        if _fits(entry, entrant):
             found.settings[key] = today[key]
             if not isinstance(entrant.kind, BuiltIn) or entrant.kind.player == PlayerName.ENGINE:
-                found.unrecorded.append(entrant.name)
+                found.programs.append(entrant.name)
+                if "fingerprint" not in entry:
+                    found.unrecorded.append(entrant.name)
     # Version 1 has a tournament's clock only in each entry.
     if "clock" in today and "clock" not in stored:
         entries = (entry_key(entrant.name) for entrant in entrants)
@@ -46,9 +53,10 @@ def upgrade(
     return found
 
 
-def _fits_version_2(stored: object, entrant: Entrant) -> bool:
-    """Versions 1 and 2 spell an entry out. Then the book was off unless asked for."""
-    entry = as_stored(entrant.settings())
+def _fits(stored: dict[str, Any], entrant: Entrant) -> bool:
+    if "fingerprint" in stored:
+        return bool(stored["fingerprint"] == old_fingerprint(entrant))
+    entry = spelled_out(entrant)
     if isinstance(entrant.kind, BuiltIn) and entrant.kind.settings.book:
         return stored in (entry, entry | {"player": entry["player"] | {"book": True}})
     return stored == entry

@@ -1,0 +1,6 @@
+import helper
+
+
+class Bot:
+    def choose(self, position, limits):
+        return position.legal_moves()[helper.PICK]

@@ -1,0 +1,1 @@
+echo "It ends before any move."
