@@ -94,6 +94,8 @@ def _report(name: str, rating: Rating, audit: Audit, rules: Rules) -> None:
     print_table([["Opponent", "Elo", "Score"], *rows], left=(0, 2))
     print(f"\n{defused(name)}: Elo {rating.elo} (95%: {rating.low} to {rating.high})")
     print(f"On this scale {_scale(rating.ladder)}. Seed {rating.seed}.")
+    if rating.empty_board:
+        print("It could only start from the empty board, so the interval is wider.")
     if rules != FOUR:
         print(f"The ladder was rated under the rules {rules}, so this compares with no others.")
     if (count := len(rating.different)) < rating.score.total.games:

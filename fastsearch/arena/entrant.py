@@ -6,7 +6,6 @@ import json
 import math
 import os
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 
 from ..core.errors import FastsearchError
@@ -18,7 +17,7 @@ from ..engine.settings import DEFAULT_SETTINGS, EngineSettings
 from ..players.registry import make_player
 from ..programs.bot import Script, ScriptPlayer
 from ..programs.command import Command
-from ..programs.console.dialogue import STANDARD_TYPING, Dialogue
+from ..programs.console.dialogue import Dialogue
 from ..programs.console.player import ConsolePlayer
 from ..programs.identity import program_digest
 from ..programs.program import GRACE, START_SECONDS, allowance
@@ -96,43 +95,30 @@ class Entrant:
 
     def fingerprint(self) -> str:
         """Changes with its entry and its code, and not with its name or when its folder moves."""
-        kind, facts = self.kind, [*self.settings().values()]
-        if isinstance(kind, Ugi | Console | Script):
-            facts += [self.written.get(key) for key in ("folder", "player")]
-            facts += [self.startup, replace(kind.command.rights, neighbours=None)]
-            facts += [program_digest(kind.command)]
-            facts += sorted(kind.unknown) if isinstance(kind, Console) else []
-        elif isinstance(kind, BuiltIn):
-            facts.append(kind.settings.book)
-        else:
-            with suppress(OSError, TypeError):  # as for a class that was typed at the prompt
-                facts.append(inspect.getsource(type(kind)))
+        facts = [self._description(), self.limits, self.grace]
+        if isinstance(self.kind, Ugi | Console | Script):
+            command = self.kind.command
+            facts += [self.written.get("folder"), self.written.get("player"), self.startup]
+            facts += [replace(command.rights, neighbours=None), program_digest(command)]
         # Through JSON, so that 1 and 1.0 are the same time.
         text = ascii(json.loads(json.dumps(facts, default=asdict), parse_int=float))
         return hashlib.sha256(text.encode()).hexdigest()[:16]
 
-    def settings(self) -> dict[str, object]:
-        """Its entry as results files of versions 1 and 2 have it."""
-        player: object = type(self.kind).__qualname__
+    def _description(self) -> object:
+        """What kind of player it is. Results are stored under this, so a change withdraws them."""
         match self.kind:
-            case BuiltIn(name, EngineSettings(hash_mb, threads), gaps):  # then without the book
-                player = {
-                    "player": name,
-                    "threads": threads,
-                    "hash_mb": hash_mb,
-                    "book": False,
-                    "gaps": gaps,
-                }
+            case BuiltIn(name, settings, gaps):
+                return name, settings.threads, settings.hash_mb, settings.book, gaps
             case Script(path, name):
-                player = {"path": os.path.basename(path), "name": name}
+                return os.path.basename(path), name
             case Ugi(command, options):
-                player = {"command": {"words": command.words, "folder": ""}, "options": options}
-            case Console(command, dialogue):
-                keys = asdict(dialogue)
-                if dialogue.typing == STANDARD_TYPING:
-                    del keys["typing"]
-                player = {"command": {"words": command.words, "folder": ""}, "dialogue": keys}
-        return {"player": player, "limits": self.limits, "grace": self.grace}
+                return command.words, options
+            case Console(command, dialogue, unknown):
+                return command.words, dialogue, sorted(unknown)
+        try:
+            return inspect.getsource(type(self.kind))
+        except (OSError, TypeError):  # as for a class that was typed at the prompt
+            return type(self.kind).__qualname__
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,6 @@ class SavedEvent:
     ) -> None:
         self._entrants, self._notify = {entrant.name: entrant for entrant in entrants}, notify
         self.entries = as_stored({each.name: _entry(each) for each in entrants})
-        self._code = {each.name: each.fingerprint() for each in entrants}
         self._fingerprinted = dict.fromkeys(self._entrants, time.monotonic())
         fixed = as_stored({**plan, **_settings(conditions)})
         self.settings: dict[str, Any] = {
@@ -120,7 +119,7 @@ class SavedEvent:
         """Stop before the games of two versions of a program become one score."""
         for name in names:
             if time.monotonic() - self._fingerprinted[name] >= older_than:
-                if self._entrants[name].fingerprint() != self._code[name]:
+                if self._entrants[name].fingerprint() != self.entries[name]["fingerprint"]:
                     raise FastsearchError(
                         f"the program of {name} changed during the run, so its games may be of "
                         "two versions: run the command again"

@@ -9,14 +9,18 @@ from pathlib import Path
 import pytest
 
 from fastsearch import FastsearchError, Limits, Position, Result, play_match
-from fastsearch.arena import open_player
-from fastsearch.arena.gauntlet import estimate
+from fastsearch.arena import event, open_player
+from fastsearch.arena.checking import Checked
+from fastsearch.arena.entrant import BuiltIn, Conditions, Console, Entrant
+from fastsearch.arena.event import RunOptions
+from fastsearch.arena.gauntlet import EMPTY_BOARD_SPREAD, estimate, rate_player
 from fastsearch.arena.ladder import RUNGS, shipped_ladder
 from fastsearch.arena.mistakes import Audit
 from fastsearch.arena.openings import load_openings, usual_openings
 from fastsearch.arena.rating import expected_score
 from fastsearch.arena.score import Tally
 from fastsearch.core.rules import FOUR
+from fastsearch.programs.command import Command
 from fastsearch.records.resultsfile import PlayedGame
 from fastsearch_cli.main import run
 
@@ -105,16 +109,36 @@ def test_the_ladder_runs_from_random_to_the_engine():
     assert (ratings["random"], max(ratings, key=ratings.get)) == (0, "engine")
 
 
-def test_the_interval_holds_the_true_rating():
+@pytest.mark.parametrize("spread", [0, EMPTY_BOARD_SPREAD])
+def test_the_interval_holds_the_true_rating_19_times_in_20(spread):
+    """All games of a run share an error of that `spread`, as those from the empty board do."""
     chance, ratings, held = random.Random(1), {"a": 0, "b": 300, "c": 600}, 0
-    for truth in range(0, 600, 10):
-        tallies = {name: Tally() for name in ratings}
-        for name in [*ratings] * 10:
-            tallies[name].add(chance.random() < expected_score(truth - ratings[name]))
-        low, high = estimate(tallies, ratings, (0.025, 0.975))
-        assert high - low < 400
+    for truth in range(0, 600, 2):
+        shown, tallies = chance.gauss(truth, spread), {name: Tally() for name in ratings}
+        for name in [*ratings] * 30:
+            tallies[name].add(chance.random() < expected_score(shown - ratings[name]))
+        low, high = estimate(tallies, ratings, (0.025, 0.975), spread)
         held += low <= truth <= high
-    assert held >= 54
+    assert 276 <= held <= 294
+
+
+def test_no_number_of_games_makes_a_console_programs_interval_narrow(monkeypatch):
+    chance, cells = random.Random(1), list(map(str, Position().legal_moves()))
+
+    def coin_toss(game):
+        names, moves = (game.first.name, game.second.name), " ".join(chance.sample(cells, 4))
+        result = chance.choice(["1-0", "0-1"])
+        return PlayedGame(game.number, *names, "four", "-", moves, 4, result, (0, 0))
+
+    monkeypatch.setattr(event, "play_game", coin_toss)
+    monkeypatch.setattr(event, "preflight", lambda *_: None)
+    monkeypatch.setattr(event, "learn_dialogue", lambda entrant, _: Checked(entrant))
+    widths = []
+    for kind in BuiltIn("random"), Console(Command(("nothing",), ".")):
+        ladder = dict.fromkeys(RUNGS, 0)
+        rating = rate_player(Entrant("it", kind), 20, ladder, Conditions(), RunOptions(), id)
+        widths.append(rating.high - rating.low)
+    assert widths[0] < 110 < 3.9 * EMPTY_BOARD_SPREAD < widths[1]
 
 
 @pytest.mark.parametrize(("tally", "side"), [(Tally(wins=99), 1), (Tally(losses=99), -1)])
