@@ -1,4 +1,4 @@
-"""Arguments that name a position or an output file."""
+"""Arguments that name a game or an output file."""
 
 import os
 import re
@@ -11,8 +11,9 @@ import typer
 from fastsearch.core.errors import FastsearchError, blame, quoted
 from fastsearch.core.move import Move
 from fastsearch.core.position import Position, Side
-from fastsearch.core.rules import FOUR, Rules
-from fastsearch.records.gamefile import load_game
+from fastsearch.core.rules import Rules
+from fastsearch.core.tokens import tokenize
+from fastsearch.records.gamefile import load_game, parse_typed
 from fastsearch.records.record import Record
 from fastsearch.system.outputs import OutputKind, writable
 
@@ -22,13 +23,7 @@ from .options import parser
 IMAGE_MARK = "Drawn by fastsearch"  # in the metadata, near the start of a PNG or SVG file
 IMAGE = OutputKind("a picture that fastsearch drew", rb".{0,2000}?" + IMAGE_MARK.encode())
 _FILE_NAME = re.compile(r".*[^\W\d]\w*\.[a-z]{3,5}(:[0-9]+)?", re.IGNORECASE)
-
-
-def read_position(words: list[str] | None, rules: Rules) -> Position:
-    """The unfinished position that the words spell, quoted as one or not."""
-    position = Position.parse(" ".join(words or ["-"]), rules)
-    position.require_unfinished()
-    return position
+_WORD = re.compile(r"\S*(?![xo]{3})[^\W\d]{3}\S*", re.IGNORECASE)  # and not a row of a board
 
 
 def notify(text: str) -> None:
@@ -36,8 +31,34 @@ def notify(text: str) -> None:
     print(f"fastsearch: {defused(text)}", file=sys.stderr)
 
 
+def names_a_file(text: str) -> bool:
+    """Whether a game argument is a file. Bare moves are moves, whatever files there are."""
+    tokens = tokenize(text)
+    if "/" not in text and all(token.is_move or token.text == "startpos" for token in tokens):
+        return False
+    names = (os.path.expanduser(name) for name in (text, text.rpartition(":")[0]))
+    if any(map(os.path.exists, names)) or _FILE_NAME.fullmatch(text[-100:]):
+        return True
+    # One word that holds no move is a missing file, and the error should say so.
+    return bool(_WORD.fullmatch(text[:300])) and not any(token.is_move for token in tokens)
+
+
+def read_record(words: list[str] | None, rules: Rules | None) -> Record:
+    """The game argument of every command: a file, or a game that is typed, quoted or not."""
+    text = " ".join(words or ["-"])
+    if names_a_file(text):
+        return open_game(text, rules)
+    if text != "-" and os.path.isfile(text):
+        notify(f"{text} is read as moves: for the file, write ./{text}")
+    return _noticed(parse_typed(text, rules))
+
+
 def open_game(file: str, rules: Rules | None) -> Record:
-    record = load_game(file, rules)
+    """A game where only a file is meant, and `-` is standard input."""
+    return _noticed(load_game(file, rules))
+
+
+def _noticed(record: Record) -> Record:
     for notice in record.notices:
         notify(notice)
     return record
@@ -46,18 +67,23 @@ def open_game(file: str, rules: Rules | None) -> Record:
 def read_game(
     words: list[str] | None, rules: Rules | None, before: str | None = None
 ) -> tuple[Position, Side]:
-    """An unfinished position from words or a game file, and the side that shows as X.
+    """The game argument as an unfinished position, and the side that shows as X.
 
-    Words that spell a position are one, whatever files there are. A game goes back to where
-    the move `before` was played, if it was.
+    A game from a file goes back to where the move `before` was played, if it was.
     """
-    try:
-        return read_position(words, rules or FOUR), Side.FIRST
-    except FastsearchError:
-        if not (words and len(words) == 1 and names_a_file(words[0])):
-            raise
-    record = open_game(words[0], rules)
+    record = read_record(words, rules)
     position = record.position
+    if words and names_a_file(" ".join(words)):
+        position = _taken_back(position, before)
+    position.require_unfinished()
+    return position, record.x_side
+
+
+def read_position(words: list[str] | None, rules: Rules | None) -> Position:
+    return read_game(words, rules)[0]
+
+
+def _taken_back(position: Position, before: str | None) -> Position:
     with blame("--move"):
         move = None if before is None else Move.parse(before, position.rules)
     while move in position.history:
@@ -68,13 +94,7 @@ def read_game(
             "the game is over, so this is the position before its last move; "
             "fastsearch review shows where it was decided"
         )
-    position.require_unfinished()
-    return position, record.x_side
-
-
-def names_a_file(word: str) -> bool:
-    names = (os.path.expanduser(name) for name in (word, word.rpartition(":")[0]))
-    return any(map(os.path.exists, names)) or bool(_FILE_NAME.fullmatch(word[-100:]))
+    return position
 
 
 def image_path(text: str) -> Path:
@@ -83,14 +103,6 @@ def image_path(text: str) -> Path:
     return IMAGE.check(text)
 
 
-PositionArgument = Annotated[
-    list[str] | None,
-    typer.Argument(
-        metavar="[POSITION]",
-        help="Moves such as e5 d5, a board string, or - for the empty board (the default).",
-        show_default=False,
-    ),
-]
 GameArgument = Annotated[
     list[str] | None,
     typer.Argument(

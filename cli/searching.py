@@ -21,7 +21,7 @@ from fastsearch.system.cores import start_thread, usable_cores
 from fastsearch.system.interrupts import take
 from fastsearch.system.textfile import read_text, stream_lines
 
-from .arguments import notify, read_position
+from .arguments import notify
 from .display.progress import progress_bar
 
 T = TypeVar("T")
@@ -87,7 +87,9 @@ def answer_file(
                 if rules and line.rules not in (None, rules):
                     raise FastsearchError(f"the file's rules are {line.rules}, not {rules}")
                 if not line.is_title:
-                    yield read_position([line.text], line.rules or rules or FOUR)
+                    position = Position.parse(line.text, line.rules or rules or FOUR)
+                    position.require_unfinished()
+                    yield position
             except FastsearchError as error:
                 notify(f"line {line.number}: {error}")
                 bad += 1

@@ -8,12 +8,10 @@ from typing import Annotated
 import typer
 
 from fastsearch.core.errors import FastsearchError
-from fastsearch.core.position import Position
 from fastsearch.core.rules import FOUR, Rules
-from fastsearch.records.record import Record
 
 from .. import options
-from ..arguments import GameArgument, names_a_file, open_game
+from ..arguments import GameArgument, names_a_file, open_game, read_record
 
 
 def board(
@@ -64,13 +62,10 @@ def _start(words: list[str], rules: Rules | None) -> tuple[dict[str, object], Ru
     from ..board.games import MAX_BYTES, open_file, opened
     from ..board.views import PageGame
 
-    try:
-        position = Position.parse(" ".join(words), rules or FOUR)
-        return opened(Record(position)), position.rules, b""
-    except FastsearchError:
-        if len(words) > 1 or not names_a_file(words[0]):
-            raise
-    name, data = words[0], b""
+    name, data = " ".join(words), b""
+    if not names_a_file(name):
+        record = read_record(words, rules)
+        return opened(record), record.position.rules, data
     if os.path.exists(path := os.path.expanduser(name)):
         with open(path, "rb") as file:
             data = file.read(MAX_BYTES + 1)

@@ -11,14 +11,14 @@ import typer
 
 from fastsearch.core.errors import FastsearchError, quoted
 from fastsearch.core.position import Position, Side
-from fastsearch.core.rules import FOUR, Rules
+from fastsearch.core.rules import Rules
 from fastsearch.game.kept import kept_file, new_file, unfinished_games
 from fastsearch.game.state import GameInProgress
 from fastsearch.players.names import LEVELS, PlayerName
 from fastsearch.records.record import COMPUTER, HUMAN, Record
 
 from .. import options
-from ..arguments import notify, open_game
+from ..arguments import notify, open_game, read_record
 from ..dialogue.game import COMMANDS, GameDialogue, parse_time
 from ..dialogue.seats import PlayerSettings
 from ..display.terminal import (
@@ -96,11 +96,7 @@ def play(
         raise FastsearchError("give one of --moves, --load and --resume, not both")
     if resume:
         load = _game_to_resume()
-    record = (
-        Record(Position.parse(moves or "-", rules or FOUR))
-        if load is None
-        else open_game(load, rules)
-    )
+    record = read_record([moves or "-"], rules) if load is None else open_game(load, rules)
     name = _opponent_name(opponent, level, record)
     kind, human = name.strip().lower(), _human_side(first, record)
     engine_settings = options.engine_settings(threads, hash_mb, no_book)

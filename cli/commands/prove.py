@@ -5,19 +5,17 @@ from typing import Annotated
 
 import typer
 
-from fastsearch.core.rules import FOUR
-
 from .. import options
-from ..arguments import OutOption, PositionArgument, read_position
+from ..arguments import GameArgument, OutOption, read_position
 from ..display.progress import progress_bar
 
 
 def prove(
     out: OutOption,
-    words: PositionArgument = None,
+    words: GameArgument = None,
     draws: Annotated[bool, typer.Option("--draws", help="Prove a draw too.")] = False,
     time: options.TimeOption = 60,
-    rules: options.RulesOption = FOUR,
+    rules: options.OptionalRulesOption = None,
     threads: options.ThreadsOption = 1,
     hash_mb: options.HashOption = options.DEFAULT_HASH_MB,
 ) -> None:
@@ -34,7 +32,7 @@ def prove(
     from fastsearch.engine.certify.writing import NoProofError, write_proof
 
     position = read_position(words, rules)
-    engine = options.engine_settings(threads, hash_mb).start(rules)
+    engine = options.engine_settings(threads, hash_mb).start(position.rules)
     try:
         claim, steps = write_proof(engine, position, out, draws, time, progress_bar)
     except NoProofError as error:

@@ -9,12 +9,10 @@ import typer
 from fastsearch.coach.judging import ReviewedMove
 from fastsearch.coach.review import review_record
 from fastsearch.core.errors import FastsearchError
-from fastsearch.core.position import Position
-from fastsearch.core.rules import FOUR, Rules
 from fastsearch.records.record import Record
 
 from .. import options
-from ..arguments import ImageOption, names_a_file, open_game
+from ..arguments import ImageOption, open_game, read_record
 from ..display.labels import estimated_json
 from ..display.progress import progress_bar
 from ..display.reviewed import tell_review
@@ -45,7 +43,7 @@ def review(
       fastsearch review e5 d5 e4 e3 f4
       fastsearch review game.txt --time 5 --image game.png
     """
-    record = _read_record(words, rules)
+    record = open_game("-", rules) if words == ["-"] else read_record(words, rules)
     count = len(record.position.history) - record.given
     if not (count or record.ending):
         raise FastsearchError("the game has no moves to review")
@@ -61,19 +59,6 @@ def review(
     else:
         with suppress(EOFError):
             tell_review(found)
-
-
-def _read_record(words: list[str], rules: Rules | None) -> Record:
-    """One word that holds no moves is a file's name, so that the error says that it is missing."""
-    text = " ".join(words)
-    if text == "-" or names_a_file(text):
-        return open_game(text, rules)
-    try:
-        return Record(Position.parse(text, rules or FOUR))
-    except FastsearchError:
-        if " " in text:
-            raise
-    return open_game(text, rules)
 
 
 def _as_json(record: Record, moves: list[ReviewedMove]) -> str:

@@ -7,11 +7,10 @@ from typing import Annotated
 import typer
 
 from fastsearch.core.position import Position
-from fastsearch.core.rules import FOUR
 from fastsearch.core.values import Info, Limits
 
 from .. import options, searching
-from ..arguments import PositionArgument, read_position
+from ..arguments import GameArgument, read_position
 from ..display.labels import STYLES, estimated_json
 from ..display.terminal import paint
 
@@ -28,7 +27,7 @@ class Basis(StrEnum):
 
 
 def search(
-    words: PositionArgument = None,
+    words: GameArgument = None,
     time: options.OptionalTimeOption = None,
     depth: Annotated[
         int | None, typer.Option(min=1, metavar="PLIES", help="Stop after this depth.")
@@ -39,7 +38,7 @@ def search(
     ] = False,
     no_book: options.NoBookOption = False,
     as_json: options.JsonOption = False,
-    rules: options.RulesOption = FOUR,
+    rules: options.OptionalRulesOption = None,
     threads: options.ThreadsOption = None,
     hash_mb: options.HashOption = options.DEFAULT_HASH_MB,
 ) -> None:
@@ -56,7 +55,7 @@ def search(
     """
     position, limits = read_position(words, rules), Limits(time, depth, nodes)
     threads = searching.search_threads(threads, nodes or depth)
-    engine = options.engine_settings(threads, hash_mb, no_book).start(rules)
+    engine = options.engine_settings(threads, hash_mb, no_book).start(position.rules)
     with searching.stopped_by_ctrl_c() as stop:
         if not as_json:
             print(_heading(position, threads), flush=True)

@@ -6,13 +6,12 @@ from functools import partial
 
 from fastsearch.core.errors import FastsearchError
 from fastsearch.core.position import Position
-from fastsearch.core.rules import FOUR
 from fastsearch.core.values import Limits, Solution
 from fastsearch.engine.bulk import SearchSettings
 from fastsearch.engine.settings import EngineSettings
 
 from .. import options, searching
-from ..arguments import PositionArgument, notify, read_position
+from ..arguments import GameArgument, notify, read_position
 from ..display.labels import solution_json
 from ..display.progress import progress_bar
 
@@ -20,7 +19,7 @@ _QUIET_SECONDS = 2.0
 
 
 def solve(
-    words: PositionArgument = None,
+    words: GameArgument = None,
     file: searching.FileOption = None,
     time: options.OptionalTimeOption = None,
     nodes: searching.NodeLimitOption = None,
@@ -51,7 +50,7 @@ def solve(
             raise FastsearchError("give a position or --file, not both")
         search = settings.solve if time or nodes else partial(_solve_aloud, settings)
         return searching.answer_file(file, rules, search, describe, threads, nodes)
-    position = read_position(words, rules or FOUR)
+    position = read_position(words, rules)
     engine = settings.engine(position.rules, searching.search_threads(threads, nodes))
     with searching.stopped_by_ctrl_c() as stop:
         with progress_bar("Solving", "nodes") as advance:

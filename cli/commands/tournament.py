@@ -1,7 +1,6 @@
 """`fastsearch tournament`: the event that a TOML file describes."""
 
 import json
-import os
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,12 +21,11 @@ from fastsearch.arena.tournament import (
 )
 from fastsearch.arena.tournamentfile import load_tournament
 from fastsearch.core.errors import FastsearchError, blame
-from fastsearch.core.position import Position
 from fastsearch.core.rules import Rules
 from fastsearch.records.resultsfile import PlayedGame
 
 from .. import outputs, refereeing
-from ..arguments import notify, open_game
+from ..arguments import notify, read_record
 from ..display import tables
 from ..display.page import ResultsPage, page_kind
 from ..display.terminal import ask, defused, is_interactive, parse_yes_or_no
@@ -135,10 +133,7 @@ def _ruling(
             raise FastsearchError("--result and --moves go with --overrule N or --enter N")
         return None
     with blame("--moves"):
-        if moves and os.path.isfile(os.path.expanduser(moves)):
-            position = open_game(moves, rules).position
-        else:
-            position = Position.parse(moves or "-", rules)
+        position = read_record([moves or "-"], rules).position
     return Ruling(enter, result, note, position)
 
 

@@ -8,13 +8,13 @@ import typer
 
 from fastsearch.core.player import Player
 from fastsearch.core.position import Position, Side
-from fastsearch.core.rules import FOUR
 from fastsearch.game.state import GameInProgress
 from fastsearch.game.turn import Turn
 from fastsearch.players.names import PlayerName
 from fastsearch.records.record import Record
 
 from .. import options
+from ..arguments import read_record
 from ..dialogue.seats import PlayerSettings, minimax_figures, take_turn
 from ..display.labels import long_value
 from ..display.render import basis, screen, show_move
@@ -32,7 +32,7 @@ def watch(
     second: Annotated[str, _player_argument("The player who moves second, as O.")],
     time: options.TimeOption = 1.0,
     moves: options.MovesOption = None,
-    rules: options.RulesOption = FOUR,
+    rules: options.OptionalRulesOption = None,
     gaps: options.GapsOption = False,
     no_book: options.NoBookOption = False,
     threads: options.ThreadsOption = None,
@@ -49,13 +49,14 @@ def watch(
       fastsearch watch advanced master --rules three --seed 1
       fastsearch watch level3 engine --time 0.5
     """
-    game = GameInProgress(Record(Position.parse(moves or "-", rules), first, second))
+    start = read_record([moves or "-"], rules).position
+    game = GameInProgress(Record(start, first, second))
     engine_settings = options.engine_settings(threads, hash_mb, no_book)
     with ExitStack() as stack, suppress(EOFError):
         players = {}
         for n, (side, name) in enumerate(game.names.items()):
             own_seed = None if seed is None else seed + n
-            settings = PlayerSettings(rules, engine_settings, gaps, own_seed)
+            settings = PlayerSettings(start.rules, engine_settings, gaps, own_seed)
             players[side] = stack.enter_context(settings.seat(name))
         enable_line_editing([])
         _show_game(game, players, time)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from fastsearch.coach.review import ReviewedMove
+from fastsearch.coach.judging import ReviewedMove
 from fastsearch.core.drawing import Mark, above, beside, draw_board, draw_key, draw_title
 from fastsearch.core.position import Side
 from fastsearch.core.values import Analysis, Result

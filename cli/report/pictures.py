@@ -39,7 +39,7 @@ def board_picture(position: Position) -> Flowable:
     side = max(board.width, board.height)
     pixels = io.BytesIO(png(board, zoom=_BOARD_PIXELS / side))
     size = BOARD * board.width / side, BOARD * board.height / side
-    return Image(pixels, *size, mask=None, hAlign="LEFT")
+    return Image(pixels, *size, hAlign="LEFT")
 
 
 def name_lines(names: str) -> list[Flowable]:

@@ -18,6 +18,7 @@ from .errors import (
 )
 from .move import Move, moves_in, plain
 from .rules import FOUR, GRID, Rules, as_rules
+from .tokens import TokenKind, tokenize
 
 MAX_POSITION_CHARACTERS = 2000
 _blank = object.__new__
@@ -25,14 +26,6 @@ _QUOTES = "\"'`\u2018\u2019\u201c\u201d"
 _EMPTY_BOARD = ("", "-", "\u2013", "\u2014", "startpos")  # word processors lengthen the dash
 # UGI's first words, and a final `// note`, unlike the `//` of a board that lacks a row.
 _TRIMMINGS = re.compile(r"^(?:position )?(?:fen )?(?=.)|(?:(?<=\s)|(?<=[a-h][1-8]))//.*")
-_WORD = re.compile(
-    r"""(?P<round> [0-9]+[.):]+ )
-      | (?P<ending> \b(?:wins|draw)\W*$ )
-      | [a-z][0-9]+ (?=[a-z][0-9]|\W|$)
-      | \( [^()]* \)
-      | [^\s,;.|\[\]'"-] [^\s,;]*  # anything else is for Move.parse to name""",
-    re.VERBOSE,
-)
 
 
 class Side(StrEnum):
@@ -278,12 +271,16 @@ def as_position(given: Position | str, rules: Rules | str | None = None) -> Posi
 
 def parse_moves(text: str, rules: Rules = FOUR) -> Iterator[Move]:
     """The moves in `e5 d5`, `1. E5, d5`, `e5-d5` or `e5d5`, legal or not."""
+    tokens = tokenize(_cleaned(text))
+    if tokens and tokens[-1].kind is TokenKind.ENDING:
+        del tokens[-1]
     previous = ""
-    for word in [match[0] for match in _WORD.finditer(_cleaned(text)) if not match.lastgroup]:
-        move = Move.parse(word, rules)
-        if not (word[0] == "(" and previous == str(move)):  # "b3 (2,3)" is one move
-            yield move
-        previous = word
+    for kind, word in tokens:
+        if kind not in (TokenKind.NUMBER, TokenKind.REPLY):
+            move = Move.parse(word, rules)
+            if not (kind is TokenKind.PAIR and previous == str(move)):  # "b3 (2,3)" is one move
+                yield move
+            previous = word
 
 
 def _cleaned(text: str) -> str:

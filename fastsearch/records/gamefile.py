@@ -9,16 +9,18 @@ from typing import TYPE_CHECKING
 
 from ..core.errors import FastsearchError, blame, quoted
 from ..core.position import Position, Side
-from ..core.rules import Rules, as_rules
+from ..core.rules import FOUR, Rules, as_rules
+from ..core.tokens import TokenKind, tokenize
 from ..system.outputs import OutputKind
 from ..system.textfile import read_text, write_atomically
 from .record import RESULTS, Record, as_record
 
 if TYPE_CHECKING:
-    from .written import Scoresheet
+    from .scoresheet import Scoresheet
 
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 20_000_000  # room for results through a pipe; as a file, they have no limit
+_OF_A_GAME = (TokenKind.NUMBER, TokenKind.REPLY, TokenKind.SCORE)
 _NUMBERED_GAME = re.compile(r"(.+):([0-9]{1,9})")
 
 
@@ -87,7 +89,7 @@ def load_game(path: str | os.PathLike[str], rules: Rules | str | None = None) ->
 
     `rules` serve where the file names none.
     """
-    from .jsongame import is_results_file, stored_game_in
+    from .importers.jsongame import is_results_file, stored_game_in
 
     rules = None if rules is None else as_rules(rules)
     name, game = os.fspath(path), None
@@ -104,18 +106,27 @@ def load_game(path: str | os.PathLike[str], rules: Rules | str | None = None) ->
 
 
 def parse_record(text: str, rules: Rules | None = None, game: int | None = None) -> Record:
-    """Read a game in any form that `scoresheet` knows. An error names its line."""
-    from .scoresheet import read_scoresheet  # its patterns take time to compile
+    """Read a game in any form that the importers know. An error names its line."""
+    from .importers.games import read_scoresheet  # its patterns take time to compile
 
     return _record(read_scoresheet(text, game, rules), rules)
 
 
+def parse_typed(text: str, rules: Rules | None = None) -> Record:
+    """A position as `Position.parse` reads it, or a game with numbers, comments or a result."""
+    is_board = "/" in text.strip().partition(" ")[0]
+    is_numbered = any(token.kind in _OF_A_GAME for token in tokenize(text))
+    if (is_numbered and not is_board) or re.search(r"[{#:]|\n.*\S", text):
+        return parse_record(text, rules)
+    return Record(Position.parse(text, rules or FOUR))
+
+
 def parse_records(text: str, rules: Rules | None = None) -> list[Record | FastsearchError]:
     """Each game of a text, or what is wrong with that one."""
-    from .scoresheet import scoresheets
+    from .importers.games import game_readers
 
     found: list[Record | FastsearchError] = []
-    for read in scoresheets(text, rules):
+    for read in game_readers(text, rules):
         try:
             found.append(_record(read(), rules))
         except FastsearchError as error:

@@ -1,99 +1,146 @@
-"""Finding a game in text as people have it: a saved game, bare moves, a transcript or JSON."""
+"""A game as it was written down, and replaying it by the rules.
+
+Every importer makes a scoresheet. Replaying it checks the moves against all else that the text
+says of them, such as their numbers and their players, and so finds a move that is missing.
+"""
 
 import re
-import unicodedata
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from dataclasses import replace
-from functools import partial
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from itertools import product
+from typing import NamedTuple
 
-from ..core.errors import FastsearchError, blame
-from ..core.rules import GRID, Rules
-from .jsongame import stored_game
-from .movetext import written_games
-from .printout import Printout
-from .transcript import read_transcript
-from .written import Scoresheet
+from ..core.errors import FastsearchError, MalformedMoveError, blame, quoted
+from ..core.position import Position, Side
+from ..core.rules import FOUR, Rules
 
-MAX_GAME_CHARACTERS = 200_000
-_JSON = re.compile(r'\ufeff?\s*\{\s*["}]')
-_INVISIBLE = re.compile(r"\x1b\[[0-9;?]*[a-zA-Z]|[\xad\u200b-\u200f\u2060\ufeff]")  # or colours
-_ROW = re.compile(r"(?<=\s)[a-h](?: [-xo](?!\S)){3,8}", re.IGNORECASE)
-_HEADED = re.compile(r'^[ \t]*(?:fastsearch game [0-9]|\[\w+ ")', re.IGNORECASE | re.MULTILINE)
+FIELD_NAMES: tuple[str, ...] = ("rules", "first", "second", "start", "ending", "result")
+FIELD_NAMES += ("given moves", "shown as x", "seconds a move")  # only this program writes these
+LETTERS = ("x", "o")
 
 
-def read_scoresheet(text: str, game: int | None = None, rules: Rules | None = None) -> Scoresheet:
-    """`game` picks one of several by its number; without it, the last is read with a notice."""
-    if _JSON.match(text):
-        return stored_game(text.replace("\ufeff", ""), game)
-    games = scoresheets(text, rules)
-    if game is not None and not 1 <= game <= len(games):
-        raise FastsearchError(f"there is no game {game}: the file holds {len(games)}")
-    if game is not None or len(games) == 1:
-        return games[(game or 1) - 1]()
-    with blame(f"game {len(games)}"):
-        sheet = games[-1]()
-    sheet.notices.append(
-        f"this is the last of {len(games)} games; FILE:N picks another, from 1 to {len(games)}"
-    )
-    return sheet
+@dataclass(frozen=True)
+class WrittenMove:
+    """`text` need not be a cell: what might have been meant as a move is kept, to be refused."""
+
+    text: str
+    line: int
+    number: int | None = None
+    """The round or move number that stood before it."""
+    mover: str = ""
+    """The letter or the name of its player, in lower case, if the text gives one."""
+    is_reply: bool = False
+    """Whether it is marked as the second player's, as in `3... d5`."""
+    said_to_win: bool = False
 
 
-def scoresheets(text: str, rules: Rules | None) -> list[Callable[[], Scoresheet]]:
-    """A reader for each game, so that a fault in one spoils no other."""
-    if _JSON.match(text):
-        return [partial(read_scoresheet, text)]
-    if len(text) > MAX_GAME_CHARACTERS:
-        raise FastsearchError(f"too large: a game has at most {MAX_GAME_CHARACTERS:,} characters")
-    lines = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).splitlines()
-    printout = Printout("\n".join(map(_unflattened, _unnumbered(lines))), rules)
-    if not printout.has_stones or _HEADED.search(text):
-        written = written_games(printout.without_boards)
-        if sheets := [part for sheet in written for part in _split_at_wins(sheet, rules)]:
-            return [partial(replace, sheet) for sheet in sheets]
-    if not printout.games:
-        raise FastsearchError("no moves found")
-    return [partial(read_transcript, printout, game) for game in printout.games]
+@dataclass
+class Scoresheet:
+    version: str | None = None
+    fields: dict[str, str] = field(default_factory=dict)
+    moves: list[WrittenMove] = field(default_factory=list)
+    x_side: Side | None = None
+    """Whose stones the text shows as X."""
+    notices: list[str] = field(default_factory=list)
+    """For the user: what was left out or assumed."""
+
+    def rules(self, asked: Rules | None) -> Rules:
+        if "rules" not in self.fields:
+            return asked or FOUR
+        rules = Rules.parse(self.fields["rules"])
+        if asked not in (None, rules):
+            raise FastsearchError(f"the game's rules are {rules}, not {asked}")
+        return rules
+
+    def play(self, asked: Rules | None) -> Position:
+        *_, position = self.replay(asked)
+        return position
+
+    def replay(self, asked: Rules | None) -> Iterator[Position]:
+        """The start, and the position after each move. An error names its line."""
+        yield (position := Position.parse(self.fields.get("start", "-"), self.rules(asked)))
+        movers, numbering = _Movers(), _Numbering(position.stones)
+        for ply, move in enumerate(self.moves):
+            with blame(f"line {move.line}"):
+                side, position = position.turn, _play(position, move)
+                movers.check(move, side)
+                numbering.check(move, ply)
+            self.x_side = movers.sides.get("x", self.x_side)
+            yield position
 
 
-def _unnumbered(lines: list[str]) -> list[str]:
-    """Put dashes in the empty cells of each board that shows their numbers there."""
-    rows = [(at, cells) for at, line in enumerate(lines) if (cells := re.findall(r"\w+", line))]
-    for top, first in product(range(len(rows)), (0, 1)):
-        width, board = len(rows[top][1]), {}
-        for row, (at, cells) in enumerate(rows[top : top + GRID] if 2 < width <= GRID else ()):
-            numbered = enumerate(cells, first + row * width)
-            if len(cells) != width or any(
-                c.lower() not in ("x", "o", str(n), f"{n:02}") for n, c in numbered
-            ):
-                break
-            board[at] = cells
-        labels = iter("abcdefgh")
-        is_numbered = any(cell.isdigit() for cells in list(board.values())[1:] for cell in cells)
-        for at, cells in board.items() if len(board) > 2 and is_numbered else ():
-            lines[at] = re.sub("[0-9]+", "-", " ".join([next(labels), *cells]))
-    return lines
+def _play(position: Position, move: WrittenMove) -> Position:
+    try:
+        return position.play(move.text)
+    except FastsearchError as error:
+        if isinstance(error, MalformedMoveError) and re.search("[a-zA-Z]{3}", move.text):
+            cause = "it is not a cell such as b3, and a note goes after # or in { }"
+        else:
+            cause = str(error)
+        raise type(error)(f"illegal move {quoted(move.text)}: {cause}") from None
 
 
-def _unflattened(line: str) -> str:
-    """Give a board its lines back, if copying has put it on one."""
-    return _ROW.sub(r"\n\g<0>", line) if len(_ROW.findall(line)) > 2 else line
+class _Movers:
+    """Each letter and each name stays with the side that first moved under it."""
+
+    def __init__(self) -> None:
+        self.sides: dict[str, Side] = {}
+        self._names: dict[Side, str] = {}
+
+    def check(self, move: WrittenMove, side: Side) -> None:
+        if move.mover in LETTERS and "x" not in self.sides:
+            x_side = side if move.mover == "x" else side.other
+            self.sides |= {"x": x_side, "o": x_side.other}
+        is_early_reply = move.is_reply and side is Side.FIRST
+        if is_early_reply or (move.mover and self.sides.setdefault(move.mover, side) is not side):
+            raise FastsearchError(f"{move.text} is marked as out of turn: is a move missing?")
+        if move.mover not in ("", *LETTERS):
+            name = self._names.setdefault(side, move.mover)
+            if name != move.mover:
+                raise FastsearchError(
+                    f"{move.text} is a move of {quoted(move.mover)} in the turn of {quoted(name)}"
+                )
 
 
-def _split_at_wins(sheet: Scoresheet, rules: Rules | None) -> Iterator[Scoresheet]:
-    """Unnumbered moves after the end of a game are a new one, if their layout says so too."""
-    while True:
-        played, over = -1, False
-        with suppress(FastsearchError):
-            for position in replace(sheet, moves=sheet.moves[:65]).replay(rules):
-                played, over = played + 1, position.is_over
-        game, rest = sheet.moves[:played], sheet.moves[played:]
-        if not (over and game and len(rest) > 1 and rest[0].number is None):
-            break
-        a_line_each = game[0].line == game[-1].line < rest[0].line == rest[1].line
-        if not (a_line_each or rest[0].line > game[-1].line + 1):
-            break
-        yield replace(sheet, moves=game, notices=[*sheet.notices])
-        sheet = replace(sheet, moves=rest)
-    yield sheet
+class _Scheme(NamedTuple):
+    """A number counts `plies` moves, and counting began `before` moves ahead of the first."""
+
+    plies: int
+    before: int
+
+
+class _Numbering:
+    """The ways of numbering that fit all the moves so far.
+
+    People number rounds or single moves, from 1 or from 0, and from the empty board or from the
+    end of an opening.
+    """
+
+    def __init__(self, stones: int) -> None:
+        self._schemes = {_Scheme(*each) for each in product((1, 2), (0, stones % 2, stones))}
+        self._stones = stones
+        self._lowest = 1
+        self._latest: int | None = None
+
+    def check(self, move: WrittenMove, ply: int) -> None:
+        if ply == 0 and move.number == 0:
+            self._lowest = 0
+        self._schemes = {scheme for scheme in self._schemes if self._fits(scheme, move, ply)}
+        self._latest = move.number
+        if self._schemes:
+            return
+        if move.number is None:
+            raise FastsearchError(f"{move.text} does not fit the numbering: is a move missing?")
+        place, reply = divmod(self._stones + ply, 2)
+        where = "is the reply of" if reply else "falls in"
+        raise FastsearchError(
+            f"{move.text} is numbered {move.number} but {where} round {place + 1}: "
+            "is a move missing, or one too many?"
+        )
+
+    def _fits(self, scheme: _Scheme, move: WrittenMove, ply: int) -> bool:
+        if move.number is None:
+            return scheme.plies == 2 or self._latest is None
+        count, within = divmod(scheme.before + ply, scheme.plies)
+        may_be_within = ply == 0 or move.is_reply or move.number == self._latest
+        return move.number == count + self._lowest and (within == 0 or may_be_within)

@@ -1,27 +1,36 @@
 """Reading the boards that console programs print."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import pairwise
 
 from ..core.rules import GRID, Rules
 
 _FEWEST = 3  # rows or columns
+_OFF_THE_BOARD = "\n"
 _LETTERS, _DIGITS = "abcdefgh", "12345678"
 _BAR = "|\u2502\u2503\u2551"
 _GAP = rf"[ ,'()\[\]{_BAR}]"
 _MARK = "[-xo._*+~\u00b7\u2022\u25a1]"
+_OTHER_STONE = re.compile("[?@$%&\u25a0\u25a2-\U0001faff]")  # shapes and emoji
 _LABEL = re.compile(r"\W*?([a-h0-8])(?![^\W_])[:)\]]?")
 _HEADER = re.compile(r"\W*((?:[a-h0-9]\W+){2,}[a-h0-9])\b")
 # Marks with one gap between them all, so that a note beside the board is not taken for a cell.
 _EVEN_MARKS = re.compile(rf"{_GAP}*({_MARK}({_GAP}*){_MARK}(?:\2{_MARK})+)(?={_GAP}|$)")
 _BOXES = re.compile(rf" *((?:[{_BAR}\[](?: *{_MARK} *| +)\]? ?(?=[{_BAR}\[]|(?<=\])))+)")
+_INNER_LINE = re.compile(r" *[-=\u2500][-=+|\u2500\u253c]+[-=\u2500]")
+_INNER_ROW = re.compile(rf" *+{_MARK}? *+([{_BAR}](?: *+{_MARK}? *+[{_BAR}])+) *+{_MARK}?")
 
 
 @dataclass(frozen=True)
 class Board:
-    """A printed board: the bitboards of its X and O stones, and its place `text[start:end]`."""
+    """A printed board: the bitboards of its X and O stones, and its place `text[start:end]`.
+
+    `cells` holds the sign in each cell, in rows of 8.
+    """
 
     rows: int
     columns: int
@@ -29,6 +38,14 @@ class Board:
     o: int
     start: int
     end: int
+    cells: str = field(default="", compare=False, repr=False)
+
+    @property
+    def odd_signs(self) -> list[str]:
+        """Those that are neither stones nor the usual sign of an empty cell."""
+        empty = Counter(sign for at, sign in enumerate(self.cells) if not self.stones >> at & 1)
+        del empty[_OFF_THE_BOARD]
+        return [sign for sign, _ in empty.most_common()[1:]]
 
     @property
     def stones(self) -> int:
@@ -46,8 +63,9 @@ def boards(text: str) -> Iterator[Board]:
     stand to the right. A letter in a label is the row of a `Move`, even above a column.
     """
     draft = _Draft()
-    for number, match in enumerate(re.finditer(r"[^\n]*\n|[^\n]+", text)):
-        line = match[0][:200].expandtabs().lower().replace("\xa0", " ").rstrip()
+    matches = list(re.finditer(r"[^\n]*\n|[^\n]+", text))
+    lines = [m[0][:200].expandtabs().lower().replace("\xa0", " ").rstrip() for m in matches]
+    for number, (match, line) in enumerate(zip(matches, _with_outer_bars(lines), strict=True)):
         if header := _header(line):
             yield from draft.finish()
             draft = _Draft(header, match.start(), number)
@@ -63,6 +81,25 @@ def boards(text: str) -> Iterator[Board]:
         draft.rows.append(row)
         draft.step, draft.line, draft.end = number - draft.line, number, match.end()
     yield from draft.finish()
+
+
+def _with_outer_bars(lines: list[str]) -> list[str]:
+    """Close a grid that has lines only between its cells, as its horizontal lines show."""
+    closed = [*lines]
+    for at, pair in enumerate(pairwise(lines)):
+        for row_at, line_at in (0, 1), (1, 0):
+            if _are_inner(pair[row_at], pair[line_at]):
+                boxes = (box.strip() or " " for box in re.split(f"[{_BAR}]", pair[row_at]))
+                closed[at + row_at], closed[at + line_at] = f"|{'|'.join(boxes)}|", ""
+    return closed
+
+
+def _are_inner(row: str, grid_line: str) -> bool:
+    """Whether the grid line reaches beyond the row's bars at both ends."""
+    if not (_INNER_LINE.fullmatch(grid_line) and (found := _INNER_ROW.fullmatch(row))):
+        return False
+    indent = len(grid_line) - len(grid_line.lstrip())
+    return indent < found.start(1) and found.end(1) < len(grid_line)
 
 
 _Header = tuple[tuple[str, int], ...]  # each column's label, and where it stands in the line
@@ -103,17 +140,25 @@ class _Draft:
         grid = [row.cells for row in rows]
         if self.header and self.header[0][0] == "a" and rows[0].label != "a":
             grid = ["".join(column) for column in zip(*grid, strict=True)]
-        cells = "".join(row.ljust(GRID) for row in grid)
-        x, o = (
-            sum(1 << at for at, cell in enumerate(cells) if cell == sign) for sign in _signs(cells)
-        )
-        yield Board(len(grid), len(grid[0]), x, o, self.start, self.end)
+        cells = "".join(row.ljust(GRID, _OFF_THE_BOARD) for row in grid)
+        x, o = (_stones(cells, sign) for sign in _signs(cells))
+        yield Board(len(grid), len(grid[0]), x, o, self.start, self.end, cells)
+
+
+def with_common_signs(found: list[Board]) -> list[Board]:
+    """The boards of one game, with each sign standing for the same side on all of them."""
+    x, o = _signs("".join(board.cells for board in found))
+    return [replace(b, x=_stones(b.cells, x), o=_stones(b.cells, o)) for b in found]
+
+
+def _stones(cells: str, sign: str) -> int:
+    return sum(1 << at for at, cell in enumerate(cells) if cell == sign)
 
 
 def _signs(cells: str) -> tuple[str, str]:
     """The signs of the two sides' stones: others stand in for an X or an O that is not there."""
     others = sorted(set(re.findall(r"[^\W_xo]|[#@$%&]", cells)))
-    if cells.count("0") > len(cells.replace(" ", "")) / 2 or {"1", "2"} & set(others):
+    if cells.count("0") > len("".join(cells.split())) / 2 or {"1", "2"} & set(others):
         others = [sign for sign in others if sign != "0"]  # an empty cell, and not an O
     x = "x" if "x" in cells or not others or others == ["0"] else others.pop()
     return x, "o" if "o" in cells or not others else others.pop()
@@ -163,6 +208,6 @@ def _under(header: _Header, line: str, label: str, at: int) -> _Row | None:
         if mark in "xo":
             distances = [abs(place - offset) for _, place in header]
             cells[distances.index(min(distances))] = mark
-        elif mark.isalnum():
+        elif mark.isalnum() or _OTHER_STONE.match(mark):
             return None
     return _Row(label, "".join(cells), 0)

@@ -85,6 +85,7 @@ def test_the_moves_may_be_typed_after_the_command(run_cli, tmp_path):
     assert "a2??" in table
     assert review("b2", "a2").stdout == review("B2 a2").stdout == table
     (tmp_path / "b2").write_text("b2 a2")
-    assert review("b2").stdout == table
+    assert review("./b2").stdout == table
+    assert "for the file, write ./b2" in review("b2").stderr
     assert "taken" in review("b2", "b2").stderr
     assert "missing: No such file" in review("missing").stderr

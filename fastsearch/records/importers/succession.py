@@ -2,11 +2,11 @@
 
 from itertools import zip_longest
 
-from ..core.errors import FastsearchError, blame
-from ..core.move import Move, moves_in
-from ..core.position import Position, Side
+from ...core.errors import FastsearchError, blame
+from ...core.move import Move, moves_in
+from ...core.position import Position, Side
+from ..scoresheet import Scoresheet, WrittenMove
 from .printout import Printout, Shown
-from .written import Scoresheet, WrittenMove
 
 _Stones = tuple[int, int]  # of the first player and the second
 
@@ -29,7 +29,7 @@ def moves_between(printout: Printout, game: list[Shown]) -> Scoresheet:
     if len(sheets) == 1:
         return sheets[0]
     if board.stones.bit_count() == 2 and (
-        typed := printout.named(first.since, board.start, board.stones)
+        typed := printout.named(first.since, first.top, board.stones)
     ):
         sheet = sheets[board.o >> typed[0] & 1]
         sheet.notices.append(f"{typed[0]} is taken for the first move, as it is named first")
@@ -38,8 +38,7 @@ def moves_between(printout: Printout, game: list[Shown]) -> Scoresheet:
         sheets[0].notices.append("the board does not show whose turn it is; X is taken to move")
         return sheets[0]
     raise FastsearchError(
-        f"line {printout.line(board.start)}: each board has as many X as O, and nothing shows "
-        "who moved first"
+        f"line {first.line}: each board has as many X as O, and nothing shows who moved first"
     )
 
 
@@ -47,7 +46,7 @@ def _differences(printout: Printout, game: list[Shown], x_side: Side) -> Scoresh
     sheet, old = Scoresheet(x_side=x_side), (0, 0)
     lengths = {old: 0}  # of the game at each board
     for shown in game:
-        board, line = shown.board, printout.line(shown.board.start)
+        board, line = shown.board, shown.line
         new = (board.x, board.o) if x_side is Side.FIRST else (board.o, board.x)
         if old[0] & ~new[0] or old[1] & ~new[1]:
             if new not in lengths:
@@ -67,7 +66,8 @@ def _differences(printout: Printout, game: list[Shown], x_side: Side) -> Scoresh
         else:
             cells = " ".join(map(str, moves_in(board.stones & ~(old[0] | old[1]))))
             raise FastsearchError(
-                f"line {line}: the board adds {cells}, out of turn or in an order that is not shown"
+                f"line {line}: the board adds {cells}, out of turn or in an order that is not "
+                "shown: give every board, or put the moves above it in order, as in d4 c3 d5"
             )
         lengths[new], old = len(sheet.moves), new
     return sheet
@@ -81,7 +81,7 @@ def _order(printout: Printout, shown: Shown, old: _Stones, new: _Stones) -> list
         return None
     if mover.bit_count() < 2:
         return moves_in(mover) + moves_in(other)
-    for stretch in (shown.since, shown.board.start), (shown.board.start, shown.until):
+    for stretch in (shown.since, shown.top), (shown.top, shown.until):
         named = printout.named(*stretch, mover | other)
         sides = ([move for move in named if side >> move & 1] for side in (mover, other))
         in_turn = [move for pair in zip_longest(*sides) for move in pair if move is not None]

@@ -5,10 +5,11 @@ import json
 import os
 from typing import Any
 
-from ..core.errors import FastsearchError
-from .resultsfile import FORMAT, ResultsReader, is_results
-from .textline import TextLine, moves_on
-from .written import FIELD_NAMES, Scoresheet
+from ...core.errors import FastsearchError
+from ..resultsfile import FORMAT, ResultsReader, is_results
+from ..scoresheet import FIELD_NAMES, Scoresheet
+from .sequence import write_moves
+from .textline import TextLine
 
 _MOST_CHARACTERS = 2000  # of one game's moves
 
@@ -58,11 +59,12 @@ def _pick(results: ResultsReader, wanted: int | None) -> Scoresheet:
 
 def _scoresheet(game: dict[str, Any]) -> Scoresheet:
     fields = {name: str(game[name]) for name in FIELD_NAMES if game.get(name)}
-    if (moves := game.get("moves")) is None:
+    if (listed := game.get("moves")) is None:
         raise FastsearchError("no moves found")
-    if isinstance(moves, list):  # of cells, or of the objects that `review --json` prints
-        moves = " ".join(str(m.get("move") if isinstance(m, dict) else m) for m in moves)
-    if len(moves := str(moves)) > _MOST_CHARACTERS:
+    moves = str(listed)
+    if isinstance(listed, list):  # of cells, or of the objects that `review --json` prints
+        moves = " ".join(str(m.get("move") if isinstance(m, dict) else m) for m in listed)
+    if len(moves) > _MOST_CHARACTERS:
         raise FastsearchError(f"the moves take over {_MOST_CHARACTERS:,} characters")
     sheet, opening = Scoresheet("1", fields), str(game.get("opening", "-"))
     if "/" in moves and isinstance(game.get("played"), str):  # from an opening that is a board
@@ -72,7 +74,9 @@ def _scoresheet(game: dict[str, Any]) -> Scoresheet:
         sheet.notices.append("only the last board of this game was stored, without its moves")
     elif moves.startswith(opening) and opening != "-":
         fields["given moves"] = str(len(opening.split()))
-    sheet.moves = list(moves_on([TextLine.split(1, f"moves: {moves}")]))
+    write_moves(sheet, [TextLine.read(1, moves)])
+    if isinstance(listed, list) and len(listed) > len(sheet.moves):
+        raise FastsearchError("an entry of the list of moves is not a cell such as b3")
     if ending := _ending(game):
         fields["ending"] = ending
     return sheet
