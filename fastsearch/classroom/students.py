@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..system.store import Store
+from .sites import read_name
 
 RECORD = "collected.json"
 
@@ -22,11 +23,28 @@ class Build(StrEnum):
 
 
 @dataclass
+class Version1:
+    """What is left of a student's record of version 1, until their upload is seen again.
+
+    `key` is the one that today's would have, if the old one tells. The hashes are of what was
+    handed in, and of the sources that were unpacked from it.
+    """
+
+    key: str | None
+    original: str
+    unpacked: str
+    adopted: bool = False
+
+
+@dataclass
 class Student:
     """`name` is also that of their copy's folder. `id` is the course site's, or empty.
 
     `problem` says why their `build` is not ready. `commands` has one command if it is, and one for
     each entry point if it has several. `entry` is what the tournament file was last given.
+    They are `stranded` if that entry stays for the teacher's edits, though it no longer builds.
+    `upload` is the order of their newest one, and `handed_in` the files that it came to.
+    `previous` is the order of the one before. `built` is a hash of the files that were last built.
     """
 
     name: str
@@ -36,9 +54,12 @@ class Student:
     problem: str | None = None
     commands: list[str] = field(default_factory=list)
     entry: str = ""
-    original: str = ""
-    unpacked: str = ""
+    stranded: bool = False
+    upload: tuple[int, ...] = ()
+    previous: tuple[int, ...] = ()
+    handed_in: dict[str, str] = field(default_factory=dict)
     built: str = ""
+    version_1: Version1 | None = None
 
 
 @dataclass
@@ -77,6 +98,12 @@ def class_list(
 
 def _from_version_1(stored: dict[str, Any]) -> dict[str, Any]:
     students = stored["submissions"]
-    for student in students.values():
+    for key, student in students.items():
+        upload = read_name(key) or read_name(f"{key}.txt")  # Blackboard's ended with the date
+        if upload:
+            student |= {"id": upload.id, "late": upload.late}
+        hashes = {name: student.get(name, "") for name in ("original", "unpacked")}
+        student["version_1"] = {"key": upload and upload.student, **hashes}
         student["build"] = Build.FAILED if student.get("problem") else Build.READY
-    return {"students": students}
+    # It could name a copy ".", which is no folder of its own.
+    return {"students": {key: each for key, each in students.items() if each["name"].strip(".")}}

@@ -1,224 +1,230 @@
-"""Finding each student's files in a course site's export, and unpacking a copy of them."""
+"""Finding each student's uploads in an export, and putting their newest program together."""
 
-import hashlib
-import io
-import lzma
-import os
 import re
-import stat
-import tarfile
-import zipfile
-import zlib
-from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, field
-from functools import partial
+import shutil
+import tempfile
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import IO
 
 from ..core.errors import FastsearchError, quoted
-
-MAX_BYTES = 200_000_000  # of one submission, unpacked
-MAX_FILES = 10_000
-MAX_NESTING = 4  # archives within archives
-MAX_DEPTH = 40  # folders within folders
-SOURCES = frozenset((".java", ".py", ".c", ".cc", ".cpp", ".cxx"))
-HEADERS = frozenset((".h", ".hh", ".hpp", ".hxx"))
-_ARCHIVE = re.compile(r"\.(zip|tar(\.(gz|bz2|xz))?|tgz|tbz2|txz|7z|rar)$", re.IGNORECASE)
-_LITTER = re.compile(
-    r"\..+|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|venv|site-packages|node_modules|CMakeFiles"
-)
-# Canvas and Blackboard put a student's files side by side, each behind the student's name.
-_LOOSE = re.compile(
-    r"(.+?)(?:_LATE)?_\d{3,}_\d{3,}_(.+)|(.+_attempt_\d{4}(?:-\d\d){5})_(.+)", re.IGNORECASE
-)
-_DAMAGED = (
-    *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError),
-    *(RuntimeError, OSError, ValueError),  # RuntimeError: a password, or an unknown method
+from ..programs.belongings import files_in, is_litter
+from .building import SourceTree, entry_points, tidy
+from .sites import GRADESCOPE_NAMES, Upload, read_export, read_name
+from .unpacking import (
+    Notify,
+    Unpacker,
+    archive_stem,
+    can_open,
+    is_archive,
+    is_program,
+    member_names,
+    only_folder,
+    unpack,
 )
 
-Notify = Callable[[str], None]
+_EXPORT_STUDENTS = 10  # an export may unpack to as much as so many students at their limits
+_MOST_NESTED_EXPORTS = 3
+_DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".md", ".txt", ".png", ".jpg")
+# What Canvas adds to the name of a file that the student has uploaded before.
+_REPEATED = re.compile(r"(?:-\d+|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})+(?=(\.\w+)*$)")
 
-
-@dataclass(frozen=True)
-class Submission:
-    """`parts` are a student's archives, folders or files, each with its name in the copy."""
-
-    name: str
-    parts: dict[Path, str]
-
-    def fingerprint(self) -> str:
-        return digest(
-            {
-                f"{name}/{file.relative_to(part)}": file
-                for part, name in self.parts.items()
-                for file in files_in(part)
-            }
-        )
-
-
-def find_submissions(folder: Path, notify: Notify, ours: Collection[Path] = ()) -> list[Submission]:
-    """Each archive, folder or source file in `folder`, but for those that are `ours`."""
-    found: dict[str, dict[Path, str]] = {}
-    loose: dict[str, dict[Path, str]] = {}
-    for path in sorted(folder.iterdir(), key=lambda path: (path.name.casefold(), path.name)):
-        if _LITTER.fullmatch(path.name) or path.resolve() in ours:
-            continue
-        if path.is_file() and not _ARCHIVE.search(path.name) and (m := _LOOSE.fullmatch(path.name)):
-            name = re.sub(r"-\d+(?=\.\w+$)", "", m[2] or m[4])  # as a resubmission is numbered
-            loose.setdefault(m[1] or m[3], {})[path] = name
-        elif path.is_dir() or _ARCHIVE.search(path.name) or _is_program(path.name):
-            stem = _ARCHIVE.sub("", path.name) if _ARCHIVE.search(path.name) else path.stem
-            stem = path.name if path.is_dir() else stem
-            found[path.name if stem in found else stem] = {path: path.name}
-        else:
-            notify(f"skipped {quoted(path.name, 100)}: it is no archive, folder or source file")
-    for name, parts in loose.items():
-        if name not in found and any(map(_is_program, parts.values())):
-            found[name] = parts
-        else:
-            notify(f"skipped {', '.join(quoted(path.name, 100) for path in parts)}: no program")
-    return [Submission(name, parts) for name, parts in found.items()]
-
-
-def files_in(path: Path) -> list[Path]:
-    """The plain files at or under `path`, without litter. No link below it is followed."""
-    return [file for file in _walk(path) if file == path or _is_plain(file)]
-
-
-def digest(files: dict[str, Path]) -> str:
-    """A hash of the files' names and contents."""
-    total = hashlib.sha256()
-    for name, path in sorted(files.items()):
-        with path.open("rb") as file:
-            total.update(os.fsencode(name) + hashlib.file_digest(file, "sha256").digest())
-    return total.hexdigest()
-
-
-def unpack(submission: Submission, target: Path, notify: Notify) -> Path:
-    """Copy it into the empty `target`, and return the deepest folder that holds all of it.
-
-    An archive is opened only while no source has been found: beside the source it is a backup.
-    """
-    copy = Unpacker(notify)
-    for part, name in submission.parts.items():
-        copy.add(part, target / name)
-    for _ in range(MAX_NESTING):
-        files = files_in(target)
-        if any(file.suffix.lower() in SOURCES for file in files):
-            break
-        for file in files:
-            if _ARCHIVE.search(file.name) or (_is_jar(file) and not is_runnable_jar(file)):
-                copy.extract(file, file.with_name(f"{file.name} files"))
-                file.unlink()
-    return innermost(target)
-
-
-def innermost(folder: Path) -> Path:
-    while len(inside := list(folder.iterdir())) == 1 and inside[0].is_dir():
-        folder = inside[0]
-    return folder
-
-
-def is_runnable_jar(path: Path) -> bool:
-    if not _is_jar(path):
-        return False
-    try:
-        with zipfile.ZipFile(path) as jar, jar.open("META-INF/MANIFEST.MF") as manifest:
-            return b"Main-Class:" in manifest.read(100_000)
-    except (KeyError, *_DAMAGED):
-        return False
+Attempt = dict[str, Path]  # what was handed in together, by each part's name in the copy
 
 
 @dataclass
-class Unpacker:
-    """Writes plain files only, so that no link can lead a later one astray.
+class Submission:
+    """All of one student's uploads. Those of later exports come later."""
 
-    Its limits are those of so many `students`.
+    uploads: dict[Path, Upload] = field(default_factory=dict)
+
+    @property
+    def newest(self) -> Upload:
+        return self.uploads[self.newest_first()[0]]
+
+    def newest_first(self) -> list[Path]:
+        return sorted(self.uploads, key=lambda path: self.uploads[path].order)[::-1]
+
+    def assemble(self, workshop: Path, notify: Notify, previous: tuple[int, ...] = ()) -> Path:
+        """Unpack the newest program in the empty `workshop`, and return its folder.
+
+        An earlier attempt adds to it where one of the two is no whole program, as when a report
+        or one mended file was uploaded by itself. `previous` is the order of an upload that is
+        known to be of an earlier attempt.
+        """
+        attempts, replaced = self._attempts()
+        unpacker = Unpacker(notify)
+        program = unpack(attempts[0] if attempts else {}, workshop / "0", unpacker)
+        for number, attempt in enumerate(attempts[1:], 1):
+            whole = _is_whole(program)
+            try:
+                earlier = unpack(attempt, workshop / str(number), replace(unpacker))
+            except FastsearchError:
+                if not whole:
+                    raise
+                earlier = None
+            if earlier is None or (whole and _is_whole(earlier)):
+                replaced += attempt.values()
+                continue
+            if not whole and _is_whole(earlier) and not _is_report(program):
+                names = _listed(attempt.values())
+                notify(f"the newest upload is no whole program, so it is added to {names}")
+            program = _overlaid(program, earlier)
+        replaced += self._drop_earlier_entries(program, previous)
+        if replaced:
+            notify(f"a newer upload takes the place of {_listed(replaced)}")
+        tidy(program)
+        return program
+
+    def _attempts(self) -> tuple[list[Attempt], list[Path]]:
+        """Newest first, and the files whose place a newer one of the same name takes."""
+        attempts: dict[object, Attempt] = defaultdict(dict)
+        replaced = []
+        for path in self.newest_first():
+            upload = self.uploads[path]
+            if upload.file is None or is_litter(upload.file) or self._was_unpacked(path):
+                continue
+            attempt, name = attempts[_attempt_of(path, upload)], upload.file
+            if upload.site == "canvas" and path.is_file():
+                name = _REPEATED.sub("", name) or name
+                if not (is_program(name) or is_archive(name)):  # weights-2.txt may be its real name
+                    attempt.setdefault(upload.file, path)
+            if attempt.setdefault(name, path) != path and path not in attempt.values():
+                replaced.append(path)
+        return list(attempts.values()), replaced
+
+    def _drop_earlier_entries(self, program: Path, previous: tuple[int, ...]) -> list[Path]:
+        """Canvas numbers files, not attempts, so a renamed program would lie beside the old one."""
+        earlier = {
+            Path(_REPEATED.sub("", upload.file)): path
+            for path, upload in self.uploads.items()
+            if upload.site == "canvas" and upload.file and upload.order <= previous
+        }
+        for upload in self.uploads.values():
+            if upload.file and upload.order > previous:
+                earlier.pop(Path(_REPEATED.sub("", upload.file)), None)
+        entries = set(entry_points(SourceTree.read(program))) if earlier else set()
+        stale = sorted(entries & earlier.keys()) if entries - earlier.keys() else []
+        for entry in stale:
+            (program / entry).unlink()
+        return [earlier[entry] for entry in stale]
+
+    def _was_unpacked(self, path: Path) -> bool:
+        """By the teacher, since `collect` cannot open that kind."""
+        return not can_open(path) and path.with_suffix("") in self.uploads
+
+
+def find_submissions(
+    export: Path, workshop: Path, notify: Notify, ours: Collection[Path] = ()
+) -> dict[str, Submission]:
+    """Each student's, by a key that is theirs in every export. Paths that are `ours` are not.
+
+    `export` is a folder, or an archive that is then unpacked in `workshop`.
     """
-
-    notify: Notify
-    students: int = 1
-    _bytes: int = field(default=0, init=False)
-    _files: int = field(default=0, init=False)
-
-    def add(self, original: Path, target: Path) -> None:
-        for file in _walk(original):
-            if _is_plain(file.resolve() if file == original else file):
-                self._write(partial(io.FileIO, file), target / file.relative_to(original))
-            else:
-                self.notify(f"left out {quoted(file.name)}: it is a link or a device")
-
-    def extract(self, archive: Path, target: Path) -> None:
-        if archive.suffix.lower() in (".7z", ".rar"):
-            raise FastsearchError(f"{archive.name} is not zip or tar: unpack it into a folder")
-        try:
-            for name, reader in _members(archive):
-                self._count(files=1)
-                parts = [part for part in re.split(r"[/\\]", name) if part not in ("", ".")]
-                if ".." in parts or name.startswith(("/", "\\")):
-                    raise FastsearchError(f"{quoted(name)} would land outside its folder")
-                if len(parts) > MAX_DEPTH:
-                    raise FastsearchError(f"its folders are nested over {MAX_DEPTH} deep")
-                if name.endswith(("/", "\\")) or not parts or any(map(_LITTER.fullmatch, parts)):
-                    continue
-                if reader:
-                    self._write(reader, target.joinpath(*parts), counted=True)
-                else:
-                    self.notify(f"left out {quoted(name)}: it is a link or a device")
-        except _DAMAGED as error:
-            cause = str(getattr(error, "strerror", None) or error).partition("\n")[0].rstrip(":")
-            raise FastsearchError(f"cannot unpack {archive.name}: {cause}") from None
-
-    def _write(self, reader: Callable[[], IO[bytes]], target: Path, counted: bool = False) -> None:
-        self._count(files=not counted)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with reader() as source, target.open("wb") as file:
-            while chunk := source.read(1 << 20):  # a header's size may lie
-                self._count(size=len(chunk))
-                file.write(chunk)
-
-    def _count(self, files: int = 0, size: int = 0) -> None:
-        self._files, self._bytes = self._files + files, self._bytes + size
-        if self._bytes > (most := MAX_BYTES * self.students):
-            raise FastsearchError(f"it is too large: the limit is {most // 10**6} MB")
-        if self._files > (most := MAX_FILES * self.students):
-            raise FastsearchError(f"it has too many files: the limit is {most:,}")
+    found: dict[str, Submission] = defaultdict(Submission)
+    for path, upload in _uploads(export, workshop, notify, ours):
+        key = upload.student if upload.site else upload.name
+        found[unicodedata.normalize("NFC", key)].uploads[path] = upload
+    return dict(found)
 
 
-def _members(archive: Path) -> Iterator[tuple[str, Callable[[], IO[bytes]] | None]]:
-    """Each name, and how to read it if it is a plain file. A folder's name ends in a slash."""
-    if archive.suffix.lower() in (".zip", ".jar"):
-        with zipfile.ZipFile(archive) as zipped:
-            for info in zipped.infolist():
-                if info.flag_bits & 1:
-                    raise FastsearchError("it needs a password")
-                link = stat.S_ISLNK(info.external_attr >> 16)
-                yield info.filename, None if link else partial(zipped.open, info)
+def _uploads(
+    export: Path, workshop: Path, notify: Notify, ours: Collection[Path], depth: int = 0
+) -> Iterator[tuple[Path, Upload]]:
+    # One student's own folder. A teacher's folder may well have a name like those of Canvas.
+    if (upload := read_name(export.resolve().name)) and upload.site != "canvas":
+        yield export.resolve(), upload
         return
-    with tarfile.open(archive) as tar:
-        for member in tar:
-            if member.offset_data + member.size > 10 * MAX_BYTES:  # litter too must be read past
-                raise FastsearchError("it is too large")
-            reader = partial(tarfile.ExFileObject, tar, member) if member.isfile() else None
-            yield member.name + "/" * member.isdir(), reader
+    folder = export if export.is_dir() else _extracted(export, workshop, notify)
+    paths = sorted(folder.iterdir(), key=lambda path: (path.name.casefold(), path.name))
+    paths = [path for path in paths if not is_litter(path.name) and path.resolve() not in ours]
+    for path in [path for path in paths if not (path.is_file() or path.is_dir())]:
+        notify(f"skipped {quoted(path.name, 100)}: it is a pipe, a device or a broken link")
+        paths.remove(path)
+    uploads = read_export(paths)
+    others = [path for path in paths if path not in uploads and path.name != GRADESCOPE_NAMES]
+    exports = [path for path in others if depth < _MOST_NESTED_EXPORTS and _is_export(path)]
+    for inner in sorted(exports, key=_last_change):
+        yield from _uploads(inner, workshop, notify, ours, depth + 1)
+    yield from uploads.items()
+    yield from _by_their_own_names([path for path in others if path not in exports], notify)
 
 
-def _walk(path: Path) -> Iterator[Path]:
-    if not path.is_dir():
-        yield path
-    for folder, folders, files in os.walk(path):
-        folders[:] = sorted(name for name in folders if not _LITTER.fullmatch(name))
-        links = [name for name in folders if Path(folder, name).is_symlink()]
-        yield from (Path(folder, n) for n in sorted(files + links) if not _LITTER.fullmatch(n))
+def _extracted(archive: Path, workshop: Path, notify: Notify) -> Path:
+    folder = Path(tempfile.mkdtemp(dir=workshop))
+    Unpacker(notify, _EXPORT_STUDENTS).extract(archive, folder)
+    while (inner := only_folder(folder)) and not read_name(inner.name):
+        folder = inner
+    return folder
 
 
-def _is_plain(path: Path) -> bool:
-    return path.is_file() and not path.is_symlink()
+def _is_export(path: Path) -> bool:
+    """Whether a course site named most of what it holds, as when each section has a download."""
+    if path.is_dir():
+        names = [file.relative_to(path).as_posix() for file in files_in(path)]
+    else:
+        names = member_names(path) if is_archive(path.name) else []
+    files = [name.split("/") for name in names if not name.endswith("/")]
+    files = [parts for parts in files if not any(map(is_litter, parts))]
+    if any(GRADESCOPE_NAMES in parts[:2] for parts in files):
+        return True
+    named = [parts for parts in files if any(map(read_name, parts[:2]))]
+    # A student's own program, beside data files with many numbers in their names, is none.
+    return bool(named) and not any(is_program(parts[-1]) for parts in files if parts not in named)
 
 
-def _is_jar(path: Path) -> bool:
-    return path.suffix.lower() == ".jar"
+def _by_their_own_names(paths: list[Path], notify: Notify) -> Iterator[tuple[Path, Upload]]:
+    """An archive and the folder of the same name are one student's."""
+    found: dict[str, list[Path]] = defaultdict(list)
+    for path in paths:
+        if path.is_dir() or is_archive(path.name):
+            found[path.name if path.is_dir() else archive_stem(path.name)].append(path)
+    for path in paths:
+        if path.is_file() and is_program(path.name):
+            found[path.name if path.stem in found else path.stem].append(path)
+        elif path.is_file() and not is_archive(path.name):
+            notify(f"skipped {quoted(path.name, 100)}: it is no archive, folder or source file")
+    for name in sorted(found, key=lambda name: (name.casefold(), name)):
+        for path in sorted(found[name], key=_last_change):
+            yield path, Upload("", "", name, path.name)
 
 
-def _is_program(name: str) -> bool:
-    return Path(name).suffix.lower() in SOURCES or _is_jar(Path(name))
+def _attempt_of(path: Path, upload: Upload) -> object:
+    """The same for the files that were handed in together, as far as can be told."""
+    if upload.site == "canvas":  # which numbers files, not attempts
+        return path if path.is_dir() or is_archive(path.name) else (upload.late, path.parent)
+    if path.is_dir() or not upload.site:
+        return path
+    return upload.order, path.parent
+
+
+def _is_whole(folder: Path) -> bool:
+    return bool(entry_points(SourceTree.read(folder)))
+
+
+def _is_report(folder: Path) -> bool:
+    return all(file.suffix.lower() in _DOCUMENTS for file in files_in(folder))
+
+
+def _overlaid(newer: Path, earlier: Path) -> Path:
+    """`earlier`, with the files of `newer`. One that comes without its folder finds it by name."""
+    places = defaultdict(list)
+    for file in files_in(earlier):
+        places[file.name].append(file)
+    for file in files_in(newer):
+        target = earlier / file.relative_to(newer)
+        if file.parent == newer and len(places[file.name]) == 1:
+            target = places[file.name][0]
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(file, target)
+    return earlier
+
+
+def _last_change(path: Path) -> float:
+    return max((file.stat().st_mtime for file in files_in(path)), default=0.0)
+
+
+def _listed(paths: Collection[Path]) -> str:
+    return ", ".join(quoted(path.name, 100) for path in dict.fromkeys(paths))

@@ -38,13 +38,15 @@ CONTAINED = Rights()
 class Command:
     """A program and its arguments, run in `folder` without a shell.
 
-    If it is `alone` there, everything in that folder is its own.
+    If it is `alone` there, everything in that folder is its own. What it writes is no part of
+    the program there, unless it `builds` that.
     """
 
     words: tuple[str, ...]
     folder: str
     rights: Rights = CONTAINED
     alone: bool = False
+    builds: bool = field(default=False, repr=False)
 
     @staticmethod
     def parse(command: str | list[str], folder: str = ".", missing_ok: bool = False) -> "Command":

@@ -1,87 +1,17 @@
-import io
 import os
-import shlex
-import shutil
-import subprocess
-import tarfile
 import tomllib
-import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 from fastsearch.arena.tournamentfile import load_entrants
-from fastsearch.classroom import submissions
-from fastsearch.classroom.building import SourceTree
-from fastsearch_cli.main import run
+from fastsearch.classroom import unpacking
+from fastsearch.programs.identity import running
+from fastsearch.system.outputs import reserved
+from tests.classroom.exports import contents, edit, outputs, says, students, tarred, write, zipped
 
 pytestmark = pytest.mark.posix
-
-
-def needs(tool):
-    return pytest.mark.skipif(not shutil.which(tool), reason=f"needs {tool}")
-
-
-def says(word):
-    return f"print({word!r})\n"
-
-
-def zipped(files):
-    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return data.getvalue()
-
-
-def tarred(files, links=()):
-    with tarfile.open(fileobj=(data := io.BytesIO()), mode="w:gz") as archive:
-        for name, target in links:
-            info = tarfile.TarInfo(name)
-            info.type, info.linkname = tarfile.SYMTYPE, target
-            archive.addfile(info)
-        for name, content in files.items():
-            info = tarfile.TarInfo(name)
-            info.size = len(content)
-            archive.addfile(info, io.BytesIO(content.encode()))
-    return data.getvalue()
-
-
-def write(files, folder="in"):
-    for name, content in files.items():
-        (path := Path(folder, name)).parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-
-
-def contents(folder):
-    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
-
-
-def outputs():
-    """What each entrant of the tournament file prints."""
-    found = {}
-    for entrant in load_entrants("class.toml", missing_ok=False):
-        command = entrant.kind.command
-        done = subprocess.run(command.words, cwd=command.folder, capture_output=True, text=True)
-        found[entrant.name] = done.stdout.strip() or done.stderr
-    return found
-
-
-def edit(old, new):
-    text = Path("class.toml").read_text()
-    assert old in text
-    Path("class.toml").write_text(text.replace(old, new))
-
-
-@pytest.fixture
-def collect(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-
-    def collect(files=(), source="in", code=0):
-        write(dict(files))
-        assert run(["collect", source, "--out", "class.toml"]) == code
-        return "".join(capsys.readouterr())
-
-    return collect
 
 
 def test_an_export_of_every_shape_is_collected_and_left_alone(collect):
@@ -105,7 +35,7 @@ def test_an_export_of_every_shape_is_collected_and_left_alone(collect):
     before = contents("in")
     assert "skipped 'index.html'" in collect()
     assert outputs() == {
-        **{"Ann Lee": "ann", "Bo_12_assignsubmission_file_": "1", "CY": "other", "cy (2)": "cy"},
+        **{"Ann Lee": "ann", "Bo": "1", "CY": "other", "cy (2)": "cy"},
         **{"dee": "dee", 'Zo\u00eb "Z"': "zoe", "eve": "eve"},
     }
     assert contents("in") == before
@@ -119,44 +49,6 @@ def test_the_export_may_be_an_archive_or_the_current_folder(collect):
     write({"cy.py": says("c")}, ".")
     assert "1 of 1" in collect(source=".")
     assert outputs() == {"ann": "a", "bo": "b", "cy": "c"}
-
-
-@needs("javac")
-def test_java_is_built_from_the_source_that_it_uses(collect):
-    main = "public static void main(String[] a) { System.out.println(%s); }"
-    collect(
-        {
-            "ann/edu/Go.java": f"\ufeffpackage edu; class A {{}} class Go {{ {main % 'B.N'} }}",
-            "ann/edu/Parts.java": b"package edu; // caf\xe9\nclass B { static int N = 7; }",
-            "ann/test/GoTest.java": f"import org.junit.*; class GoTest {{ {main % 0} }}",
-            "ann/old/B.java": "class B { // static void main(String[] a)\n broken }",
-            "ann/bin/edu/Go.class": "stale",
-            "ann/stale.jar": zipped({"META-INF/MANIFEST.MF": "Main-Class: Old\n"}),
-            "bo.java": f"public class Main {{ static class In {{}} {main % 8} }}",
-        }
-    )
-    compiled = Path("class.programs/bo/fastsearch-build/Main.class").read_bytes()
-    jar = zipped({"META-INF/MANIFEST.MF": "Main-Class: Main\n", "Main.class": compiled})
-    collect({"cy.jar": jar})
-    assert outputs() == {"ann": "7", "bo": "8", "cy": "8"}
-
-
-@needs("g++")
-def test_c_and_cpp_are_built_or_the_compilers_reason_is_given(collect):
-    said = collect(
-        {
-            "ann/src/main.cpp": '#include "n.h"\n#include "say.cpp"\nint main() { say(n()); }',
-            "ann/src/say.cpp": '#include <stdio.h>\nint say(int n) { printf("%d", n); }',
-            "ann/lib/n.cpp": "int n() { return 5; }".encode("utf-16"),
-            "ann/include/n.h": "int n();",
-            "ann/a.out": "stale",
-            "ann/test_n.cpp": "#include <no/such/framework.h>",
-            "bo.c": '#include <stdio.h>\nint\nmain(void)\n{ int new = 6; printf("%d", new); }',
-            "cy/main.c": "int main() {\n return missing; }",
-        }
-    )
-    assert outputs() == {"ann": "5", "bo": "6"}
-    assert "cy: gcc failed: main.c:2" in said and "missing" in said
 
 
 @pytest.mark.parametrize(
@@ -177,8 +69,8 @@ def test_c_and_cpp_are_built_or_the_compilers_reason_is_given(collect):
     ],
 )
 def test_one_students_trouble_is_named_and_the_rest_go_on(collect, monkeypatch, files, cause):
-    monkeypatch.setattr(submissions, "MAX_BYTES", 2_000_000)
-    monkeypatch.setattr(submissions, "MAX_FILES", 100)
+    monkeypatch.setattr(unpacking, "MAX_BYTES", 2_000_000)
+    monkeypatch.setattr(unpacking, "MAX_FILES", 100)
     monkeypatch.setenv("PATH", "")
     said = collect(files | {"good.py": says("good")})
     assert cause in next(line for line in said.splitlines() if line.startswith("bad: "))
@@ -247,16 +139,95 @@ def test_other_files_are_not_replaced(collect, files, cause):
     assert contents(".") == before
 
 
+def test_no_edit_in_a_copy_is_lost_to_a_new_upload(collect):
+    files = {"ann/game.py": says("1"), "ann/settings.txt": "old", "ann/book.txt": "old"}
+    collect(files | {"bo/game.py": says("1")})
+    edits = {"ann/settings.txt": "mine", "ann/book.txt": "mine", "ann/run.sh": "mine"}
+    write(edits | {"bo/.notes": "mine"}, "class.programs")
+    collect({"ann/game.py": says("2"), "ann/book.txt": "new", "bo/game.py": says("2")})
+    assert outputs() == {"ann": "2", "bo": "2"}
+    found = {str(path): data for path, data in contents("class.programs").items()}
+    for name in "ann/settings.txt", "ann/run.sh", "ann.edited-1/book.txt", "bo.edited-1/.notes":
+        assert found[f"class.programs/{name}"] == b"mine"
+    assert found["class.programs/ann/book.txt"] == b"new"
+
+
+def test_any_file_makes_a_new_version_and_what_it_wrote_is_no_edit(collect):
+    collect({"ann/game.py": says("1"), "ann/settings.json": "1"})
+    (ann,) = load_entrants("class.toml")
+    before = ann.fingerprint()
+    with running(ann.kind.command):
+        write({"ann/log.txt": "played"}, "class.programs")
+    collect()
+    assert ann.fingerprint() == before
+    assert "edited" not in collect({"ann/settings.json": "2"})
+    assert ann.fingerprint() != before
+    assert not Path("class.programs/ann/log.txt").exists()
+
+
+def test_an_edited_entry_whose_program_no_longer_builds_is_marked(collect):
+    collect({"ann.py": says("1")})
+    edit('name = "ann"', 'name = "Ann Lee"')
+    collect({"ann.py": "print("})
+    assert (students()["ann"].build, students()["ann"].stranded) == ("did not build", True)
+    collect({"ann.py": says("2")})
+    assert outputs() == {"Ann Lee": "2"} and not students()["ann"].stranded
+
+
 @pytest.mark.parametrize(
-    ("files", "entries"),
-    [
-        ({"a.py": "import b\nb.go()", "b.py": "if __name__ == '__main__': input()"}, "a.py"),
-        ({"Game.java": "void main(String[] a) System.in", "plot.py": "show()"}, "Game.java"),
-        ({"Contest.java": "void main(String[] a)", "TestIt.java": "void main()"}, "Contest.java"),
-        ({"a.c": "int main() {}", "b.c": '/* int main() {} */ char *s = "\\nmain() {";'}, "a.c"),
-        ({"a/Go.java": "void main(String... a)", "b/go.cpp": "int main() {"}, "a/Go.java b/go.cpp"),
-    ],
+    "name", [" .", " ..", " ", "collected.json", "ann.edited-1", "\u00e9" * 100]
 )
-def test_entry_points(tmp_path, files, entries):
-    write(files, tmp_path)
-    assert shlex.join(map(str, SourceTree.read(tmp_path).entry_points())) == entries
+def test_an_odd_name_is_one_more_student(collect, name):
+    collect({"ann/a.py": says("ann"), "in.py": says("in")})
+    write({"ann/mine.txt": ""}, "class.programs")
+    collect({"ann/a.py": says("ann 2")})
+    collect({f"{name}/a.py": says("odd")})
+    assert sorted(outputs().values()) == ["ann 2", "in", "odd"]
+    assert Path("class.programs/ann.edited-1/mine.txt").exists()
+
+
+def test_a_pipe_is_named_and_skipped(collect):
+    write({"ann/a.py": says("ann")})
+    pipes = "bo.py", "cy.zip", "dee_1001_2002_a.py", "submission_metadata.yml", "ann/b.py"
+    for name in pipes:
+        os.mkfifo(f"in/{name}")
+    said = collect()
+    assert all(repr(Path(name).name) in said for name in pipes)
+    assert outputs() == {"ann": "ann"}
+    assert "no folder or archive" in collect(source="in/cy.zip", code=2)
+
+
+class Killed(BaseException):
+    pass
+
+
+def test_a_run_that_is_killed_at_any_step_is_made_good_by_the_next(collect, monkeypatch):
+    """The store, the tournament file and each copy all take their places by a rename."""
+    left = step = 0
+
+    def counted(real):
+        def rename(*paths):
+            nonlocal left
+            if (left := left - 1) < 0:
+                raise Killed
+            return real(*paths)
+
+        return rename
+
+    while left <= 0:
+        left = step = step + 1
+        write({"ann.py": says(step), f"new {step}.py": says("new")})
+        with monkeypatch.context() as patch, suppress(Killed):
+            patch.setattr(os, "rename", counted(os.rename))
+            patch.setattr(os, "replace", counted(os.replace))
+            collect()
+        collect()
+        assert Path("class.programs/ann/ann.py").read_text() == says(step)
+        assert len(load_entrants("class.toml")) == step + 1
+        os.remove(f"in/new {step}.py")
+    assert step > 4 and not list(Path("class.programs").glob("*edited*"))
+
+
+def test_a_second_run_at_the_same_time_is_refused(collect):
+    with reserved("class.toml", "collect"):
+        assert "in use by another collect" in collect({"ann.py": says("ann")}, code=2)

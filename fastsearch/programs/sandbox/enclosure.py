@@ -48,7 +48,8 @@ class Enclosure:
         self._contained = rights.contained
         self._memory: MemoryWatch | None = None
         with ExitStack() as stack:
-            stack.enter_context(running(command))
+            if not command.builds:
+                stack.enter_context(running(command))
             if rights.contained:
                 scratch = TemporaryDirectory(prefix="fastsearch-", ignore_cleanup_errors=True)
                 self._contain(command, Path(stack.enter_context(scratch)).resolve())
@@ -124,7 +125,7 @@ def protections(commands: Mapping[str, Command]) -> list[str]:
             _check(command)
     if not held:
         return []
-    lines = [_summary()]
+    lines = [summary()]
     if free := [name for name in commands if name not in held]:
         lines.append(f"Not contained: {', '.join(free)}")
     if means() is not Means.NONE:
@@ -132,7 +133,8 @@ def protections(commands: Mapping[str, Command]) -> list[str]:
     return lines
 
 
-def _summary() -> str:
+def summary() -> str:
+    """Which protections are in force on this machine, in one line."""
     limits = "a clean environment and a limit on output"
     if os.name == "posix":
         limits = "a clean environment and limits on memory, processes, output and file size"

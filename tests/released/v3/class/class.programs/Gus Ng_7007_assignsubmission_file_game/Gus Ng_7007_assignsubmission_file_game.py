@@ -1,0 +1,3 @@
+import rules
+
+rules.go()
