@@ -48,8 +48,8 @@ def belongings(command: Command) -> Belongings:
     if not (neighbours := command.rights.neighbours):
         own, here = frozenset({folder}), Path.cwd()
         borrowed = {here, *(path if path.is_dir() else path.parent for path in named)}
-        files = _Reach(command, private=frozenset()).follow(named)
-        return Belongings(files or _executable(command), own, frozenset(borrowed))
+        reached = _Reach(command, private=frozenset()).follow(named)
+        return Belongings(reached or _executable(command), own, frozenset(borrowed))
 
     private = private_paths(neighbours) - claim(command)
     homes: set[Path] = set()

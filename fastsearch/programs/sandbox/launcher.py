@@ -227,6 +227,7 @@ def _common_filter() -> _Filter:
 
 
 def _beside_landlock(calls: _Filter, abi: int) -> _Filter:
+    call: Call
     if abi >= _SOCKETS_ABI:
         calls.rule(_SOCKET, _ALLOW, 0, _EQUALS, _AF_UNIX)
     calls.rule(_SOCKET, _REFUSE)
