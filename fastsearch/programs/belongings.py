@@ -10,7 +10,7 @@ import shlex
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .command import Command, Neighbours
@@ -26,6 +26,7 @@ _MODELS = frozenset({".npy", ".npz", ".onnx", ".pt", ".pth", ".bin", ".nnue"})
 _LITTER = re.compile(
     r"\..+|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|venv|site-packages|node_modules|CMakeFiles"
 )
+_MOST_DEPTH = 100  # folders within folders, which a program can nest beyond any recursion
 _MOST_REACHED = 5000  # files
 _MOST_TEXT = 1_000_000  # bytes of one file that are searched for names
 
@@ -44,32 +45,45 @@ class Belongings:
 
 
 def belongings(command: Command) -> Belongings:
-    folder, named = Path(command.folder).resolve(), _named(command)
-    if not (neighbours := command.rights.neighbours):
-        own, here = frozenset({folder}), Path.cwd()
-        borrowed = {here, *(path if path.is_dir() else path.parent for path in named)}
-        reached = _Reach(command, private=frozenset()).follow(named)
-        return Belongings(reached or _executable(command), own, frozenset(borrowed))
+    if neighbours := command.rights.neighbours:
+        found = _of_an_entrant(command, neighbours)
+    else:
+        found = _of_the_user(command)
+    if not found.files and (engine := shutil.which(command.words[0])):
+        return replace(found, files=frozenset({Path(engine)}))  # an installed one, by itself
+    return found
 
+
+def _of_the_user(command: Command) -> Belongings:
+    """Its folder may hold anything, such as the results, so not all of that counts."""
+    named = _named(command)
+    borrowed = {path if path.is_dir() else path.parent for path in named}
+    if not holds_any(Path.cwd(), private_paths(None)):
+        borrowed.add(Path.cwd())
+    files = _Reach(command, private=frozenset()).follow(named)
+    return Belongings(files, frozenset({Path(command.folder).resolve()}), frozenset(borrowed))
+
+
+def _of_an_entrant(command: Command, neighbours: Neighbours) -> Belongings:
+    folder, named = Path(command.folder).resolve(), _named(command)
     private = private_paths(neighbours) - claim(command)
-    homes: set[Path] = set()
     if _has_own_folder(command):
-        homes.add(folder)
         named = [path for path in named if not path.is_relative_to(folder)]
-    places = _places(named, private)
-    if not command.alone:
-        rivals = [*map(Path, neighbours.rivals)]
-        homes = {p for p in places if p.is_relative_to(folder) and not holds_any(p, rivals)}
-    reached = _Reach(command, private).follow([path for path in named if not lies_in(path, homes)])
+        own, places = {folder}, _places(named, private)
+    else:
+        places, rivals = _places(named, private), [*map(Path, neighbours.rivals)]
+        own = {
+            each for each in places if each.is_relative_to(folder) and not holds_any(each, rivals)
+        }
+    reached = _Reach(command, private).follow([path for path in named if not lies_in(path, own)])
     loose = {
         file
         for file in reached
-        if not lies_in(file, homes | places) and (file in named or _is_lent(file))
+        if not lies_in(file, own | places) and _is_lent(file, named, folder)
     }
     files = loose | {file for file in reached if lies_in(file, places)}
-    files.update(file for home in homes for file in files_in(home))
-    parts = files or _executable(command), homes, places - homes, loose
-    return Belongings(*map(frozenset, parts))
+    files.update(file for each in own for file in walk(each) if os.path.isfile(file))
+    return Belongings(*map(frozenset, (files, own, places - own, loose)))
 
 
 def claim(command: Command) -> frozenset[Path]:
@@ -119,14 +133,17 @@ def walk(path: Path) -> Iterator[Path]:
     if not path.is_dir():
         yield path
     for folder, folders, files in os.walk(path):
-        links = [name for name in folders if Path(folder, name).is_symlink()]
-        folders[:] = sorted(name for name in folders if not is_litter(name))
+        links = [name for name in folders if not _is_real(Path(folder, name))]
+        too_deep = len(Path(folder).parts) - len(path.parts) > _MOST_DEPTH
+        folders[:] = [] if too_deep else sorted(name for name in folders if not is_litter(name))
         yield from (Path(folder, name) for name in sorted(files + links) if not is_litter(name))
 
 
 def files_in(path: Path) -> list[Path]:
     """The plain files at or under `path`: no links, pipes or devices."""
-    return [file for file in walk(path) if file.is_file() and (file == path or _is_real(file))]
+    return [
+        file for file in walk(path) if os.path.isfile(file) and (file == path or _is_real(file))
+    ]
 
 
 def command_words(command: Command) -> list[str]:
@@ -174,12 +191,6 @@ def _named(command: Command) -> list[Path]:
     return named
 
 
-def _executable(command: Command) -> frozenset[Path]:
-    """An installed engine is a program by itself."""
-    found = shutil.which(command.words[0])
-    return frozenset([Path(found)] if found else [])
-
-
 def _is_installed(file: Path, folder: Path) -> bool:
     own = file.is_relative_to(folder) and _is_real(file)
     return file.parent.name in ("bin", "shims", "Scripts") and not own and file.suffix not in _CODE
@@ -211,7 +222,7 @@ class _Reach:
     def follow(self, named: list[Path]) -> frozenset[Path]:
         for path in named:
             if path.is_dir():
-                self._add_package(path)
+                self._add_folder(path, whole=True)
             else:
                 self._add(path)
         found = -1
@@ -224,19 +235,19 @@ class _Reach:
 
     def _consider(self, path: Path) -> None:
         if path.is_dir():
-            if _words(path.name) <= self._modules and _is_real(path):
-                self._add_package(path)
+            if path not in self._folders and _words(path.name) <= self._modules and _is_real(path):
+                self._add_folder(path, whole=_is_package(path))
         elif path.is_file() and path not in self._private:
             imported = is_code(path) and _words(path.name.partition(".")[0]) <= self._modules
             if imported or path.name in self._words:
                 self._add(path)
 
-    def _add_package(self, folder: Path) -> None:
-        if folder in self._folders or holds_any(folder, self._private):
+    def _add_folder(self, folder: Path, whole: bool) -> None:
+        if holds_any(folder, self._private):
             return
         self._folders.add(folder)
-        for path in _entries(folder):
-            if is_code(path) and path.is_file():
+        for path in _entries(folder) if whole else ():
+            if path not in self._files and is_code(path) and os.path.isfile(path):
                 self._add(path)
 
     def _add(self, file: Path) -> None:
@@ -270,8 +281,17 @@ def _file_names(text: str) -> set[str]:
 
 
 def _is_real(path: Path) -> bool:
-    return not path.is_symlink()
+    return not os.path.islink(path)
 
 
-def _is_lent(file: Path) -> bool:
-    return is_code(file) or file.suffix.lower() in _MODELS
+def _is_lent(file: Path, named: list[Path], folder: Path) -> bool:
+    """A plain folder within a folder is more likely a classmate's upload than a package."""
+    if file in named or file.parent in named or file.suffix == ".class":
+        return True
+    near = {folder, *(path.parent for path in named)} & {*file.parents[:2]}
+    is_part = is_code(file) or file.suffix.lower() in _MODELS
+    return is_part and bool(near or _is_package(file.parent))
+
+
+def _is_package(folder: Path) -> bool:
+    return os.path.isfile(folder / "__init__.py")

@@ -5,23 +5,26 @@ program runs, and so tells a person's change of a file from the program's own.
 """
 
 import hashlib
+import math
 import os
 import platform
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 import psutil
 
 from ..engine.compiler.cache import cache_folder
 from ..system.store import Store, StoreError
+from . import watchdog
 from .belongings import SOURCES, belongings, claim, is_code
 from .command import Command
 
 Manifest = dict[str, str]  # the hash of each file's content, by its path from the folder
+_DEATH = ".died"
 _SETTLED_SECONDS = 3.0  # until then, a second change may leave a file's times as they are
 _FOREIGN_SECONDS = 3600.0  # for which a run on another machine is taken to go on
 
@@ -51,13 +54,9 @@ class _Ledger:
     seen: Manifest = field(default_factory=dict)
     runs: list[_Run] = field(default_factory=list)
 
-    def update(self, now: Manifest, executable: str) -> None:
+    def update(self, now: Manifest, is_its_own: Callable[[str], bool]) -> None:
         for name in {*now, *self.seen}:
-            if now.get(name) == self.seen.get(name):
-                continue
-            # People do edit and rebuild a program while it plays, and it never does so itself.
-            edited = name == executable or os.path.splitext(name)[1].lower() in SOURCES
-            if self.runs and not (edited and name in self.given):
+            if now.get(name) == self.seen.get(name) or is_its_own(name):
                 continue
             if name in now:
                 self.given[name] = now[name]
@@ -65,6 +64,17 @@ class _Ledger:
                 self.given.pop(name, None)
         self.seen = now
         self.runs = [run for run in self.runs if run.goes_on()]
+
+    def ran_until(self, death: Path) -> float:
+        """When the program last ran, as far as the changes that are not yet `seen` go.
+
+        The watchdog touches the file `death` when it has ended the programs of a dead referee.
+        """
+        if not self.runs:
+            return -math.inf
+        died = death.stat().st_mtime if death.exists() else 0.0
+        unended = any(run.goes_on() or run.began > died for run in self.runs)
+        return math.inf if unended else died
 
 
 def program_digest(command: Command) -> str:
@@ -85,11 +95,12 @@ def running(command: Command) -> Iterator[None]:
     def end(ledger: _Ledger) -> None:
         ledger.runs = [other for other in ledger.runs if other != run]
 
-    _consult(command, lambda ledger: ledger.runs.append(run))
-    try:
-        yield
-    finally:
-        _consult(command, end)
+    with watchdog.if_we_die(watchdog.TOUCH, _ledger_of(command).path.with_suffix(_DEATH)):
+        _consult(command, lambda ledger: ledger.runs.append(run))
+        try:
+            yield
+        finally:
+            _consult(command, end)
 
 
 def forget(command: Command) -> None:
@@ -101,7 +112,7 @@ def forget(command: Command) -> None:
 def manifest(files: Iterable[Path], folder: Path) -> Manifest:
     found = {}
     for file in files:
-        with suppress(FileNotFoundError, PermissionError):
+        with suppress(OSError):
             found[_relative(file, folder)] = _hash(file)
     return found
 
@@ -113,13 +124,25 @@ def digest(files: Mapping[str, str]) -> str:
 def _consult(command: Command, change: Callable[[_Ledger], None]) -> Manifest:
     """Bring the ledger up to date, and then `change` it."""
     folder, store = Path(command.folder).resolve(), _ledger_of(command)
-    executable = _relative(folder / command.words[0], folder)
     for afresh in False, True:  # a damaged ledger costs at most one false change
         with suppress(StoreError, OSError), store.edit(afresh) as ledger:
-            ledger.update(manifest(belongings(command).files, folder), executable)
+            until = ledger.ran_until(store.path.with_suffix(_DEATH))
+            now = manifest(belongings(command).files, folder)
+            ledger.update(now, partial(_is_its_own, command, ledger.given, until))
             change(ledger)
             return dict(ledger.given)
     return manifest(belongings(command).files, folder)
+
+
+def _is_its_own(command: Command, given: Manifest, ran_until: float, name: str) -> bool:
+    """Whether the program made the change to its file `name`."""
+    file = Path(command.folder, name)
+    # People do edit and rebuild a program while it plays, and it never does so itself.
+    is_executable = file == Path(command.folder, command.words[0])
+    if name in given and (is_executable or file.suffix.lower() in SOURCES):
+        return False
+    changed = file.stat().st_mtime if os.path.exists(file) else 0.0
+    return changed <= ran_until
 
 
 def _ledger_of(command: Command) -> Store[_Ledger]:

@@ -1,18 +1,22 @@
 """Ends outside programs when their referee dies, even by `kill -9`.
 
-This file runs as a script in a process of its own. It is told `+ID` and `-ID` as process groups
-come and go, and kills those that are left when its input closes.
+This file runs as a script in a process of its own. It is told of duties as they come and go, and
+does those that are left when its input closes.
 """
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
+from pathlib import Path
 
 OWN_GROUP = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)  # Windows: out of reach of Ctrl-C
+KILL, TOUCH, REMOVE = "k", "t", "r"  # the duties, in the order in which they are done
 _starting = threading.Lock()
 
 
@@ -23,13 +27,28 @@ def start() -> None:
 
 
 def watch(group: int) -> None:
-    os.write(_watchdog()[0], b"+%d\n" % group)
+    _tell("+", KILL, str(group))
 
 
 def kill(group: int) -> None:
     """Kill a watched process group. Once its leader is reaped, do so at once: ids are reused."""
     _kill(group)
-    os.write(_watchdog()[0], b"-%d\n" % group)
+    _tell("-", KILL, str(group))
+
+
+@contextmanager
+def if_we_die(duty: str, path: Path) -> Iterator[None]:
+    """Have it `TOUCH` a file or `REMOVE` a folder, should this process die within the block."""
+    start()
+    _tell("+", duty, str(path.absolute()))
+    try:
+        yield
+    finally:
+        _tell("-", duty, str(path.absolute()))
+
+
+def _tell(sign: str, duty: str, subject: str) -> None:
+    os.write(_watchdog()[0], f"{sign}{duty}{os.fsencode(subject).hex()}\n".encode())
 
 
 def _kill(group: int) -> None:
@@ -60,11 +79,20 @@ def _watchdog() -> tuple[int, "subprocess.Popen[bytes]"]:
 
 
 def _main() -> None:
-    groups: set[int] = set()
+    duties: dict[str, list[str]] = {KILL: [], TOUCH: [], REMOVE: []}
     for line in sys.stdin:
-        (groups.add if line[0] == "+" else groups.discard)(int(line[1:]))
-    for group in groups:
-        _kill(group)
+        subjects, subject = duties[line[1]], os.fsdecode(bytes.fromhex(line[2:]))
+        if line[0] == "+":
+            subjects.append(subject)
+        elif subject in subjects:
+            subjects.remove(subject)
+    for group in duties[KILL]:
+        _kill(int(group))
+    for file in duties[TOUCH]:
+        with suppress(OSError):
+            Path(file).touch()
+    for folder in duties[REMOVE]:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -56,21 +56,24 @@ class Store(Generic[T]):
 
         Other processes and threads wait meanwhile. With `afresh`, what was stored is set aside.
         """
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with self._lock():
+            content = self.content() if afresh else self.read()
+            before = msgspec.to_builtins(content)
+            yield content
+            after = msgspec.to_builtins(content)
+            if afresh or after != before:
+                header = {"format": self.format, "version": self.version}
+                write_atomically(self.path, json.dumps(header | after))
+
+    def _lock(self) -> AbstractContextManager[object]:
         import filelock
 
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        lock = self.path.with_name(f".{self.path.name[:200]}.edit.lock")
-        try:
-            with filelock.FileLock(lock, timeout=_LOCK_SECONDS):
-                content = self.content() if afresh else self.read()
-                before = msgspec.to_builtins(content)
-                yield content
-                after = msgspec.to_builtins(content)
-                if afresh or after != before:
-                    header = {"format": self.format, "version": self.version}
-                    write_atomically(self.path, json.dumps(header | after))
-        except filelock.Timeout:
-            raise StoreError(f"{self.path} is held by another fastsearch") from None
+        lock = filelock.FileLock(self.path.with_name(f".{self.path.name[:200]}.edit.lock"))
+        for _ in range(_LOCK_SECONDS):  # one by one, or a pause by Ctrl-Z would use them all up
+            with suppress(filelock.Timeout):
+                return lock.acquire(timeout=1, poll_interval=0.005)
+        raise StoreError(f"{self.path} is held by another fastsearch")
 
     def _upgraded(self, stored: dict[str, Any]) -> dict[str, Any]:
         # The first records of collected classes named no format.

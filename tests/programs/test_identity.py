@@ -1,8 +1,10 @@
 """A program is all its files, whatever their suffix, and nothing that it writes itself."""
 
 import json
+import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -104,7 +106,8 @@ def test_an_edit_of_its_source_counts_even_while_it_runs():
     assert program_digest(command) != before
 
 
-def test_what_it_wrote_before_its_referee_was_killed_is_left_out():
+@pytest.mark.parametrize("edited", [False, True])
+def test_what_it_wrote_before_its_referee_was_killed_is_left_out(eventually, edited):
     write("ann/game.py")
     before = program_digest(command := ann())
     code = """
@@ -116,9 +119,11 @@ with running(load_entrant("cup.toml", "Ann").kind.command):
     os._exit(0)
 """
     subprocess.run([sys.executable, "-c", code], check=True)
-    assert program_digest(command) == before
-    write("ann/log.txt", "a person's")
-    assert program_digest(command) != before
+    eventually(lambda: any(Path(".cup.manifests").glob("*.died")))
+    if edited:
+        write("ann/settings.json")
+        os.utime("ann/settings.json", (time.time() + 1,) * 2)  # past a coarse clock's next tick
+    assert (program_digest(command) != before) == edited
 
 
 def test_a_damaged_ledger_is_replaced():

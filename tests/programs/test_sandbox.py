@@ -85,17 +85,21 @@ def ann(keys, rival='command = "cat"\nfolder = "bo"'):
     return load_entrant("class.toml", "Ann").kind.command
 
 
+def finish(enclosure):
+    return subprocess.run(
+        enclosure.words,
+        cwd=enclosure.folder,
+        env=enclosure.environment,
+        input="",
+        capture_output=True,
+        text=True,
+        start_new_session=True,
+    )
+
+
 def output(command):
     with closing(Enclosure(command)) as enclosure:
-        done = subprocess.run(
-            enclosure.words,
-            cwd=enclosure.folder,
-            env=enclosure.environment,
-            input="",
-            capture_output=True,
-            text=True,
-            start_new_session=True,
-        )
+        done = finish(enclosure)
     assert not done.returncode, done.stderr
     return done.stdout
 
@@ -180,10 +184,13 @@ def test_one_beside_the_tournament_file_has_only_its_own_code(means, folder):
     ):
         write(name, "1")
     attempts = {name: f"open({name!r})" for name in [*os.listdir(), "class.toml"]}
+    for upload in "uploads/cy_1_2_game.py", "uploads/dee/game.py":
+        write(upload)
+        attempts[upload] = f"open({upload!r})"
     attempts |= {f"real {name}": f"open({os.path.abspath(name)!r}, 'r+')" for name in attempts}
     attempts["write"] = "open('class.grades.json', 'w').write('forged')"
     keys = f'command = "{sys.executable} game.py"\n{folder}'
-    top = "import helper\nif 0: import bo\n"
+    top = "import helper\nif 0: import bo, uploads.dee.game\n"
     done = achieved(attempts, "game.py", keys, top=top, rival='command = "cat bo.py"')
     assert done == {"helper.py", "weights.npy", "write"}
     assert Path("class.grades.json").read_text() == "1"
@@ -222,6 +229,16 @@ def test_a_toolchain_in_the_home_opens_nothing_else_of_it(means, tmp_path):
     keys = f'command = "{tmp_path}/.local/bin/python game.py"\nfolder = "ann"\n'
     keys += f'env = ["SOLVER={tmp_path}/solver", "PYTHONPATH={tmp_path}"]'
     assert achieved(attempts, keys=keys) == {"library", "granted"}
+
+
+def test_it_reads_the_kernels_that_are_compiled_later_and_no_more_of_the_cache(means, monkeypatch):
+    monkeypatch.setenv("FASTSEARCH_CACHE", os.path.abspath("../cache"))
+    write("../cache/dialogues.json")
+    write("ann/go.sh", 'cat "$FASTSEARCH_CACHE"/kernels/new "$FASTSEARCH_CACHE"/dialogues.json')
+    with closing(Enclosure(ann('command = "sh go.sh"\nfolder = "ann"'))) as enclosure:
+        write("../cache/kernels/new", "code")
+        done = finish(enclosure)
+    assert done.stdout == "code" and "dialogues.json" in done.stderr
 
 
 def test_python_may_use_a_pool_of_processes(means):

@@ -40,6 +40,11 @@ def cache_folder() -> Path:
     return user_cache_path("fastsearch", appauthor=False)
 
 
+def kernel_folder() -> Path:
+    """Apart from the rest of the cache, since other people's programs may read it."""
+    return cache_folder() / "kernels"
+
+
 def read_cached(unit: type[Unit], variant: Variant) -> Compiled | None:
     path = _cache_file(unit, variant)
     try:
@@ -70,7 +75,7 @@ def _cache_file(unit: type[Unit], variant: Variant) -> Path:
         if not source.startswith(".".join(variant.folder.parts[-2:])):
             for neighbour in sorted(_folder_of(source).glob("*.py")):
                 digest.update(neighbour.read_bytes())
-    return cache_folder() / f"kernel-{variant.name}-{unit.__name__}-{digest.hexdigest()[:24]}.bin"
+    return kernel_folder() / f"kernel-{variant.name}-{unit.__name__}-{digest.hexdigest()[:24]}.bin"
 
 
 @cache

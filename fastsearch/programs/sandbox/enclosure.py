@@ -3,12 +3,13 @@
 import os
 import re
 import shutil
-from collections.abc import Mapping
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ...core.errors import FastsearchError, blame
+from .. import watchdog
 from ..belongings import Belongings, belongings, lies_in
 from ..command import Command, Rights
 from ..identity import running
@@ -51,8 +52,7 @@ class Enclosure:
             if not command.builds:
                 stack.enter_context(running(command))
             if rights.contained:
-                scratch = TemporaryDirectory(prefix="fastsearch-", ignore_cleanup_errors=True)
-                self._contain(command, Path(stack.enter_context(scratch)).resolve())
+                self._contain(command, stack.enter_context(_scratch()))
             self.environment |= _variables(rights)
             self._cleanup = stack.pop_all()
 
@@ -175,6 +175,17 @@ def _check(command: Command) -> None:
             f"memory = {rights.memory_mb} is too little for Java to start: "
             f"give it {LEAST_JVM_MB} MB or more"
         )
+
+
+@contextmanager
+def _scratch() -> Iterator[Path]:
+    folder = TemporaryDirectory(prefix="fastsearch-", ignore_cleanup_errors=True)
+    with watchdog.if_we_die(watchdog.REMOVE, Path(folder.name)):
+        try:
+            yield Path(folder.name).resolve()
+        finally:
+            with suppress(RecursionError):  # a program may have nested folders without end
+                folder.cleanup()
 
 
 def _variables(rights: Rights) -> dict[str, str]:

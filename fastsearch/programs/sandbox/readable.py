@@ -11,7 +11,7 @@ from glob import glob
 from importlib.util import find_spec
 from pathlib import Path
 
-from ...engine.compiler.cache import cache_folder
+from ...engine.compiler.cache import kernel_folder
 from ..belongings import PACKAGE, command_words, holds_any, private_paths
 from ..command import Command
 
@@ -36,7 +36,11 @@ _PARTS = [
     *("bin", "lib", "lib64", "libexec", "include", "conf", "release", "pyvenv.cfg", "Frameworks"),
     *("*-linux-gnu", "ssl/openssl.cnf", "share/terminfo", "share/zoneinfo"),
 ]
-_TOOLS = ("python3", "python", "java", "javac", "node", "gcc", "g++", "cc", "c++", "fastsearch")
+# Those that a script may start, unseen in the command.
+_TOOLS = [
+    *("python3", "python", "fastsearch", "java", "javac", "kotlin", "node", "ruby", "julia"),
+    *("gcc", "g++", "cc", "c++", "make", "cargo", "go"),
+]
 _INSTALLATIONS = ("JAVA_HOME", "JDK_HOME", "JRE_HOME", "VIRTUAL_ENV", "CONDA_PREFIX", "PYTHONHOME")
 _SEARCH_PATHS = [
     *("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "DYLD_FALLBACK_LIBRARY_PATH", "LIBRARY_PATH"),
@@ -52,10 +56,11 @@ def system_and_toolchains(
 ) -> list[Path]:
     """None of them holds a private path. Paths in the variables `granted` to it are included."""
     environment = {**environment, **granted}
-    paths = [*_system(), *_fastsearch(), *cache_folder().absolute().glob("kernel-*")]
+    paths = [*_system(), *_fastsearch(), _kernels()]
     for word in {*_TOOLS, *command_words(command)}:
         if tool := _tool(word, command.folder, environment.get("PATH")):
             paths += _installation(tool)
+    paths.append(Path(os.path.expanduser("~/.rustup")))
     for name in _INSTALLATIONS:
         if os.path.isabs(prefix := environment.get(name, "")):
             paths += _parts(Path(prefix))
@@ -80,6 +85,13 @@ def _fastsearch() -> list[Path]:
         libraries += cli.submodule_search_locations or ()
     paths = [PACKAGE, Path(site.getusersitepackages()), *map(Path, libraries)]
     return [*paths, *_installation(Path(sys.executable)), *_parts(Path(sys.base_prefix))]
+
+
+def _kernels() -> Path:
+    """It has to be there now, since the referee may compile for a bot that is already running."""
+    with suppress(OSError):
+        kernel_folder().mkdir(parents=True, exist_ok=True)
+    return kernel_folder().absolute()
 
 
 def _tool(word: str, folder: str, search_path: str | None) -> Path | None:
