@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from importlib import import_module
+from itertools import chain
 from typing import Annotated, Any, NoReturn
 
 import typer
@@ -14,6 +15,7 @@ from typer.core import TyperGroup
 from fastsearch import __version__
 from fastsearch.core.errors import FastsearchError, is_closed_pipe
 from fastsearch.system import firstrun
+from fastsearch.system.bundled import IS_BUNDLE
 from fastsearch.system.interrupts import caused_by_ctrl_c
 
 from .display.progress import progress_bar
@@ -22,22 +24,23 @@ from .display.progress import progress_bar
 GROUPS = {
     "Play": ("play", "board", "puzzle", "watch"),
     "Search deeply, and measure speed": ("search", "bench"),
-    "Enter a tournament as a bot": ("ugi",),
+    "Enter a tournament as a bot": ("ugi", "bundle"),
     "Study a position or a game": ("solve", "analyze", "explain", "review", "prove", "verify"),
     "Referee": ("match", "tournament", "games", "rate"),
     "Teach a class": ("collect", "grade", "report"),
     "Research": ("dataset", "accuracy", "book"),
 }
-COMMANDS = tuple(name for names in GROUPS.values() for name in names)
+BUNDLED_COMMANDS = "play", "search", "bench", "ugi", "review"
+COMMANDS = BUNDLED_COMMANDS if IS_BUNDLE else tuple(chain(*GROUPS.values()))
 _OWN_OPTIONS = ("--help", "-h", "--version", "--install-completion", "--show-completion")
 _EXAMPLES = """\b
 Examples:
   fastsearch                                  play four in a row
   fastsearch play --level 1                   play a game that you can win
   fastsearch bench                            how fast it searches here
-  fastsearch solve "e5 d5 e4 e3"              who wins, and how fast
+  fastsearch search c4 e5 e4                  watch it find who wins
   fastsearch review game.txt                  where a game was won and lost
-  fastsearch match --help                     the options of one command
+  fastsearch bench --help                     the options of one command
 """
 BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
 
@@ -47,8 +50,9 @@ class _GroupedCommands(TyperGroup):
         """List each group under its title. A long description is wrapped, and never cut off."""
         width = max(map(len, COMMANDS))
         for title, names in GROUPS.items():
-            with formatter.section(title):
-                formatter.write_dl([(name.ljust(width), self._summary(name)) for name in names])
+            if rows := [(n.ljust(width), self._summary(n)) for n in names if n in COMMANDS]:
+                with formatter.section(title):
+                    formatter.write_dl(rows)
 
     def _summary(self, name: str) -> str:
         return " ".join((self.commands[name].help or "").partition("\n\n")[0].split())

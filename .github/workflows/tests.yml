@@ -24,3 +24,31 @@ jobs:
       - if: runner.os == 'Windows'
         shell: cmd
         run: python -m venv .venv && .venv\Scripts\pip install -e .[test] && .venv\Scripts\pytest
+
+  bundle:
+    strategy:
+      fail-fast: false
+      matrix:
+        # A Linux bundle needs a C library as new as its builder's, so that is an old one.
+        os: [ubuntu-22.04, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - run: python -m pip install '.[bundle]' pytest pytest-timeout
+      - run: fastsearch bundle --out lab
+      - run: python -m pytest .ci/test_bundle.py
+        env:
+          BUNDLE: lab
+      # An artifact would lose the program's permission to run.
+      - run: tar -czf lab.tar.gz lab
+      - uses: actions/upload-artifact@v4
+        with:
+          name: fastsearch-${{ matrix.os }}
+          path: lab.tar.gz

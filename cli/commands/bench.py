@@ -1,34 +1,28 @@
 """`fastsearch bench`: the speed of the search."""
 
 import json
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from fastsearch.core.errors import FastsearchError
-from fastsearch.core.position import Position
-from fastsearch.core.rules import FOUR
+from fastsearch.core.rules import FOUR, Rules
 from fastsearch.core.values import Limits
 
 from .. import options
 from ..arguments import ImageOption
-
-if TYPE_CHECKING:
-    from fastsearch.engine.search.benchmark import Timing
-    from fastsearch.engine.speedup import SolverRun
-
-_DEFAULT_NODES, _MOVE_SECONDS = 10_000_000, 5
-_SUMMARY = """\
-{nodes:,} nodes in {seconds:.2f} s: {nodes_per_second:,} nodes a second
-{plies:.1f} plies on average: {plies_per_second:,.1f} plies a second"""
+from ..display.progress import progress_bar
 
 
 def bench(
+    compare: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Repeat the run of an earlier --json, and compare."),
+    ] = None,
     nodes: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Nodes for each position; 10 million.")
+        int | None, typer.Option(min=1, metavar="N", help="Also search so many nodes each.")
     ] = None,
     depth: Annotated[
-        int | None, typer.Option(min=1, metavar="PLIES", help="Search to this depth instead.")
+        int | None, typer.Option(min=1, metavar="PLIES", help="Also search to this depth.")
     ] = None,
     time: options.OptionalTimeOption = None,
     solver: Annotated[
@@ -39,116 +33,59 @@ def bench(
             show_default=False,
         ),
     ] = None,
-    rules: options.RulesOption = FOUR,
+    rules: options.OptionalRulesOption = None,
     threads: options.ThreadsOption = None,
-    hash_mb: options.HashOption = options.DEFAULT_HASH_MB,
+    hash_mb: Annotated[
+        int | None,
+        typer.Option("--hash", min=1, metavar="MB", help="Size of the table; by default 128."),
+    ] = None,
     image: ImageOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
-    """Time the solver and alpha-beta on fixed positions.
+    """Measure plies a second, nodes a second and the solver's speed.
 
-    The solver runs on more and more threads, up to --threads or every core. Alpha-beta runs on
-    --threads or one. With no limit given, it also shows the plies that it reaches in 5 seconds.
+    Plies a second always come from the same work: alpha-beta searches six positions to depth 14,
+    on --threads or one. With --nodes, --depth or --time, it searches them again within those
+    limits for its other figures. The solver runs on more and more threads, up to --threads or
+    every core.
 
-    The signature counts the nodes of alpha-beta's finished plies. With one thread and no --time,
-    it changes only when that search does.
+    \b
+    Examples:
+      fastsearch bench
+      fastsearch bench --json > laptop.json
+      fastsearch bench --compare laptop.json
     """
-    from fastsearch.engine.search.benchmark import fixed_positions, time_alpha_beta
-    from fastsearch.engine.settings import machine_threads
-    from fastsearch.engine.speedup import time_solver
+    import msgspec
 
-    if solver and rules != FOUR:
-        raise FastsearchError("the solver's positions are for the main game: leave out --rules")
-    is_standard, positions = not (nodes or depth or time), fixed_positions(rules)
+    from fastsearch.engine.benchmark.report import read_report
+    from fastsearch.engine.benchmark.running import Benchmark
 
-    def say(text: str) -> None:
-        if not as_json:
-            print(text, flush=True)
+    from ..display.benchmark import comparison, print_comparison, print_report
 
-    def search(positions: list[Position], limits: Limits) -> list["Timing"]:
-        timings = []
-        for timing in time_alpha_beta(positions, limits, threads or 1, hash_mb):
-            timings.append(timing)
-            say(_describe(timing))
-        say(_SUMMARY.format(**_totals(timings)))
-        return timings
-
-    runs = []
-    if solver or (solver is None and is_standard and rules == FOUR):
-        for run in time_solver(threads or machine_threads(), hash_mb):
-            runs.append(_run_json(run))
-            say(_describe_run(run))
-        say("")
-    timings = search(positions, Limits(time, depth, _DEFAULT_NODES if is_standard else nodes))
-    signature = sum(timing.depths[-1][0] for timing in timings if timing.depths)
-    say(f"Signature: {signature}")
-    timed = timings if (time, depth, nodes) == (_MOVE_SECONDS, None, None) else []
-    if is_standard:
-        say("")
-        timed = search(positions[::2], Limits(time=_MOVE_SECONDS))
-    reach = _totals(timed) if timed else {}
-    if reach:
-        say(f"Plies reached in {_MOVE_SECONDS} s: {reach['plies']:.1f}")
+    limits = Limits(time, depth, nodes)
+    if before := None if compare is None else read_report(compare):
+        # What the user did not choose is as in the earlier run.
+        rules, hash_mb = rules or Rules.parse(before.rules), hash_mb or before.hash
+        limits = before.limits if limits == Limits() else limits
+        if threads is None and before.threads > 1:
+            threads = before.threads
+    rules = rules or FOUR
+    if solver is None:
+        solver = rules == FOUR and (bool(before.solver) if before else limits == Limits())
+    benchmark = Benchmark(rules, limits, threads, hash_mb or options.DEFAULT_HASH_MB, solver)
+    with progress_bar("Measuring, for about 20 s" if limits == Limits() else "Measuring"):
+        report = benchmark.run()
     if as_json:
-        details = {"signature": signature, "positions": list(map(_as_json, timings))}
-        print(json.dumps(_totals(timings) | details | {"solver": runs, "in_5_s": reach or None}))
+        compared = {"comparison": comparison(report, before)} if before else {}
+        print(json.dumps(msgspec.to_builtins(report) | compared))
+    elif before:
+        print_comparison(report, before)
+    else:
+        print_report(report)
     if image:
         from ..display.chart import plot_depth_times
 
-        plot_depth_times({str(t.position): list(enumerate(_times(t), 1)) for t in timings}, image)
-
-
-def _totals(timings: list["Timing"]) -> dict[str, float]:
-    nodes, plies = sum(t.nodes for t in timings), sum(len(t.depths) for t in timings)
-    seconds = max(sum(timing.seconds for timing in timings), 1e-6)
-    return {
-        "nodes": nodes,
-        "seconds": round(seconds, 6),
-        "nodes_per_second": round(nodes / seconds),
-        "plies": round(plies / len(timings), 2),
-        "plies_per_second": round(plies / seconds, 2),
-    }
-
-
-def _describe_run(run: "SolverRun") -> str:
-    solved = f"Solved in {run.seconds:.2f} s on"
-    if run.threads > 1:
-        return f"{solved} {run.threads} threads: {run.speedup:.2f}x as fast"
-    lines = (
-        f"{p}: {s.value}, {s.nodes:,} nodes, {s.seconds:.3f} s" for p, s in run.solutions.items()
-    )
-    return "\n".join([*lines, f"{solved} one thread"])
-
-
-def _run_json(run: "SolverRun") -> dict[str, object]:
-    rows = [
-        {"position": p, "value": str(s.value), "nodes": s.nodes, "seconds": round(s.seconds, 6)}
-        for p, s in run.solutions.items()
-    ]
-    totals = {"seconds": round(run.seconds, 6), "speedup": round(run.speedup, 3)}
-    return {"threads": run.threads, **totals, "positions": rows}
-
-
-def _times(timing: "Timing") -> list[float]:
-    return [round(seconds, 6) for _, seconds in timing.depths]
-
-
-def _describe(timing: "Timing") -> str:
-    import textwrap
-
-    head = f"{timing.position}: depth {len(timing.depths)}, {timing.nodes:,} nodes"
-    steps = " ".join(f"{ply}:{1000 * at:.1f}" for ply, at in enumerate(_times(timing), 1))
-    body = textwrap.fill(
-        f"ms to each depth {steps}", 79, initial_indent="  ", subsequent_indent="  "
-    )
-    return f"{head}, {timing.seconds:.2f} s\n{body}"
-
-
-def _as_json(timing: "Timing") -> dict[str, object]:
-    return {
-        "position": str(timing.position),
-        "depth": len(timing.depths),
-        "nodes": timing.nodes,
-        "seconds": round(timing.seconds, 6),
-        "seconds_to_depth": _times(timing),
-    }
+        series = {
+            each.position: [*enumerate(each.seconds_to_depth, 1)] for each in report.positions
+        }
+        plot_depth_times(series, image)

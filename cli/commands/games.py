@@ -10,7 +10,7 @@ from fastsearch.arena.rulings import find_name
 from fastsearch.core.errors import FastsearchError, quoted
 from fastsearch.records.resultsfile import PlayedGame, Withdrawal, read_results
 
-from ..display.tables import print_table
+from ..display.columns import print_table
 from ..options import JsonOption
 
 

@@ -21,7 +21,7 @@ from fastsearch.programs.program import GRACE
 from fastsearch.system.textfile import write_atomically
 
 from .. import outputs, refereeing
-from ..display.tables import print_table
+from ..display.columns import print_table
 from ..display.terminal import defused
 from ..options import JsonOption, OptionalTimeOption, RulesOption, SeedOption
 from ..refereeing import ConcurrencyOption, DepthOption, GraceOption, NodesOption, ResultsOption

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from fastsearch.core.errors import FastsearchError, blame
+from fastsearch.core.errors import FastsearchError, blame, quoted
 from fastsearch.core.player import Player
 from fastsearch.core.position import Position
 from fastsearch.core.rules import Rules
@@ -16,6 +16,7 @@ from fastsearch.game.turn import Turn, think
 from fastsearch.players.names import PlayerName
 from fastsearch.players.registry import make_player
 from fastsearch.records.record import HUMAN
+from fastsearch.system.bundled import IS_BUNDLE
 
 from ..display.render import progress
 from ..display.terminal import live_line
@@ -58,6 +59,10 @@ class PlayerSettings:
             yield make_player(name, self.rules, seed=self.seed, gaps=self.gaps, engine=engine)
         elif text.strip().lower() == HUMAN:
             yield HumanPlayer(show_board=False)
+        elif IS_BUNDLE:
+            raise FastsearchError(
+                f"unknown player {quoted(text)}: a bundle has only the built-in players"
+            )
         else:
             from fastsearch.arena import open_player
 

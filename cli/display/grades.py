@@ -16,7 +16,7 @@ from fastsearch.core.position import Position
 from fastsearch.system.outputs import OutputKind
 from fastsearch.system.textfile import write_atomically
 
-from .tables import print_table
+from .columns import print_table
 from .terminal import defused
 
 SHEET = OutputKind(

@@ -15,6 +15,7 @@ GRID = 8
 _LIMITS = "sides run from 3 to 8 and lines from 3 to 5"
 _CUSTOM = re.compile(r"([0-9]{1,6})[x\u00d7]([0-9]{1,6}):([0-9]{1,6})(d?)")
 Line = tuple[int, tuple[int, ...]]  # the cells of some windows together, and those windows
+LINE_LENGTHS = range(3, 6)
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Rules:
     def __post_init__(self) -> None:
         for name in ("rows", "columns", "k"):
             object.__setattr__(self, name, whole_number(getattr(self, name), name, RulesError))
-        if not (3 <= self.rows <= GRID and 3 <= self.columns <= GRID and 3 <= self.k <= 5):
+        if not (3 <= self.rows <= GRID and 3 <= self.columns <= GRID and self.k in LINE_LENGTHS):
             raise RulesError(f"the rules {self} are outside the limits: {_LIMITS}")
 
     @staticmethod

@@ -131,14 +131,14 @@ REFUSED = {
     "(x: int = 1) -> int:\n    return x": "no default",
 }
 IMPORTS = """\
-from fastsearch.compiler.dialect import Memory, export
-from fastsearch.compiler.bits import lowest, signed
+from fastsearch.engine.compiler.dialect import Memory, export
+from fastsearch.engine.compiler.bits import lowest, signed
 """
 BUILD_EACH = """
 import sys
-from fastsearch.compiler.dialect import KERNELS
-from fastsearch.compiler.build import compile_unit, this_machine
-from fastsearch.compiler.primitives import RefusalError
+from fastsearch.engine.compiler.dialect import KERNELS
+from fastsearch.engine.compiler.build import compile_unit, this_machine
+from fastsearch.engine.compiler.primitives import RefusalError
 for source in sys.argv[1:]:
     try:
         print("built", len(compile_unit([source], this_machine()).code))

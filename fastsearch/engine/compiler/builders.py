@@ -13,8 +13,8 @@ from typing import NamedTuple
 from ...core.errors import FastsearchError
 from ...system.cores import usable_cores
 from .cache import Compiled
-from .machine import CPU_VARIABLE, Target
-from .unit import CHECKED_VARIABLE, VARIANT_VARIABLE, Unit, Variant
+from .machine import Target
+from .unit import CHECKED_VARIABLE, CPU_VARIABLE, VARIANT_VARIABLE, Unit, Variant
 
 
 class Order(NamedTuple):
@@ -58,8 +58,9 @@ def compile_units(orders: Sequence[Order], variant: Variant) -> list[Compiled]:
 
 
 def _shares(orders: Sequence[Order]) -> list[list[Order]]:
-    """About the same work for each process, which lowers a kernel once for all its units."""
-    shares: list[list[Order]] = [[] for _ in range(min(usable_cores(), len(orders)))]
-    for order in sorted(orders, key=lambda order: -order.unit.effort):
-        min(shares, key=lambda share: sum(each.unit.effort for each in share)).append(order)
-    return shares
+    """About the same work for each process. It lowers a kernel once for all units and targets."""
+    units = sorted(dict.fromkeys(order.unit for order in orders), key=lambda unit: -unit.effort)
+    shares: list[list[type[Unit]]] = [[] for _ in range(min(usable_cores(), len(units)))]
+    for unit in units:
+        min(shares, key=lambda share: sum(each.effort for each in share)).append(unit)
+    return [[order for order in orders if order.unit in share] for share in shares]

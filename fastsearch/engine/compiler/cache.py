@@ -72,7 +72,7 @@ def _cache_file(unit: type[Unit], variant: Variant) -> Path:
     digest.update(repr((unit.sources, variant.checked)).encode())
     for source in unit.sources:
         # A source from outside the variant's folder counts with its neighbours.
-        if not source.startswith(".".join(variant.folder.parts[-2:])):
+        if not source.startswith(".".join(variant.folder.parts[-3:])):
             for neighbour in sorted(_folder_of(source).glob("*.py")):
                 digest.update(neighbour.read_bytes())
     return kernel_folder() / f"kernel-{variant.name}-{unit.__name__}-{digest.hexdigest()[:24]}.bin"

@@ -1,15 +1,22 @@
-"""Loads units of machine code without numba, and has them compiled on first use."""
+"""Loads units of machine code without numba, and has them compiled on first use.
+
+A bundle has no compiler. It brings every unit as a shared library.
+"""
 
 import ctypes
 import inspect
+import os
 import threading
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any, TypeVar, cast
 
 from ...core.errors import FastsearchError
 from ...system import firstrun
+from . import libraries, x86
 from .cache import Compiled, read_cached, write_cached
-from .unit import Unit, Variant, Words
+from .libraries import NO_VARIANT
+from .unit import CPU_VARIABLE, GENERIC, AddressOf, Unit, Variant, Words, symbol_of
 
 U = TypeVar("U", bound=Unit)
 _WORD, _POINTER = ctypes.c_int64, ctypes.POINTER(ctypes.c_int64)
@@ -26,21 +33,14 @@ def load(units: Iterable[type[Unit]], variant: Variant) -> None:
     """Those that are not in the cache are compiled side by side."""
     if not (wanted := [unit for unit in units if (unit, variant) not in _loaded]):
         return
-    from .machine import this_machine
-
     with _loading:
         wanted = [unit for unit in wanted if (unit, variant) not in _loaded]
-        found = {unit: cached for unit in wanted if (cached := read_cached(unit, variant))}
-        if missing := [unit for unit in wanted if unit not in found]:
-            from .builders import Order, compile_units
-
-            with firstrun.notice():
-                built = compile_units([Order(unit, this_machine()) for unit in missing], variant)
-            for unit, compiled in zip(missing, built, strict=True):
-                write_cached(unit, variant, compiled)
-                found[unit] = compiled
-        for unit, compiled in found.items():
-            _loaded[unit, variant] = _bind(unit, compiled, variant.checked)
+        if libraries.are_bundled():
+            for unit in wanted:
+                _loaded[unit, variant] = _from_library(unit, variant.name, instructions())
+        else:
+            for unit, compiled in _compiled(wanted, variant).items():
+                _loaded[unit, variant] = _bind(unit, _linked(unit, compiled), variant.checked)
 
 
 def loaded(unit: type[U], variant: Variant) -> U:
@@ -50,34 +50,76 @@ def loaded(unit: type[U], variant: Variant) -> U:
     return cast(U, _loaded[unit, variant])
 
 
+def instructions() -> str:
+    """LLVM's name for the processor that the loaded code is made for."""
+    if libraries.are_bundled():
+        return _bundled_cpu()
+    from .machine import this_machine
+
+    return this_machine().cpu
+
+
 def parameters_of(method: Callable[..., Any]) -> dict[str, str]:
     """A unit's method in the kernels' terms: `int` or `Memory` for each name."""
     hints = method.__annotations__.items()
     return {name: _NAMES.get(kind, repr(kind)) for name, kind in hints if name != "return"}
 
 
-def _bind(unit: type[U], compiled: Compiled, checked: bool) -> U:
+@cache
+def _bundled_cpu() -> str:
+    """The best of the bundle's builds that this processor can run."""
+    if os.environ.get(CPU_VARIABLE) == GENERIC or not (libraries.FOLDER / x86.V2).is_dir():
+        return GENERIC
+    return x86.level(_from_library(x86.CpuidKernel, NO_VARIANT, GENERIC)) or GENERIC
+
+
+def _from_library(unit: type[U], variant: str, cpu: str) -> U:
+    return _bind(unit, libraries.open_unit(unit, variant, cpu), checked=False)
+
+
+def _compiled(units: list[type[Unit]], variant: Variant) -> dict[type[Unit], Compiled]:
+    found = {unit: cached for unit in units if (cached := read_cached(unit, variant))}
+    if missing := [unit for unit in units if unit not in found]:
+        from .builders import Order, compile_units
+        from .machine import this_machine
+
+        with firstrun.notice():
+            built = compile_units([Order(unit, this_machine()) for unit in missing], variant)
+        for unit, compiled in zip(missing, built, strict=True):
+            write_cached(unit, variant, compiled)
+            found[unit] = compiled
+    return found
+
+
+def _linked(unit: type[Unit], compiled: Compiled) -> AddressOf:
     from .machine import link, this_machine
 
-    methods = {name: method for name, method in vars(unit).items() if callable(method)}
+    methods = _methods(unit)
     for name in methods.keys() | compiled.signatures.keys():
         declared, stored = _signature(methods.get(name)), compiled.signatures.get(name, "missing")
         if declared != stored:
             raise TypeError(f"{unit.__name__}.{name} is {declared}, but the kernel is {stored}")
-    target, bound = this_machine(), unit()
     try:
-        engine = link(compiled.code, target)
+        engine = link(compiled.code, this_machine())
     except (OSError, RuntimeError) as error:
         raise FastsearchError(
-            f"loading the compiled search failed on {target.triple}: {error} "
+            f"loading the compiled search failed on {this_machine().triple}: {error} "
             "Try a Python that is allowed to run code that it generates"
         ) from None
     # A daemon thread may still be inside the code when the interpreter exits.
     ctypes.pythonapi.Py_IncRef(ctypes.py_object(engine))
-    for name, method in methods.items():
-        address = engine.get_function_address(f"fastsearch_{name}")
-        setattr(bound, name, _function(method, address, checked))
+    return cast(AddressOf, engine.get_function_address)
+
+
+def _bind(unit: type[U], address_of: AddressOf, checked: bool) -> U:
+    bound = unit()
+    for name, method in _methods(unit).items():
+        setattr(bound, name, _function(method, address_of(symbol_of(name)), checked))
     return bound
+
+
+def _methods(unit: type[Unit]) -> dict[str, Callable[..., Any]]:
+    return {name: method for name, method in vars(unit).items() if callable(method)}
 
 
 def _signature(method: Callable[..., Any] | None) -> str:

@@ -6,18 +6,19 @@ from typing import Any, NamedTuple
 
 from llvmlite import binding
 
-CPU_VARIABLE = "FASTSEARCH_CPU"
+from .unit import CPU_VARIABLE, GENERIC
 
 
 class Target(NamedTuple):
     triple: str
-    cpu: str = "generic"
+    cpu: str = GENERIC
     features: str = ""
+    library: bool = False  # for the system's linker and loader, and not for LLVM's
 
 
 @cache
 def this_machine() -> Target:
-    if os.environ.get(CPU_VARIABLE) == "generic":  # only what all processors of the family have
+    if os.environ.get(CPU_VARIABLE) == GENERIC:
         return Target(binding.get_process_triple())
     try:
         features = binding.get_host_cpu_features().flatten()
@@ -37,15 +38,16 @@ def target_machine(target: Target) -> Any:
     else:
         binding.initialize_all_targets()
         binding.initialize_all_asmprinters()
+    binding.initialize_native_asmparser()  # for `cpuid`
     triple, x86 = target.triple, target.triple.startswith("x86")
-    if x86 and "linux" in triple:
+    if target.library or (x86 and "linux" in triple):
         reloc, codemodel = "pic", "small"
     else:
         reloc, codemodel = "static" if x86 else "default", "jitdefault"
-    if "windows" in triple and os.name != "nt":
+    if "windows" in triple and os.name != "nt" and not target.library:
         triple += "-elf"  # the only format that loads there; on Windows, llvmlite adds this itself
     return binding.Target.from_triple(triple).create_target_machine(
-        target.cpu, target.features, opt=3, reloc=reloc, codemodel=codemodel, jit=True
+        target.cpu, target.features, opt=3, reloc=reloc, codemodel=codemodel, jit=not target.library
     )
 
 

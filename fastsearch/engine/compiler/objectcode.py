@@ -13,11 +13,13 @@ from llvmlite import binding, ir
 from numba.core import cgutils
 from numba.core.errors import NumbaError
 
+from . import memory  # noqa: F401 (this declares Memory)
 from .dialect import KERNELS, Memory
 from .faults import CHECKED, FAILURE, MESSAGE_SLOT, message_slot, return_if_failed
 from .lowering import lower, target_context
 from .machine import Target, target_machine
 from .primitives import FEATURES, TYPES, RefusalError, call, overload, signature_of
+from .unit import symbol_of
 
 Kernel = Callable[..., Any]
 _INLINING = {"inline": "alwaysinline", "kernel": "noinline"}
@@ -25,11 +27,10 @@ _declared: dict[str, Kernel] = {}
 
 
 def object_code(exports: Iterable[Kernel], target: Target) -> bytes:
-    """Each export's symbol is `fastsearch_` and its name."""
     for function in KERNELS:
         if _symbol(function) not in _declared:
             _declare(function)
-    names = {_symbol(function): f"fastsearch_{function.__name__}" for function in exports}
+    names = {_symbol(function): symbol_of(function.__name__) for function in exports}
     module, needed = binding.parse_assembly(""), list(names)
     for symbol in needed:  # it grows
         lowered = _lowered(symbol, target.features)
@@ -40,6 +41,8 @@ def object_code(exports: Iterable[Kernel], target: Target) -> bytes:
     for value in (*module.functions, *module.global_variables):
         if value.name in names:
             value.name = names[value.name]
+            if target.library and "windows" in target.triple:
+                value.storage_class = "dllexport"
         elif not value.is_declaration:
             value.linkage = "internal"
     machine = target_machine(target)
@@ -121,7 +124,9 @@ def _lowered(symbol: str, features: str) -> Any:
         body = lower(function, signature)
     except (NumbaError, NotImplementedError) as error:
         raise RefusalError(f"{function.__name__}: {' '.join(str(error).split())}") from None
-    parameters = [*map(_llvm_type, arguments.values()), *[MESSAGE_SLOT] * CHECKED]
+    parameters = [*map(_llvm_type, arguments.values())]
+    if CHECKED:
+        parameters.append(MESSAGE_SLOT)
     shape = ir.FunctionType(_llvm_type(result), parameters)
     entry = cgutils.get_or_insert_function(body.module, shape, symbol)
     if inlining := _INLINING.get(KERNELS[function]):

@@ -1,11 +1,15 @@
 """A unit is machine code that is compiled, cached and loaded by itself."""
 
 import ctypes
+from collections.abc import Callable
 from pathlib import Path
 from typing import ClassVar, NamedTuple, TypeAlias
 
 Words: TypeAlias = "ctypes.Array[ctypes.c_int64]"  # a kernel's `Memory`
+AddressOf: TypeAlias = Callable[[str], int]  # finds a symbol in loaded code
 VARIANT_VARIABLE, CHECKED_VARIABLE = "FASTSEARCH_VARIANT", "FASTSEARCH_CHECKED"
+CPU_VARIABLE = "FASTSEARCH_CPU"
+GENERIC = "generic"  # LLVM's name for what every processor of a family can run
 
 
 class Unit:
@@ -24,3 +28,7 @@ class Variant(NamedTuple):
     folder: Path
     name: str  # the kernels read it from VARIANT_VARIABLE as they are compiled
     checked: bool = False
+
+
+def symbol_of(export: str) -> str:
+    return f"fastsearch_{export}"

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from ...core.position import Position
 from ...core.rules import FOUR, Rules
 from ...core.values import Limits
-from ..kernel.abi.units import ALPHA_BETA_UNITS
 from ..runtime.budget import Budget
 from ..runtime.workers import Workers, boards
 from .deepening import Deepening
@@ -52,10 +51,3 @@ def time_searches(workers: Workers, positions: list[Position], limits: Limits) -
         while search.depth < last and not search.value.proven and search.deepen():
             depths.append((workers.nodes, workers.budget.seconds))
         yield Timing(position, workers.nodes, workers.budget.seconds, depths)
-
-
-def time_alpha_beta(
-    positions: list[Position], limits: Limits, threads: int, hash_mb: int
-) -> Iterator[Timing]:
-    workers = Workers(positions[0].rules, hash_mb, threads, ALPHA_BETA_UNITS)
-    return time_searches(workers, positions, limits)

@@ -1,0 +1,1 @@
+"""Makes a folder that runs on a computer without Python. docs/lab.md describes it."""
