@@ -10,8 +10,9 @@ from functools import cache
 from typing import Any
 
 from fastsearch import FOUR, Limits, Position
+from fastsearch.engine.kernel.abi.prover_parameters import DeepParameters, DrawParameters
 from fastsearch.engine.runtime.budget import Budget
-from fastsearch.engine.runtime.parameters import DeepParameters, DrawParameters, Parameters
+from fastsearch.engine.runtime.parameters import Parameters
 from fastsearch.engine.runtime.workers import Workers
 from fastsearch.engine.search.analysis import Analyser
 from fastsearch.engine.search.knowledge import Knowledge
@@ -43,7 +44,7 @@ _OFF: dict[str, dict[str, Any]] = {
     "Pricing deep wins by their difficulty": {"attack_doubling": _NEVER},
     "Pricing them by the defence's difficulty": {"defence_power": 0},
     "A head start for the bounded prover": {"head_start": 0},
-    "Shortening a win at a narrow breadth": {"shortening_prices": (_NEVER, _NEVER, 1)},
+    "The search for shorter deep wins": {"shortened_from": 99},
     "Sharing proofs in an analysis": {"shared_proofs": False},
 }
 

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from fastsearch import FOUR, Limits
 from fastsearch.core.move import empty_cells, moves_in
+from fastsearch.engine.kernel.abi.prover_parameters import DeepParameters
 from fastsearch.engine.runtime.budget import Budget
-from fastsearch.engine.runtime.parameters import DeepParameters, Parameters
+from fastsearch.engine.runtime.parameters import Parameters
 from fastsearch.engine.runtime.workers import Workers, boards
 
 from ..fresh import fresh_positions
@@ -41,7 +42,7 @@ class AttackSearcher:
         workers, chance = self.workers, self._chance
         own, other, winning = task = self._task()
         costs, limit = chance.choice(_COSTS_AND_LIMITS)
-        workers.parameters = Parameters(costs)
+        workers.parameters = Parameters(deep=costs)
         workers.clear()
         workers.begin(FOUR, Budget.start(Limits()))
         nodes = int(self._hard_nodes * min(2.5 / (1 - chance.random()), 20))
@@ -53,7 +54,7 @@ class AttackSearcher:
         kernel, seed = workers.unit(layout.SampleKernel), chance.getrandbits(60)
         words = (ctypes.c_int64 * self._samples.size).from_buffer(self._samples.data)
         found = workers.call_plainly(kernel.list_samples, words, _MOST_SAMPLES, seed)
-        workers.parameters = Parameters(_LABELLING)
+        workers.parameters = Parameters(deep=_LABELLING)
         workers.begin(FOUR, Budget.start(Limits()))
         workers.call(kernel.label_samples, words, found, seed, brief=True)
         return self._samples[:found].copy()

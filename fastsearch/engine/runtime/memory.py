@@ -137,8 +137,9 @@ class Context:
         if old is None or old.weights != setup.weights:
             self.write(layout.WEIGHTS, setup.weights)
         if old is None or old.parameters is not setup.parameters:
-            self.write(layout.DEEP_PARAMETERS, setup.parameters.deep)
-            self.write(layout.DRAW_PARAMETERS, setup.parameters.draw)
+            self.write(layout.BOUNDED[0], setup.parameters.bounded)
+            self.write(layout.DEEP[0], setup.parameters.deep)
+            self.write(layout.DRAW[0], setup.parameters.draw)
         words[layout.TABLE], words[layout.BUCKETS] = setup.table.address, setup.table.buckets
         words[layout.AGE], words[layout.OLDEST_AGE] = setup.age, setup.oldest_age
         self._setup = setup

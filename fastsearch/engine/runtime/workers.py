@@ -134,8 +134,7 @@ class Workers(Team):
         nodes: int = UNLIMITED,
         budget: Budget | None = None,
     ) -> Attack | None:
-        prove = self.unit(SearchKernel).prove_win
-        attack = _attack(self.call(prove, own, other, moves, breadth, nodes=nodes, budget=budget))
+        attack = self._prove_bounded(own, other, True, moves, breadth, nodes, budget)
         return Attack(None, attack.never, None) if attack and not attack.moves else attack
 
     def prove_loss(
@@ -148,7 +147,25 @@ class Workers(Team):
         nodes: int = UNLIMITED,
         budget: Budget | None = None,
     ) -> Attack | None:
-        prove = self.unit(SearchKernel).prove_loss
+        return self._prove_bounded(own, other, False, moves, breadth, nodes, budget)
+
+    def _prove_bounded(
+        self,
+        own: int,
+        other: int,
+        winning: bool,
+        moves: int,
+        breadth: int,
+        nodes: int,
+        budget: Budget | None,
+    ) -> Attack | None:
+        if breadth == layout.FULL_WIDTH and moves >= self.parameters.bounded.long_from:
+            prove_long = self.unit(DrawKernel).prove_long_win
+            return _attack(
+                self.call(prove_long, own, other, winning, moves, nodes=nodes, budget=budget)
+            )
+        kernel = self.unit(SearchKernel)
+        prove = kernel.prove_win if winning else kernel.prove_loss
         return _attack(self.call(prove, own, other, moves, breadth, nodes=nodes, budget=budget))
 
     def solve_short(
@@ -169,6 +186,7 @@ class Workers(Team):
         winning: bool,
         limit: int = _ANY_DIFFICULTY,
         *,
+        moves: int = layout.ANY_LENGTH,
         nodes: int = UNLIMITED,
         budget: Budget | None = None,
     ) -> DeepAttack | None:
@@ -176,7 +194,7 @@ class Workers(Team):
         steps, prove = self.strategies.steps(), self.unit(TreeKernel).prove_deep_win
         memory = attack_model().for_kernel, steps.for_kernel
         result = self.call(
-            prove, *memory, own, other, winning, limit, nodes=nodes, budget=budget
+            prove, *memory, own, other, winning, moves, limit, nodes=nodes, budget=budget
         ).result
         if result is None:
             return None

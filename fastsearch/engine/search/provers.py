@@ -7,7 +7,7 @@ import math
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
-from ..kernel.abi.context_words import DOUBLING, FULL_WIDTH, HOPELESS
+from ..kernel.abi.context_words import ANY_LENGTH, DOUBLING, FULL_WIDTH, HOPELESS
 from ..runtime.budget import Budget
 from ..runtime.workers import Workers
 from .proven import Proven
@@ -57,6 +57,10 @@ class Prover(ABC):
     def next_slice(self) -> int:
         return self.spent // 2
 
+    def _longest(self) -> int:
+        """The most moves of a win that would be news."""
+        return min(self._inquiry.longest, (self._inquiry.proven.value.moves or 99) - 1)
+
 
 class BoundedProver(Prover):
     """Looks for a win within more and more moves. At full width, a failure is a proof too."""
@@ -71,13 +75,12 @@ class BoundedProver(Prover):
         done = self._full and proven.too_few(self.winning) >= self._longest()
         return not (done or self._given_up or proven.value.exact or proven.rules_out(self.winning))
 
-    def _longest(self) -> int:
-        return min(self._inquiry.longest, (self._inquiry.proven.value.moves or 99) - 1)
-
     def run(self, nodes: int, budget: Budget | None) -> Proven | None:
         workers, boards, proven, *_ = self._inquiry
         winning, least = self.winning, proven.too_few(self.winning) + 1
         moves = min(max(self._moves, least), self._longest())
+        if self._full and proven.value.proven and self._inquiry.deep:
+            moves += (self._longest() - moves) % 2  # every other length, up to the one that decides
         prove = workers.prove_win if winning else workers.prove_loss
         found = prove(*boards, moves, BREADTHS[self._width], nodes=nodes, budget=budget)
         if found is None:
@@ -97,7 +100,8 @@ class BoundedProver(Prover):
     def price(self, spent: int, exact: bool) -> float:
         inquiry, parameters = self._inquiry, self._parameters
         if inquiry.proven.value.proven:
-            return parameters.shortening_prices[self._width]
+            outdone = inquiry.deep and not self._full
+            return math.inf if outdone else parameters.distance_prices[self._width]
         outdone = inquiry.deep and not (exact and spent < parameters.head_start)
         return math.inf if outdone else parameters.bounded_prices[self._width]
 
@@ -130,23 +134,35 @@ class DrawProver(Prover):
 
 
 class DeepProver(Prover):
-    """Follows the attacks that look easiest, however long. A failure proves nothing."""
+    """Follows the attacks that look easiest. A failure proves nothing."""
 
-    difficulty = 0  # that it has reached
+    def __init__(self, inquiry: Inquiry, winning: bool) -> None:
+        super().__init__(inquiry, winning)
+        self.difficulty = 0  # that it has reached
+        self._moves = ANY_LENGTH
+
+    def run(self, nodes: int, budget: Budget | None) -> Proven | None:
+        workers, boards, *_ = self._inquiry
+        limit = self.difficulty + _ATTACK_STEP
+        found = workers.prove_deeply(
+            *boards, self.winning, limit, moves=self._moves, nodes=nodes, budget=budget
+        )
+        if found and found.strategy:
+            return Proven.decided(self.winning, *found.strategy[:2], found.strategy)
+        if found:
+            self.difficulty = found.difficulty
+        return None
+
+
+class FirstWinProver(DeepProver):
+    """Looks for a deep win of any length, until the result is known."""
 
     def __init__(self, inquiry: Inquiry, defence: DrawProver) -> None:
         super().__init__(inquiry, defence.winning)
         self._defence = defence
 
-    def run(self, nodes: int, budget: Budget | None) -> Proven | None:
-        workers, boards, *_ = self._inquiry
-        limit = self.difficulty + _ATTACK_STEP
-        found = workers.prove_deeply(*boards, self.winning, limit, nodes=nodes, budget=budget)
-        if found and found.strategy:
-            return Proven.decided(self.winning, *found.strategy[:2], found.strategy)
-        if found:
-            self.difficulty, self._given_up = found.difficulty, found.difficulty > _HOPELESS_ATTACK
-        return None
+    def is_wanted(self) -> bool:
+        return self.difficulty <= _HOPELESS_ATTACK and super().is_wanted()
 
     def price(self, spent: int, exact: bool) -> float:
         parameters, defence = self._parameters, max(self._defence.difficulty, _FIRST_DEFENCE)
@@ -156,3 +172,22 @@ class DeepProver(Prover):
         price = min(max(2**doublings, parameters.least_attack_price), parameters.most_attack_price)
         doubt = (defence / parameters.usual_defence) ** parameters.defence_power
         return float(price / min(doubt, parameters.most_doubt))
+
+
+class ShorterWinProver(DeepProver):
+    """Once a win is proven, looks for one that takes a move less."""
+
+    def is_wanted(self) -> bool:
+        proven = self._inquiry.proven
+        return not (proven.value.exact or proven.rules_out(self.winning))
+
+    def price(self, spent: int, exact: bool) -> float:
+        if not self._inquiry.proven.value.proven:
+            return math.inf
+        if self._moves != self._longest():  # a new question
+            self._moves, self.difficulty, self.spent = self._longest(), 0, 0
+        parameters = self._parameters
+        if self._moves < parameters.shortened_from or self.difficulty > _HOPELESS_ATTACK:
+            return math.inf
+        # A shorter win usually turns up early, so the full-width search gets ever more of the work.
+        return parameters.shortening_price + self.spent / parameters.shortening_nodes

@@ -18,10 +18,11 @@ from .provers import (
     NEEDED_SLICE,
     SMALLEST_SLICE,
     BoundedProver,
-    DeepProver,
     DrawProver,
+    FirstWinProver,
     Inquiry,
     Prover,
+    ShorterWinProver,
 )
 
 REPORT_NODES = 15_000_000  # under a second's work
@@ -55,7 +56,8 @@ class Solver:
         defences = [DrawProver(inquiry, winning) for winning in (True, False) if unbounded]
         self._provers: list[Prover] = [
             *defences,
-            *(DeepProver(inquiry, defence) for defence in defences if deep),
+            *(FirstWinProver(inquiry, defence) for defence in defences if deep),
+            *(ShorterWinProver(inquiry, winning) for winning in (True, False) if deep),
             *(
                 BoundedProver(inquiry, winning, width)
                 for width in range(len(BREADTHS))
@@ -77,7 +79,7 @@ class Solver:
         """Whether the search for a deep win looks like finding one."""
         hope = self._workers.parameters.hopeful_attack
         return any(
-            isinstance(prover, DeepProver) and prover.winning and 0 < prover.difficulty < hope
+            isinstance(prover, FirstWinProver) and prover.winning and 0 < prover.difficulty < hope
             for prover in self._provers
         )
 

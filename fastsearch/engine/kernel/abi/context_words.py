@@ -2,8 +2,11 @@
 
 from . import attack_words, network_words
 from .features import PLACE
+from .prover_parameters import BoundedParameters, DeepParameters, DrawParameters
 
 FEATURES = 2 * len(PLACE)  # of the evaluation: the mover's, then its opponent's
+
+MAX_MOVES = 40  # beyond any game
 
 CONTEXT_WORDS = 0
 
@@ -41,6 +44,7 @@ BEST = _words()  # the cell that goes with the result
 BEST_SCORE = _words()
 UNKNOWN_WIN = _words(2)  # the attacker's and defender's stones, where a strategy got stuck
 OLD_STONES = _words()  # the attacker's, from before a connected attack
+MOST_STONES = _words()  # that the attacker may have at the end of a deep win
 CLOCK_READING = _words(2)  # billions of ticks, and ticks
 DIFFICULTY = _words()  # of the defence that just failed
 STYLE_ODDS = _words(network_words.STYLES)
@@ -49,7 +53,10 @@ STYLE_ODDS = _words(network_words.STYLES)
 WEIGHTS = _words(FEATURES)
 SYMMETRIES = _words(7 * 64)  # maps from cell to cell
 BIASES = _words(64)  # added to each root move's unproven score
-DEEP_PARAMETERS, DRAW_PARAMETERS = _words(7), _words(12)  # as in `runtime/parameters.py`
+# Each field holds the index of that parameter's word.
+BOUNDED = BoundedParameters(*(_words() for _ in BoundedParameters._fields))
+DEEP = DeepParameters(*(_words() for _ in DeepParameters._fields))
+DRAW = DrawParameters(*(_words() for _ in DrawParameters._fields))
 
 # The kernels' working space.
 SCRATCH = _words(64)
@@ -65,6 +72,7 @@ HISTORY = LEARNED = _words(16)  # 2 sides of 64 bytes
 KILLERS = _words(72)  # by ply
 WINNERS = _words(72)  # the attacker's last winning cell, by stones on the board
 REFUTERS = _words(72)  # the defender's last saving cell, likewise
+USUAL_WORK = _words(MAX_MOVES + 1)  # for a defence in a long search, by the moves left
 DRAW_WORDS = _words(9 * 1024)  # laid out by `draw_words`
 
 BUCKET_BYTES = 64
@@ -77,7 +85,6 @@ NO_CELL = 64
 # The win prover returns the winner's moves, or one of these.
 NOT_YET = 0  # no win within the moves allowed
 NEVER = -1  # no win of this breadth, however long
-MAX_MOVES = 40  # beyond any game
 ANY_LENGTH = 99  # of a strategy
 # Breadth is the number of quiet moves that the attacker may make, or:
 FULL_WIDTH = 4

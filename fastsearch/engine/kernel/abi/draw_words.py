@@ -1,23 +1,7 @@
 """The draw prover's words of a thread's context. A new game clears them."""
 
 from . import cost_words
-from .context_words import CONTEXT_WORDS, DRAW_PARAMETERS, DRAW_WORDS
-
-# As in `runtime/parameters.py`.
-(
-    TURN_COST,
-    WIDTH_COST,
-    FREE_COST,
-    LEEWAY,
-    TRUSTED_BELOW,
-    FAILURE_COST,
-    FREE_DOUBLINGS,
-    HOPEFUL_DOUBLING,
-    HOPEFUL_BASE,
-    SIBLING_BONUS,
-    THREE_BONUS,
-    SLOPE,
-) = range(DRAW_PARAMETERS, DRAW_PARAMETERS + 12)
+from .context_words import CONTEXT_WORDS, DRAW_WORDS
 
 _free = DRAW_WORDS
 

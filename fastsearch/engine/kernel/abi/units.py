@@ -75,6 +75,7 @@ class TreeKernel(Unit):
         own: int,
         other: int,
         winning: int,
+        moves: int,
         limit: int,
     ) -> int: ...
     def list_style_odds(

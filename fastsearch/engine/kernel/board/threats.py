@@ -3,8 +3,8 @@
 from ...compiler.bits import count, lowest
 from ...compiler.dialect import export, inline
 from ..abi.variant import K
-from ..llvm.lanes import ahead, back, crossings, merged, spread
-from .lines import cells_by_lane, cells_of, lacking, live, touching
+from ..llvm.lanes import Lanes, ahead, back, crossings, merged, spread
+from .lines import cells_of, holding, lacking, live, touching
 
 
 @inline
@@ -50,16 +50,39 @@ def fork_stoppers(own: int, other: int, forks: int) -> int:
 
 
 @inline
+def _opening_cells(own: int, other: int) -> Lanes:
+    """By direction, the cells that make two twos with a blank in common, and so prepare a fork."""
+    ones = lacking(own, other, 3)
+    begun = cells = spread(0)
+    for offset in range(1, K - 1):
+        begun |= ones & back(ones, offset)
+        cells |= ahead(begun, offset)
+    return cells | ahead(begun, K - 1)
+
+
+@inline
 def double_threat_cells(own: int, other: int) -> int:
     """A superset of the quiet moves that prepare forks which no one stone stops.
 
-    There is no fork yet. A move that adds to one line only, away from every existing two, is
-    stopped by the nearest blank on either side.
+    There is no fork yet. A move that prepares forks in one line only, away from every existing
+    two, is stopped by the nearest blank on either side.
     """
     assert not fork_cells(own, other)
-    ones = lacking(own, other, 3)
-    linked = ones & touching(three_cells(own, other))
-    return (crossings(cells_by_lane(ones)) | cells_of(linked)) & ~own
+    linked = lacking(own, other, 3) & touching(three_cells(own, other))
+    return (crossings(_opening_cells(own, other)) | cells_of(linked)) & ~own
+
+
+@inline
+def fork_preparers(own: int, other: int) -> int:
+    """A superset of the threes after which there is a fork. There is none yet.
+
+    The fork needs a new two, from a one through the move. Its other two is either new as well, or
+    is there already, and then that one holds two cells that make a three.
+    """
+    assert not fork_cells(own, other)
+    threes = three_cells(own, other)
+    linked = lacking(own, other, 3) & touching(threes) & ~holding(threes, 1)
+    return merged(_opening_cells(own, other)) | cells_of(linked)
 
 
 @inline

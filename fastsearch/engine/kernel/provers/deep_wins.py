@@ -2,7 +2,8 @@
 
 An attack's difficulty is the model's guess at the end of its hardest line, plus a cost for each
 move on the way. The search follows the easiest attack, and leaves it when it passes `limit`, set by
-the next best. The bounded prover finishes every line.
+the next best. The bounded prover finishes every line. With a limit on the attacker's moves, the
+same search finds a win that is shorter than a known one.
 
 A result is a difficulty, which proves nothing, or minus a step that wins. A reply that fits the
 step of another needs no search. `last` is the attacker's last free move: steps are filed under it.
@@ -16,9 +17,10 @@ from ..abi.context_words import (
     ATTACK_MODEL,
     BEST,
     BUSY,
-    DEEP_PARAMETERS,
-    DRAW_PARAMETERS,
+    DEEP,
+    FULL_WIDTH,
     HOPELESS,
+    MOST_STONES,
     NO_CELL,
     NODES,
     STEPS,
@@ -39,13 +41,14 @@ from ..shared.table import (
 )
 from ..shared.teamwork import claim, release
 from .attack_model import rate_position
-from .best_first import cell_in, difficulty_in, failure, work_in
+from .best_first import cell_in, difficulty_in, failure, failure_within, with_moves_left, work_in
 from .move_lists import (
     NO_MOVE,
     keep_list,
     list_attacks,
     list_for,
     list_replies,
+    moves_left,
     put_move,
     rank_of,
     recall_list,
@@ -63,10 +66,6 @@ from .steps import (
 from .strategies import step_for
 from .wins import CONNECTED, attack, connected_attack, store_win
 
-# As in `runtime/parameters.py`.
-_REACH, _SIGHT, _MOVE_COST, _REPLIES_COST, _WORK_COST, _PATIENCE, _HINT = range(
-    DEEP_PARAMETERS, DRAW_PARAMETERS
-)
 _COUNTERATTACK = 3  # the longest win of the defender's that is looked for
 _FREE_DOUBLINGS = 12
 _HINT_DOUBLINGS = 9  # of the draw prover's work, before its hardest move is a hint
@@ -81,10 +80,12 @@ def prove_deep_win(
     own: int,
     other: int,
     winning: int,
+    moves: int,
     limit: int,
 ) -> int:
-    """The win of the side to move, or without `winning` its loss."""
+    """The win of the side to move, or without `winning` its loss, within so many `moves`."""
     context[ATTACK_MODEL], context[STEPS] = address_of(model, 0), address_of(steps, 0)
+    context[MOST_STONES] = count(own & ~other if winning else other & ~own) + moves
     limit = min(limit, HOPELESS - 1)
     if winning:
         return attack_deeply(context, own, other, limit, 0)
@@ -98,13 +99,21 @@ def prove_deep_win(
 @inline
 def turn_cost(context: Memory, replies: int) -> int:
     doublings = bit_length((replies + 1) * (replies + 1) >> 1)  # twice over
-    return context[_MOVE_COST] + (context[_REPLIES_COST] * doublings >> 2)
+    return context[DEEP.move_cost] + (context[DEEP.replies_cost] * doublings >> 2)
 
 
 @inline
 def _work_cost(context: Memory, work: int) -> int:
     """What has looked easy for long probably is not."""
-    return context[_WORK_COST] * bit_length(work >> _FREE_DOUBLINGS)
+    return context[DEEP.work_cost] * bit_length(work >> _FREE_DOUBLINGS)
+
+
+@inline
+def _guess(context: Memory, attacker: int, defender: int, turn: int) -> int:
+    """The model knows nothing of the moves left, but a hard win is seldom a short one."""
+    difficulty = rate_position(context, attacker, defender, turn)
+    within_reach = context[DEEP.per_move] * moves_left(context, attacker, defender)
+    return difficulty + max(difficulty - within_reach, 0)
 
 
 @inline
@@ -115,29 +124,34 @@ def _after_cost(result: int, cost: int) -> int:
 @kernel
 def attack_deeply(context: Memory, attacker: int, defender: int, limit: int, last: int) -> int:
     bucket, forced = bucket_for(context, attacker, defender), winning_cells(defender, attacker)
+    moves = moves_left(context, attacker, defender)
     if winning_cells(attacker, defender) or (
         not several(forced) and fork_cells(attacker, defender) & (forced or -1)
     ):
-        return -step_for(context, attacker, defender, 2, CONNECTED, last) or HOPELESS
-    if must_stop(context) or several(forced):
+        return -step_for(context, attacker, defender, min(moves, 2), CONNECTED, last) or HOPELESS
+    if must_stop(context) or several(forced) or moves < 3:
         return HOPELESS
     steps, known = steps_of(context), probe(context, bucket, FAILED_ATTACKS, attacker, defender)
-    if step_in(steps, known):
-        return -step_in(steps, known)
-    known = max(known, 0)
+    step = step_in(steps, known)
+    if step and length_of(steps, step) <= moves:
+        return -step
+    known = failure_within(known, moves)
     if difficulty_in(known) > max(limit, 0):
         return difficulty_in(known)
     if probe(context, bucket, DEFENCES, attacker, defender):
         return HOPELESS
     began = context[NODES] - work_in(known)
-    result = -recent_step(context, attacker, defender, last, context[_REACH])
-    if result:
-        return result
+    step = recent_step(context, attacker, defender, last, context[DEEP.reach])
+    if step and length_of(steps, step) <= moves:
+        return -step
     limit -= _work_cost(context, work_in(known))
-    length = 0 if known else connected_attack(context, attacker, defender, context[_SIGHT])
+    result, sight = 0, min(moves, context[DEEP.sight])
+    length = 0 if known else connected_attack(context, attacker, defender, sight)
     if length > 0:
         result = -step_for(context, attacker, defender, length, CONNECTED, last)
-    if not result and forced:
+    if not result and moves <= context[DEEP.last_moves]:
+        result = _finish_exactly(context, attacker, defender, moves, last)
+    elif not result and forced:
         result = defend_deeply(
             context, attacker | forced, defender, first_cell(forced), limit, last
         )
@@ -149,7 +163,7 @@ def attack_deeply(context: Memory, attacker: int, defender: int, limit: int, las
     work = context[NODES] - began
     if result > 0:
         result = _after_cost(result, _work_cost(context, work))
-        word = failure(result, NO_CELL, work)
+        word = with_moves_left(failure(result, NO_CELL, work), moves)
     else:
         word = step_entry(steps, -result)
         if length <= 0:
@@ -162,17 +176,27 @@ def attack_deeply(context: Memory, attacker: int, defender: int, limit: int, las
 
 
 @inline
+def _finish_exactly(context: Memory, attacker: int, defender: int, moves: int, last: int) -> int:
+    length = attack(context, attacker, defender, moves, FULL_WIDTH)
+    if length <= 0:
+        return HOPELESS
+    return -step_for(context, attacker, defender, length, FULL_WIDTH, last) or HOPELESS
+
+
+@inline
 def _try_easiest_first(context: Memory, attacker: int, defender: int, limit: int, hint: int) -> int:
     """The result of the attacker's best move.
 
     The `hint` is the draw prover's failure here. A move that it cannot answer looks easier.
     """
     hinted = cell_in(hint)
-    bonus = context[_HINT] * bit_length(work_in(hint) >> _HINT_DOUBLINGS) if hinted < NO_CELL else 0
+    bonus = (
+        context[DEEP.hint] * bit_length(work_in(hint) >> _HINT_DOUBLINGS) if hinted < NO_CELL else 0
+    )
     moves = list_for(context, attacker, defender, ATTACKER)
     if not recall_list(context, attacker, defender, ATTACKER):
         cells = distinct_moves(context, attacker, defender, sensible_moves(attacker, defender))
-        guess = rate_position(context, attacker, defender, ATTACKER) if cells else HOPELESS
+        guess = _guess(context, attacker, defender, ATTACKER) if cells else HOPELESS
         if guess - bonus > max(limit, 0):
             return guess - bonus
         list_attacks(context, moves, cells, guess)
@@ -196,7 +220,7 @@ def _try_easiest_first(context: Memory, attacker: int, defender: int, limit: int
                 best = second
         cell = best & 63
         discount = bonus if cell == hinted else 0
-        patience = min(limit, rank_of(second) + context[_PATIENCE] + (rank_of(second) >> 4))
+        patience = min(limit, rank_of(second) + context[DEEP.patience] + (rank_of(second) >> 4))
         patience += discount
         result = defend_deeply(context, attacker | 1 << cell, defender, cell, patience, cell)
         if shared:
@@ -218,7 +242,8 @@ def defend_deeply(
         return _block(context, attacker, defender, cell, limit, last, threat)
     # Inverted boards are no position, so the key is never that of an attacker's turn.
     bucket = bucket_for(context, ~attacker, ~defender)
-    known = probe(context, bucket, FAILED_ATTACKS, ~attacker, ~defender)
+    moves = moves_left(context, attacker, defender)
+    known = failure_within(probe(context, bucket, FAILED_ATTACKS, ~attacker, ~defender), moves)
     if difficulty_in(known) > max(limit, 0):
         return difficulty_in(known)
     began = context[NODES] - work_in(known)
@@ -231,7 +256,7 @@ def defend_deeply(
     cells, result = sensible_moves(defender, attacker), 0
     cost, context[BEST] = turn_cost(context, count(cells)), NO_CELL
     if not (known and recall_list(context, attacker, defender, DEFENDER)):
-        result = max(rate_position(context, attacker, defender, DEFENDER), cost + 1) if cells else 0
+        result = max(_guess(context, attacker, defender, DEFENDER), cost + 1) if cells else 0
         if result <= max(limit, 0):
             list_replies(context, list_for(context, attacker, defender, DEFENDER), cells)
             keep_list(context, attacker, defender, DEFENDER)
@@ -241,7 +266,7 @@ def defend_deeply(
         result = _after_cost(result, cost)
     if result > 0 and not context[STOPPED]:
         work = context[NODES] - began
-        word = failure(result, context[BEST], work)
+        word = with_moves_left(failure(result, context[BEST], work), moves)
         store(context, bucket, FAILED_ATTACKS, ~attacker, ~defender, word, bit_length(work))
     return result
 

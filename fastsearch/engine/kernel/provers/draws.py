@@ -14,13 +14,13 @@ HOPELESS + n says that the attacker wins within n moves.
 from ...compiler.bits import bit, bit_length, count, first_cell, lowest, several
 from ...compiler.dialect import Memory, export, inline, kernel
 from ...compiler.memory import uint32_at
-from ..abi import draw_words as draw
 from ..abi.context_words import (
     BEST,
     BEST_SCORE,
     BUSY,
     DIFFICULTY,
     DOUBLING,
+    DRAW,
     HOPELESS,
     NO_CELL,
     NODES,
@@ -128,7 +128,7 @@ def hold_against(
         return True
     known = 0
     if not forced:  # a forced move is played sooner than the table answers
-        if not guess and limit >= context[draw.TRUSTED_BELOW]:  # while the bucket is on its way
+        if not guess and limit >= context[DRAW.trusted_below]:  # while the bucket is on its way
             read_position(context, attacker, defender)
             guess = position_cost(context, ATTACKER_HEAD, DOUBLING)
         if recall_zone(context, bucket, attacker, defender):
@@ -163,8 +163,8 @@ def hold_against(
     elif context[DIFFICULTY] > HOPELESS:
         store_win(context, bucket, attacker, defender, context[DIFFICULTY] - HOPELESS, work)
     else:
-        doublings = max(bit_length(work) - context[draw.FREE_DOUBLINGS], 0)
-        penalty = context[draw.FAILURE_COST] * doublings
+        doublings = max(bit_length(work) - context[DRAW.free_doublings], 0)
+        penalty = context[DRAW.failure_cost] * doublings
         context[DIFFICULTY] = min(context[DIFFICULTY] + penalty, HOPELESS)
         word = failure(context[DIFFICULTY], context[BEST], work)
         store(context, bucket, FAILED_DEFENCES, attacker, defender, word, bit_length(work))
@@ -194,17 +194,17 @@ def _hold_quietly(
     """
     spare = spare_cell(attacker, defender)
     pair = spare | winning_cells(attacker | spare, defender)
-    fixed, free = 0 if spare else NO_REPLY, min(estimate + context[draw.FREE_COST], limit)
+    fixed, free = 0 if spare else NO_REPLY, min(estimate + context[DRAW.free_cost], limit)
     while not context[STOPPED]:
         if fixed <= free:
-            patience = min(limit, free + context[draw.LEEWAY])
+            patience = min(limit, free + context[DRAW.leeway])
             given, walled = attacker | pair, defender | spare
             if hold_against(context, given, walled, patience, avoided, 0, spread(0), fixed, True):
                 add_pair(context, pair, links_between(defender, spare, pair))
                 return True
             fixed = context[DIFFICULTY]
         else:
-            patience = min(limit, fixed + context[draw.LEEWAY])
+            patience = min(limit, fixed + context[DRAW.leeway])
             shared = _is_shared(context, estimate)
             if _answer_every_move(context, attacker, defender, patience, avoided, hardest, shared):
                 return True
@@ -243,7 +243,7 @@ def _answer_every_move(
             deferred |= move
             continue
         after, spent = attacker | move, zone & ~untried & ~paired_cells(links)
-        cost = context[draw.TURN_COST] + context[draw.WIDTH_COST] * bit_length(width * width) // 2
+        cost = context[DRAW.turn_cost] + context[DRAW.width_cost] * bit_length(width * width) // 2
         holds = find_defence(context, after, defender, limit - cost, untried, spent, links)
         if sharing:
             release(context, after, defender)
@@ -333,8 +333,8 @@ def _try_easiest_first(
         put_in_list(replies, cell, NO_REPLY)
         second, after = least_in(replies), defender | 1 << cell
         rival = min(difficulty_of(second), limit)
-        patience = min(limit, rival + context[draw.LEEWAY] + (rival * context[draw.SLOPE] >> 8))
-        guess = guess if was_tried(best) or guess < context[draw.TRUSTED_BELOW] else 0
+        patience = min(limit, rival + context[DRAW.leeway] + (rival * context[DRAW.slope] >> 8))
+        guess = guess if was_tried(best) or guess < context[DRAW.trusted_below] else 0
         if hold_against(context, attacker, after, patience, avoided, 0, agreed, guess, True):
             put_in_list(replies, cell, entry(1, cell, True))
             return 1 << cell

@@ -8,7 +8,7 @@ from ...compiler.bits import count, first_cell, shift_down
 from ...compiler.dialect import Memory, inline
 from ...compiler.memory import part_of
 from ..abi.attack_words import ATTACKER, CACHED_LISTS, DEFENDER, LIST_WORDS
-from ..abi.context_words import HOPELESS, MOVE_LISTS, SCRATCH
+from ..abi.context_words import HOPELESS, MOST_STONES, MOVE_LISTS, SCRATCH
 from ..abi.step_words import SERIAL
 from ..llvm.cell_lists import clear_list, copy_list, put_in_list
 from ..shared.table import position_hash
@@ -17,6 +17,11 @@ from .steps import steps_of
 
 NO_MOVE = (1 << 32) - 1
 _KEY = LIST_WORDS - 3
+
+
+@inline
+def moves_left(context: Memory, attacker: int, defender: int) -> int:
+    return context[MOST_STONES] - count(attacker & ~defender)
 
 
 @inline
@@ -69,7 +74,7 @@ def _cached(context: Memory, attacker: int, defender: int) -> Memory:
 @inline
 def _owner(context: Memory, turn: int) -> int:
     """A new game has a new block of steps, and so finds no list of an old one."""
-    return 2 * steps_of(context)[SERIAL] + turn
+    return steps_of(context)[SERIAL] << 9 | context[MOST_STONES] << 1 | turn
 
 
 @inline

@@ -8,10 +8,9 @@ A list has 32 bits for each cell, and the least is the easiest reply:
 from ...compiler.bits import count, first_cell, shift_down
 from ...compiler.dialect import Memory, inline
 from ...compiler.memory import aligned_part, part_of
-from ..abi import draw_words as draw
-from ..abi.context_words import REPLY_LISTS
+from ..abi.context_words import DRAW, REPLY_LISTS
 from ..abi.cost_words import REPLY_HEAD
-from ..abi.draw_words import CACHED_LISTS, HOLDERS, LIST_KEYS, LIST_WORDS
+from ..abi.draw_words import ANY_KEY, CACHED_LISTS, HOLDERS, LIST_KEYS, LIST_WORDS
 from ..board.threats import three_cells
 from ..llvm.cell_lists import clear_list, copy_list, put_in_list
 from ..shared.table import position_hash
@@ -57,15 +56,15 @@ def guess_replies(context: Memory, attacker: int, defender: int, moves: int) -> 
     model, space = model_of(context), space_of(context)
     replies, threes = list_for(context, attacker, defender), three_cells(defender, attacker)
     sibling = context[HOLDERS + count(attacker ^ defender)]
-    doubling = context[draw.HOPEFUL_DOUBLING]
-    base = context[draw.HOPEFUL_BASE] + position_cost(context, REPLY_HEAD, doubling)
+    doubling = context[DRAW.hopeful_doubling]
+    base = context[DRAW.hopeful_base] + position_cost(context, REPLY_HEAD, doubling)
     clear_list(replies)
     while moves:
         cell = first_cell(moves) & 63
         moves &= moves - 1
         hope = base + extra_cost(model, space, cell, doubling)
-        hope -= context[draw.SIBLING_BONUS] * (sibling >> cell & 1)
-        hope -= context[draw.THREE_BONUS] * (threes >> cell & 1)
+        hope -= context[DRAW.sibling_bonus] * (sibling >> cell & 1)
+        hope -= context[DRAW.three_bonus] * (threes >> cell & 1)
         put_in_list(replies, cell, entry(max(hope, 1), cell, False))
 
 
@@ -88,5 +87,5 @@ def recall_replies(context: Memory, attacker: int, defender: int) -> bool:
 def keep_replies(context: Memory, attacker: int, defender: int) -> None:
     place = _place_of(attacker, defender)
     key = part_of(context, LIST_KEYS + 2 * place, 2)
-    key[0], key[1], context[draw.ANY_KEY] = attacker, ~defender, 1
+    key[0], key[1], context[ANY_KEY] = attacker, ~defender, 1
     copy_list(list_for(context, attacker, defender), _list_at(context, place))

@@ -11,6 +11,7 @@ from ...compiler.dialect import Memory, export, inline, kernel
 from ..abi.context_words import (
     BEST,
     BEST_SCORE,
+    BOUNDED,
     BUSY,
     FULL_WIDTH,
     MAX_MOVES,
@@ -40,13 +41,14 @@ from ..shared.ordering import most_promising, window_scores
 from ..shared.stopping import must_stop
 from ..shared.table import WINS, bucket_for, probe, store
 from ..shared.teamwork import claim, release
-from .shortwins import attack_in_three
+from .shortwins import attack_in_three, quiet_moves_in_time
 
 # A stored word has, for each breadth, a byte with the most moves known to fail; then these two.
 _WIN_BYTE, _CELL_BYTE = 5, 6
 _ANY_LENGTH = 255
 CONNECTED = -1  # a breadth below 0, with the last byte
 _SHORT_BREADTHS = 2  # that `solve_short` tries
+_SIFTED_UP_TO = 5  # with more moves left, counter-threes rule out too few quiet moves
 _SHARED_FROM = 5  # threads split the work only where this many moves are left
 
 
@@ -137,9 +139,64 @@ def store_win(
 
 
 @inline
+def is_settled(word: int, moves: int, breadth: int) -> bool:
+    return 0 < byte(word, _WIN_BYTE) <= moves or byte(word, breadth & 7) >= moves
+
+
+@inline
+def settled_result(context: Memory, word: int, moves: int, breadth: int) -> int:
+    if 0 < byte(word, _WIN_BYTE) <= moves:
+        return known_win(context, word)
+    return NEVER if byte(word, breadth & 7) == _ANY_LENGTH else NOT_YET
+
+
+@inline
+def store_result(
+    context: Memory,
+    bucket: Memory,
+    attacker: int,
+    defender: int,
+    known: int,
+    moves: int,
+    breadth: int,
+    result: int,
+    work: int,
+) -> None:
+    known = probe(context, bucket, WINS, attacker, defender) or known  # with other threads' finds
+    if result > 0:
+        known = _with_win(known, result, context[BEST])
+    else:
+        failed = _ANY_LENGTH if result == NEVER else moves
+        for narrower in range(CONNECTED, breadth + 1):
+            known = with_byte(known, narrower & 7, max(failed, byte(known, narrower & 7)))
+    store(context, bucket, WINS, attacker, defender, known, bit_length(work))
+
+
+@inline
 def defence_scores(attacker: int, defender: int) -> CellScores:
     twos, ones, blanks, their_twos, their_ones = DEFENCE
     return window_scores(defender, attacker, twos, ones, blanks, their_twos, their_ones)
+
+
+@inline
+def counterattack_scores(context: Memory, attacker: int, defender: int, refuter: int) -> CellScores:
+    twos, ones, blanks = context[BOUNDED.twos], context[BOUNDED.ones], context[BOUNDED.blanks]
+    their_twos, their_ones = context[BOUNDED.their_twos], context[BOUNDED.their_ones]
+    return (
+        window_scores(defender, attacker, twos, ones, blanks, their_twos, their_ones)
+        + weigh_cells(three_cells(defender, attacker), context[BOUNDED.counter_bonus])
+        + weigh_cells(refuter, context[BOUNDED.refuter_bonus])
+    )
+
+
+@inline
+def scores_to_win(
+    context: Memory, attacker: int, defender: int, winner: int, breadth: int
+) -> CellScores:
+    twos, ones, blanks, their_twos, their_ones = ATTACK
+    bonus = context[BOUNDED.winner_bonus] if breadth == FULL_WIDTH else 255
+    scores = window_scores(attacker, defender, twos, ones, blanks, their_twos, their_ones)
+    return scores + weigh_cells(winner, bonus)
 
 
 @inline
@@ -205,21 +262,20 @@ def _choose_attack(context: Memory, attacker: int, defender: int, moves: int, br
         return NEVER
     untried = distinct_moves(context, attacker, defender, untried)
     winner = WINNERS + count(attacker ^ defender)
-    twos, ones, blanks, their_twos, their_ones = ATTACK
-    scores = window_scores(
-        attacker, defender, twos, ones, blanks, their_twos, their_ones
-    ) + weigh_cells(bit(context[winner]), 255)
+    scores = scores_to_win(context, attacker, defender, bit(context[winner]), breadth)
 
     known = probe(context, bucket, WINS, attacker, defender)
-    if 0 < byte(known, _WIN_BYTE) <= moves:
-        return known_win(context, known)
-    if byte(known, breadth & 7) >= moves:
-        return NEVER if byte(known, breadth & 7) == _ANY_LENGTH else NOT_YET
+    if is_settled(known, moves, breadth):
+        return settled_result(context, known, moves, breadth)
 
     favourites = -1
     if 0 < breadth < FULL_WIDTH:
         favourites = most_promising(context, attacker, defender, untried, breadth + 1)
     began, result = context[NODES], NEVER
+    if breadth == FULL_WIDTH and moves <= _SIFTED_UP_TO:
+        quiet = untried & ~three_cells(attacker, defender)
+        untried ^= quiet ^ quiet_moves_in_time(context, attacker, defender, moves, quiet)
+        result = NOT_YET
     sharing, deferred = context[BUSY] != 0 and moves >= _SHARED_FROM, 0
     while untried:
         move = top_cell(scores, untried)
@@ -241,14 +297,9 @@ def _choose_attack(context: Memory, attacker: int, defender: int, moves: int, br
         if not untried:
             untried, deferred, sharing = deferred, 0, False
 
-    known = probe(context, bucket, WINS, attacker, defender) or known  # with other threads' finds
-    if result > 0:
-        known = _with_win(known, result, context[BEST])
-    else:
-        failed = _ANY_LENGTH if result == NEVER else moves
-        for narrower in range(CONNECTED, breadth + 1):
-            known = with_byte(known, narrower & 7, max(failed, byte(known, narrower & 7)))
-    store(context, bucket, WINS, attacker, defender, known, bit_length(context[NODES] - began))
+    store_result(
+        context, bucket, attacker, defender, known, moves, breadth, result, context[NODES] - began
+    )
     return result
 
 
@@ -278,11 +329,19 @@ def _defend(context: Memory, attacker: int, defender: int, moves: int, breadth: 
             breadth -= 1
 
     refuter = REFUTERS + count(attacker ^ defender)
-    scores = defence_scores(attacker, defender)
-    scores = scores + weigh_cells(bit(context[refuter]), 255)
-    if breadth == FULL_WIDTH:  # each three costs the attacker one of its counted moves
-        scores = scores + weigh_cells(counters, 38)
+    last_refuter = bit(context[refuter]) & untried
     longest, longest_cell = 2, NO_CELL
+    if last_refuter and (breadth < FULL_WIDTH or moves <= 3):  # it often saves scoring the replies
+        longest = attack(context, attacker, defender | last_refuter, moves, breadth)
+        longest_cell = first_cell(last_refuter)
+        untried ^= last_refuter
+        if longest <= 0:
+            context[BEST] = longest_cell
+            return longest
+    if breadth == FULL_WIDTH:
+        scores = counterattack_scores(context, attacker, defender, last_refuter)
+    else:
+        scores = defence_scores(attacker, defender)
     sharing, deferred = context[BUSY] != 0 and moves >= _SHARED_FROM and not forks, 0
     while untried:
         move = top_cell(scores, untried)

@@ -40,6 +40,24 @@ def poll(context: Memory) -> bool:
 
 
 @inline
+def begin_allowance(context: Memory, nodes: int) -> int:
+    """Stop after so many more nodes. Returns the limit for `end_allowance` to put back."""
+    limit = context[NODE_LIMIT]
+    context[NODE_LIMIT] = min(limit, context[NODES] + nodes)
+    context[NEXT_POLL] = min(context[NEXT_POLL], context[NODE_LIMIT])
+    return limit
+
+
+@inline
+def end_allowance(context: Memory, limit: int) -> None:
+    """The search goes on, unless it has some other reason to stop."""
+    context[NODE_LIMIT] = limit
+    if context[STOPPED]:
+        context[STOPPED] = 0
+        poll(context)
+
+
+@inline
 def _now(context: Memory) -> int:
     call_address(context[CLOCK], context[CLOCK_ARGUMENT], address_of(context, CLOCK_READING))
     return context[CLOCK_READING] * 1_000_000_000 + context[CLOCK_READING + 1]
