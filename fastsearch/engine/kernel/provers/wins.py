@@ -274,8 +274,9 @@ def _choose_attack(context: Memory, attacker: int, defender: int, moves: int, br
     began, result = context[NODES], NEVER
     if breadth == FULL_WIDTH and moves <= _SIFTED_UP_TO:
         quiet = untried & ~three_cells(attacker, defender)
-        untried ^= quiet ^ quiet_moves_in_time(context, attacker, defender, moves, quiet)
-        result = NOT_YET
+        too_slow = quiet & ~quiet_moves_in_time(context, attacker, defender, moves, quiet)
+        if too_slow:
+            untried, result = untried ^ too_slow, NOT_YET
     sharing, deferred = context[BUSY] != 0 and moves >= _SHARED_FROM, 0
     while untried:
         move = top_cell(scores, untried)
