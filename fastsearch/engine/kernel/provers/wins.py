@@ -48,7 +48,6 @@ _WIN_BYTE, _CELL_BYTE = 5, 6
 _ANY_LENGTH = 255
 CONNECTED = -1  # a breadth below 0, with the last byte
 _SHORT_BREADTHS = 2  # that `solve_short` tries
-_SIFTED_UP_TO = 5  # with more moves left, counter-threes rule out too few quiet moves
 _SHARED_FROM = 5  # threads split the work only where this many moves are left
 
 
@@ -200,6 +199,15 @@ def scores_to_win(
 
 
 @inline
+def _is_worth_sifting(attacker: int, defender: int, moves: int) -> bool:
+    """With more moves left, counter-threes rule out too few quiet moves.
+
+    On a nearly full board, trying those moves may show that no number of moves would win.
+    """
+    return moves <= 5 and count(~(attacker | defender)) > 14
+
+
+@inline
 def _within_range(breadth: int) -> int:
     return min(max(breadth, 0), FULL_WIDTH)
 
@@ -272,11 +280,10 @@ def _choose_attack(context: Memory, attacker: int, defender: int, moves: int, br
     if 0 < breadth < FULL_WIDTH:
         favourites = most_promising(context, attacker, defender, untried, breadth + 1)
     began, result = context[NODES], NEVER
-    if breadth == FULL_WIDTH and moves <= _SIFTED_UP_TO:
+    if breadth == FULL_WIDTH and _is_worth_sifting(attacker, defender, moves):
         quiet = untried & ~three_cells(attacker, defender)
-        too_slow = quiet & ~quiet_moves_in_time(context, attacker, defender, moves, quiet)
-        if too_slow:
-            untried, result = untried ^ too_slow, NOT_YET
+        untried ^= quiet ^ quiet_moves_in_time(context, attacker, defender, moves, quiet)
+        result = NOT_YET
     sharing, deferred = context[BUSY] != 0 and moves >= _SHARED_FROM, 0
     while untried:
         move = top_cell(scores, untried)
