@@ -204,7 +204,7 @@ def _is_worth_sifting(attacker: int, defender: int, moves: int) -> bool:
 
     On a nearly full board, trying those moves may show that no number of moves would win.
     """
-    return moves <= 5 and count(~(attacker | defender)) > 14
+    return moves <= 5 and count(~(attacker | defender)) > 20
 
 
 @inline
