@@ -9,7 +9,6 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -49,16 +48,11 @@ def collect(
             raise FastsearchError(f"{export} has no archives, folders or source files")
         students = _enrol(submissions, out, notify)
         with _workshop(home) as workshop, _pool() as pool:
-
-            def refresh(key: str) -> Student:
-                copy = Copy(out, students[key].name)
-                student = _refreshed(students[key], submissions.get(key), copy, workshop, notify)
-                with record_of(out).edit() as record:
-                    record.students[key] = student
-                return student
-
             keys = list(dict.fromkeys([*submissions, *students]))
-            for key, student in zip(keys, pool.map(refresh, keys), strict=True):
+            jobs = [_Job(out, key, students[key], submissions.get(key), notify) for key in keys]
+            for key, student in zip(
+                keys, pool.map(lambda job: job.run(workshop), jobs), strict=True
+            ):
                 if key in submissions:
                     on_done(student)
         with record_of(out).edit() as record:
@@ -136,54 +130,69 @@ def _pool() -> Iterator[ThreadPoolExecutor]:
         pool.shutdown(cancel_futures=True)
 
 
-def _refreshed(
-    student: Student, submission: Submission | None, copy: Copy, workshop: Path, notify: Notify
-) -> Student:
-    """Unpack it if it is new or was handed in again, and build it if its files have changed."""
+class _Job:
+    """Brings one student's copy and record up to date. They may have no `submission` this time."""
 
-    def notify_of_student(text: str) -> None:
-        notify(f"{copy.name}: {text}")
+    def __init__(
+        self, out: Path, key: str, student: Student, submission: Submission | None, notify: Notify
+    ) -> None:
+        self._key, self._student, self._submission = key, student, submission
+        self._copy, self._record = Copy(out, student.name), record_of(out)
+        self._notify: Notify = lambda text: notify(f"{student.name}: {text}")
 
-    student, failure = replace(student), Build.UNREADABLE
-    try:
-        if submission:
-            with tempfile.TemporaryDirectory(dir=workshop, ignore_cleanup_errors=True) as bench:
-                _unpack(student, submission, copy, Path(bench), notify_of_student)
-        elif student.build is Build.UNREADABLE or not copy.folder.is_dir():
+    def run(self, workshop: Path) -> Student:
+        student, folder = self._student, self._copy.folder
+        if not self._submission and (student.build is Build.UNREADABLE or not folder.is_dir()):
             return student
-        failure = Build.FAILED
-        # A Python program's command names this very interpreter.
-        state = digest(copy.files() | {"": sys.executable})
+        failure = Build.UNREADABLE
+        try:
+            if self._submission:
+                with tempfile.TemporaryDirectory(dir=workshop, ignore_cleanup_errors=True) as bench:
+                    self._unpack(self._submission, Path(bench))
+            failure = Build.FAILED
+            self._build_if_changed()
+        except (FastsearchError, OSError) as error:
+            student.build, student.commands = failure, []
+            student.problem = str(error).replace(f"{folder}{os.sep}", "")
+        self._save()
+        return student
+
+    def _unpack(self, submission: Submission, bench: Path) -> None:
+        student, folder, newest = self._student, self._copy.folder, submission.newest
+        if newest.order and newest.order < student.upload and folder.is_dir():
+            self._notify(f"its copy is of a newer upload, and stays: to go back, remove {folder}")
+            return
+        if newest.order > student.upload:
+            student.previous = student.upload
+        student.id, student.late, student.upload = newest.id, newest.late, newest.order
+        fresh = submission.assemble(bench, self._notify, student.previous)
+        files = files_of(fresh)
+        if student.version_1:
+            student.handed_in = upgrading.handed_in(student, submission, folder, files)
+            student.version_1 = None
+        if files == student.handed_in and folder.is_dir() and not student.arriving:
+            return
+        if student.handed_in and files != student.handed_in:
+            self._notify("it was handed in again")
+        student.arriving.append(files)
+        self._save()  # first, or after a kill the new files would look like the teacher's edits
+        self._copy.replace(fresh, [student.handed_in, *student.arriving], bench, self._notify)
+        student.handed_in, student.arriving, student.built = files, [], ""
+
+    def _build_if_changed(self) -> None:
+        student, copy = self._student, self._copy
+        state = digest(copy.files() | {"": sys.executable})  # which a Python command names
         lost = BUILT in "".join(student.commands) and not (copy.folder / BUILT).is_dir()
         if student.build is not Build.READY or student.built != state or lost:
+            if student.built:
+                student.built = ""
+                self._save()  # so that a build that is cut short is not taken for the last one
             _build(student, copy)
             student.built = state
-    except (FastsearchError, OSError) as error:
-        student.build, student.commands = failure, []
-        student.problem = str(error).replace(f"{copy.folder}{os.sep}", "")
-    return student
 
-
-def _unpack(
-    student: Student, submission: Submission, copy: Copy, bench: Path, notify: Notify
-) -> None:
-    newest = submission.newest
-    if newest.order and newest.order < student.upload and copy.folder.is_dir():
-        notify(f"its copy is of a newer upload, and stays: to go back, remove {copy.folder}")
-        return
-    if newest.order > student.upload:
-        student.previous = student.upload
-    student.id, student.late, student.upload = newest.id, newest.late, newest.order
-    fresh = submission.assemble(bench, notify, student.previous)
-    files = files_of(fresh)
-    if student.version_1:
-        student.handed_in = upgrading.handed_in(student, submission, copy.folder, files)
-    if files != student.handed_in or not copy.folder.is_dir():
-        if student.handed_in:
-            notify("it was handed in again")
-        copy.replace(fresh, student.handed_in, bench, notify)
-        student.handed_in, student.built = files, ""
-    student.version_1 = None
+    def _save(self) -> None:
+        with self._record.edit() as record:
+            record.students[self._key] = self._student
 
 
 def _build(student: Student, copy: Copy) -> None:

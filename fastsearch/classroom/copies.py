@@ -40,21 +40,20 @@ class Copy:
         # An empty folder would stand for the command's program, which is outside it.
         return _unbuilt(program_manifest(self.command)) if files_in(self.folder) else {}
 
-    def replace(self, fresh: Path, handed_in: Manifest, workshop: Path, notify: Notify) -> None:
-        """Put the folder `fresh` in its place. It was made from the files `handed_in`.
+    def replace(self, fresh: Path, uploads: list[Manifest], workshop: Path, notify: Notify) -> None:
+        """Put the folder `fresh` in its place, by steps that may be cut short and taken again.
 
-        It may be killed at any step, and then be run again with the same arguments.
+        The copy was made from one of `uploads`, of which the last is that of `fresh`.
         """
         if self.folder.exists():
-            new = files_of(fresh)
-            edits = _differing(self.files(), handed_in, new)
+            edits = _differing(self.files(), uploads)
             if edits or self._has_unlisted_files():
-                carried = self._carry_over(edits, fresh, handed_in, new)
+                carried = self._carry_over(edits, fresh, uploads[0], uploads[-1])
                 kept = self._move_to(self.folder.parent, f"{self.name}.edited")
                 notify(f"the copy that you had edited is now {kept}")
                 if carried:
                     notify(f"the new copy also has your {', '.join(carried)}")
-            elif _differing(files_of(self.folder), handed_in, new):
+            elif _differing(files_of(self.folder), uploads):
                 # An edit that was made while the program ran looks like the program's own.
                 self._move_to(self.folder.parent / _REPLACED, self.name)
             else:
@@ -97,5 +96,5 @@ def _unbuilt(files: Manifest) -> Manifest:
     return {name: hashed for name, hashed in files.items() if not name.startswith(f"{BUILT}/")}
 
 
-def _differing(files: Manifest, old: Manifest, new: Manifest) -> list[str]:
-    return sorted(n for n, hashed in files.items() if hashed not in (old.get(n), new.get(n)))
+def _differing(files: Manifest, uploads: list[Manifest]) -> list[str]:
+    return [name for name in sorted(files) if all(files[name] != u.get(name) for u in uploads)]

@@ -44,7 +44,8 @@ class Student:
     each entry point if it has several. `entry` is what the tournament file was last given.
     They are `stranded` if that entry stays for the teacher's edits, though it no longer builds.
     `upload` is the order of their newest one, and `handed_in` the files that it came to.
-    `previous` is the order of the one before. `built` is a hash of the files that were last built.
+    `arriving` has the files of later ones while the copy may be of any, as after a kill.
+    `previous` is the order of the upload before. `built` is a hash of the files that were last built.
     """
 
     name: str
@@ -56,6 +57,7 @@ class Student:
     entry: str = ""
     stranded: bool = False
     upload: tuple[int, ...] = ()
+    arriving: list[dict[str, str]] = field(default_factory=list)
     previous: tuple[int, ...] = ()
     handed_in: dict[str, str] = field(default_factory=dict)
     built: str = ""

@@ -111,11 +111,16 @@ def private_paths(neighbours: Neighbours | None) -> frozenset[Path]:
 
 
 def holds_any(folder: Path, paths: Iterable[Path]) -> bool:
-    return any(path.is_relative_to(folder) for path in paths)
+    return any(_is_within(path, folder) for path in paths)
 
 
 def lies_in(path: Path, folders: Iterable[Path]) -> bool:
-    return any(map(path.is_relative_to, folders))
+    return any(_is_within(path, folder) for folder in folders)
+
+
+def _is_within(path: Path, folder: Path) -> bool:
+    """`Path.is_relative_to` takes many times as long, and each start asks this of every rival."""
+    return f"{path}{os.sep}".startswith(f"{folder}".rstrip(os.sep) + os.sep)
 
 
 def is_code(file: Path) -> bool:

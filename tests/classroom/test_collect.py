@@ -216,12 +216,12 @@ def test_a_run_that_is_killed_at_any_step_is_made_good_by_the_next(collect, monk
 
     while left <= 0:
         left = step = step + 1
-        write({"ann.py": says(step), f"new {step}.py": says("new")})
+        write({"ann.py": says(-step), f"new {step}.py": says("new")})
         with monkeypatch.context() as patch, suppress(Killed):
             patch.setattr(os, "rename", counted(os.rename))
             patch.setattr(os, "replace", counted(os.replace))
             collect()
-        collect()
+        collect({"ann.py": says(step)})
         assert Path("class.programs/ann/ann.py").read_text() == says(step)
         assert len(load_entrants("class.toml")) == step + 1
         os.remove(f"in/new {step}.py")
