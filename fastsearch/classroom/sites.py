@@ -56,7 +56,7 @@ class Upload:
 def read_name(name: str) -> Upload | None:
     """What `name` says by itself, if it is a course site's."""
     if found := _MOODLE.fullmatch(name):
-        file = (found["file"] or name) if found["kind"] == "file" else None
+        file = (found["file"] or name.lstrip(".")) if found["kind"] == "file" else None
         return Upload("moodle", found["id"] or "", found["name"], file)
     if found := _BLACKBOARD.fullmatch(name):
         user, order = found["head"].rpartition("_")[2], tuple(map(int, found["date"].split("-")))

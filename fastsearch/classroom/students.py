@@ -45,7 +45,8 @@ class Student:
     They are `stranded` if that entry stays for the teacher's edits, though it no longer builds.
     `upload` is the order of their newest one, and `handed_in` the files that it came to.
     `arriving` has the files of later ones while the copy may be of any, as after a kill.
-    `previous` is the order of the upload before. `built` is a hash of the files that were last built.
+    `previous` is the order of the upload before.
+    `built` is a hash of the files that were last built.
     """
 
     name: str

@@ -139,7 +139,7 @@ def _uploads(
         return
     folder = export if export.is_dir() else _extracted(export, workshop, notify)
     paths = sorted(folder.iterdir(), key=lambda path: (path.name.casefold(), path.name))
-    paths = [path for path in paths if not is_litter(path.name) and path.resolve() not in ours]
+    paths = [path for path in paths if not _is_nobodys(path.name) and path.resolve() not in ours]
     for path in [path for path in paths if not (path.is_file() or path.is_dir())]:
         notify(f"skipped {quoted(path.name, 100)}: it is a pipe, a device or a broken link")
         paths.remove(path)
@@ -152,9 +152,14 @@ def _uploads(
     yield from _by_their_own_names([path for path in others if path not in exports], notify)
 
 
+def _is_nobodys(name: str) -> bool:
+    """A student who has only one name often has a dot for the other, which hides their files."""
+    return is_litter(name) and (name.startswith("._") or not read_name(name))
+
+
 def _extracted(archive: Path, workshop: Path, notify: Notify) -> Path:
     folder = Path(tempfile.mkdtemp(dir=workshop))
-    Unpacker(notify, _EXPORT_STUDENTS).extract(archive, folder)
+    Unpacker(notify, _EXPORT_STUDENTS, _is_nobodys).extract(archive, folder)
     while (inner := only_folder(folder)) and not read_name(inner.name):
         folder = inner
     return folder
@@ -167,7 +172,7 @@ def _is_export(path: Path) -> bool:
     else:
         names = member_names(path) if is_archive(path.name) else []
     files = [name.split("/") for name in names if not name.endswith("/")]
-    files = [parts for parts in files if not any(map(is_litter, parts))]
+    files = [parts for parts in files if not any(map(_is_nobodys, parts))]
     if any(GRADESCOPE_NAMES in parts[:2] for parts in files):
         return True
     named = [parts for parts in files if any(map(read_name, parts[:2]))]

@@ -117,6 +117,7 @@ class Unpacker:
 
     notify: Notify
     students: int = 1
+    leaves_out: Callable[[str], bool] = is_litter
     _bytes: int = field(default=0, init=False)
     _files: int = field(default=0, init=False)
 
@@ -139,7 +140,7 @@ class Unpacker:
                     raise FastsearchError(f"{quoted(name)} would land outside its folder")
                 if len(parts) > MAX_DEPTH:
                     raise FastsearchError(f"its folders are nested over {MAX_DEPTH} deep")
-                if name.endswith(("/", "\\")) or not parts or any(map(is_litter, parts)):
+                if name.endswith(("/", "\\")) or not parts or any(map(self.leaves_out, parts)):
                     continue
                 if reader:
                     self._write(reader, target.joinpath(*parts))

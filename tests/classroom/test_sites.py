@@ -75,8 +75,10 @@ EXPORTS = {
             "Ann Lee_5101_assignsubmission_onlinetext_onlinetext.html": "",
             "Zo\u00eb_5102_assignsubmission_file/p3.zip": program("zoe"),
             "Zo\u00eb_5102_assignsubmission_onlinetext/onlinetext.html": "",
+            ". Sari_5103_assignsubmission_file/game.py": says("sari"),
+            "._Ann Lee_5101_assignsubmission_file_game.py": b"\0\5",
         },
-        {"Ann Lee": ("5101", "ann"), "Zo\u00eb": ("5102", "zoe")},
+        {"Sari": ("5103", "sari"), "Ann Lee": ("5101", "ann"), "Zo\u00eb": ("5102", "zoe")},
     ),
     "blackboard": (
         {

@@ -30,7 +30,7 @@ def test_two_first_runs_at_once_compile_only_what_they_need_and_never_import_num
         subprocess.Popen(command, env=environment | {"NUMBA_DISABLE_JIT": "1"}) as second,
     ):
         assert (first.wait(), second.wait()) == (0, 0)
-    assert [file.name.split("-")[2] for file in tmp_path.glob("fastsearch/*")] == ["BoardKernel"]
+    assert [file.name.split("-")[2] for file in tmp_path.glob("fastsearch/*/*")] == ["BoardKernel"]
 
 
 @pytest.fixture
@@ -54,7 +54,7 @@ def starts_cold(monkeypatch, tmp_path):
 
 
 def test_a_damaged_file_is_replaced(starts_cold):
-    (file,) = cache.cache_folder().iterdir()
+    (file,) = cache.kernel_folder().iterdir()
     code = bytearray(file.read_bytes())
     code[len(code) // 2] ^= 1
     file.write_bytes(code)
