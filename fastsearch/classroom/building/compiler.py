@@ -14,7 +14,9 @@ from .tree import BUILT
 
 BUILD_SECONDS = 120.0
 _ERROR = re.compile(
-    r"^.*(?:\berror\b|undefined reference|multiple definition|Undefined sym).*\n", re.M
+    r"^(?!.*xcrun_db)"  # on a Mac, each tool complains that the walls close this cache
+    r".*(?:\berror\b|undefined reference|multiple definition|Undefined sym).*\n",
+    re.M,
 )
 
 

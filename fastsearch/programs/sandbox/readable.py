@@ -34,13 +34,20 @@ _MAC = [
 # Only these parts of an installation, since ~/.local and ~/.cargo also hold secrets.
 _PARTS = [
     *("bin", "lib", "lib64", "libexec", "include", "conf", "release", "pyvenv.cfg", "Frameworks"),
-    *("*-linux-gnu", "ssl/openssl.cnf", "share/terminfo", "share/zoneinfo"),
+    *(
+        "*-linux-gnu",
+        "ssl/openssl.cnf",
+        "share/terminfo",
+        "share/zoneinfo",
+    ),
+    *("Python", "Resources/Python.app"),  # of a framework on a Mac
 ]
 # Those that a script may start, unseen in the command.
 _TOOLS = [
     *("python3", "python", "fastsearch", "java", "javac", "kotlin", "node", "ruby", "julia"),
     *("gcc", "g++", "cc", "c++", "make", "cargo", "go"),
 ]
+_BEHIND_LAUNCHERS = ("~/.rustup", "~/Library/Java/JavaVirtualMachines")
 _INSTALLATIONS = ("JAVA_HOME", "JDK_HOME", "JRE_HOME", "VIRTUAL_ENV", "CONDA_PREFIX", "PYTHONHOME")
 _SEARCH_PATHS = [
     *("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "DYLD_FALLBACK_LIBRARY_PATH", "LIBRARY_PATH"),
@@ -60,7 +67,7 @@ def system_and_toolchains(
     for word in {*_TOOLS, *command_words(command)}:
         if tool := _tool(word, command.folder, environment.get("PATH")):
             paths += _installation(tool)
-    paths.append(Path(os.path.expanduser("~/.rustup")))
+    paths += [Path(os.path.expanduser(folder)) for folder in _BEHIND_LAUNCHERS]
     for name in _INSTALLATIONS:
         if os.path.isabs(prefix := environment.get(name, "")):
             paths += _parts(Path(prefix))

@@ -28,10 +28,10 @@ _MAC_PROFILE = """(version 1) (allow default)
 (allow signal process-info* (target same-sandbox))
 (allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo")
   (global-name "com.apple.bsd.dirhelper"))
-(allow file-read-data (literal "/" "/dev/random" "/dev/urandom"))
-(allow file-read-data file-write-data (literal "/dev/null" "/dev/zero" "/dev/tty")
+(allow file-read-data (literal "/") (literal "/dev/random") (literal "/dev/urandom")
+  (regex #"/xcrun_db$"))
+(allow file-read-data file-write-data (literal "/dev/null") (literal "/dev/zero")
   (subpath "/dev/fd"))
-(allow file-read-data file-write* (regex #"/xcrun_db(-[A-Za-z0-9]+)?$"))
 """
 
 
