@@ -15,7 +15,8 @@ from ..display.progress import progress_bar
 
 _DEFAULT_NODES = 16_000_000
 _MOST_BYTES = 200_000_000
-_SAVE_SECONDS = 2
+_SAVE_SECONDS = 30
+_CLUSTER_TASKS = 4096  # handed out at a time
 
 
 def book(
@@ -45,6 +46,10 @@ def book(
             min=0, max=35, metavar="N", help="Build or certify positions of up to N stones."
         ),
     ] = 35,
+    complete: Annotated[
+        int,
+        typer.Option(min=2, max=4, metavar="N", help="Solve every position of up to N stones."),
+    ] = 2,
     concurrency: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Processes; one a core by default.")
     ] = None,
@@ -59,9 +64,11 @@ def book(
     With --certify, the exit code is 1 if an entry did not pass.
     """
     from dataclasses import replace
+    from itertools import chain
 
     from fastsearch.engine.book.building import extend_book, first_moves
     from fastsearch.engine.book.certifying import certify_book
+    from fastsearch.engine.book.survey import survey
     from fastsearch.engine.search.book import format_book, parse_book
     from fastsearch.engine.settings import machine_threads
     from fastsearch.players.registry import compile_players
@@ -88,7 +95,15 @@ def book(
         if certify:
             results = certify_book(entries, executor, stones, nodes, hash_mb)
         else:
-            changed = extend_book(entries, executor, nodes or _DEFAULT_NODES, hash_mb, stones)
+            nodes = nodes or _DEFAULT_NODES
+            at_once = _CLUSTER_TASKS if scheduler else 2 * (concurrency or machine_threads())
+            changed = chain(
+                extend_book(entries, executor, nodes, hash_mb, stones),
+                *(
+                    survey(entries, executor, level, nodes, hash_mb, at_once)
+                    for level in range(3, min(complete, stones) + 1)
+                ),
+            )
             results = ((position, "") for position in changed)
         try:
             for done, (position, obstacle) in enumerate(results, 1):

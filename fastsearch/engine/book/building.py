@@ -48,22 +48,29 @@ def extend_book(
     yield from _open_with_two_moves(book, executor, nodes, hash_mb)
     for level in range(1, stones - 1, 2) if nodes >= QUICK_NODES else ():
         for position, entry in sorted(book.items(), key=lambda item: item[0].history):
-            if position.stones == level and entry.value.proven and not entry.closed:
+            if position.stones == level and entry.value.proven and not (entry.closed or entry.leaf):
                 later = following(position, entry)
                 tasks = {
                     each: partial(_later_entry, each, nodes, hash_mb)
                     for each in later
                     if each not in book
+                    or book[each].leaf
                     or (book[each].nodes < nodes and not book[each].value.proven)
                 }
                 yield from _run(book, executor, tasks.items())
-                closed = all(book[each].value.proven for each in later if each in book)
+                closed = all(
+                    book[each].value.proven
+                    for each in later
+                    if each in book and not book[each].leaf
+                )
                 book[position] = replace(entry, closed=closed and bool(later))
                 yield position
     shrinking = [
         (position, partial(shrink_entry, position, entry, hash_mb))
         for position, entry in book.items()
-        if len(entry.strategy) > SMALL_ENOUGH and position.stones <= min(stones, 2)
+        if len(entry.strategy) > SMALL_ENOUGH
+        and position.stones <= min(stones, 2)
+        and not entry.checked
     ]
     yield from _run(book, executor, shrinking)
 

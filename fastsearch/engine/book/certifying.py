@@ -11,13 +11,12 @@ from ...core.values import Limits, Result
 from ...proofs.drawfile import DrawCheck, DrawClaim
 from ...proofs.prooffile import verify_proof
 from ...system.executor import Tasks
-from ..bulk import worker_engine
 from ..certify.strategy import format_proof
 from ..certify.writing import find_strategy, win_claim, write_draw
 from ..engine import Engine
 from ..runtime.workers import boards
 from ..search.book import Book, Entry, canonical
-from ..settings import EngineSettings
+from .entries import book_engine
 
 
 def certify_book(
@@ -40,7 +39,7 @@ def certify_book(
 def _attempt(
     position: Position, entry: Entry, nodes: int | None, hash_mb: int
 ) -> tuple[Position, str]:
-    engine, limits = worker_engine(EngineSettings(hash_mb, book=False)), Limits(nodes=nodes)
+    engine, limits = book_engine(hash_mb), Limits(nodes=nodes)
     # Moves that mirror one another have one proof.
     moves = {canonical(position.play(move)): move for move in entry.moves}.values()
     try:

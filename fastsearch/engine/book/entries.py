@@ -20,9 +20,13 @@ _SHORTENING_NODES = 2_000_000
 _SEEDS = 6  # each names its best trap, so that the book does not always play one line
 
 
+def book_engine(hash_mb: int) -> Engine:
+    return worker_engine(EngineSettings(hash_mb, book=False))
+
+
 def solve_entry(position: Position, entry: Entry, nodes: int, hash_mb: int) -> Entry:
     """A win or a loss gets its strategy too, and claims just the moves that this needs."""
-    engine, limits = worker_engine(EngineSettings(hash_mb, book=False)), Limits(nodes=nodes)
+    engine, limits = book_engine(hash_mb), Limits(nodes=nodes)
     with engine.searching(position, limits) as (workers, knowledge):
         proven = knowledge.about(*boards(position))
         if entry.value.exact or not entry.value.proven:
@@ -61,7 +65,7 @@ def _with_strategy(engine: Engine, position: Position, entry: Entry, nodes: int)
 
 def solve_if_slow(position: Position, nodes: int, hash_mb: int) -> Entry | None:
     """No entry for a position that the solver decides quickly."""
-    engine = worker_engine(EngineSettings(hash_mb, book=False))
+    engine = book_engine(hash_mb)
     engine.new_game()
     if engine.solve(position, Limits(nodes=QUICK_NODES), weak=True).value.proven:
         return None
@@ -73,12 +77,7 @@ def choose_traps(
 ) -> Entry:
     good = set()
     for seed in range(_SEEDS):
-        with worker_engine(EngineSettings(hash_mb, book=False)).searching(
-            position, Limits(nodes=nodes)
-        ) as (
-            workers,
-            _,
-        ):
+        with book_engine(hash_mb).searching(position, Limits(nodes=nodes)) as (workers, _):
             traps = Forecast(workers, position, random.Random(seed), not entry.cannot_lose)
             traps.explore(moves, nodes)
             chances = traps.chances() or {moves[0]: 0.0}

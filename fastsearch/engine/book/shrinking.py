@@ -9,13 +9,12 @@ from dataclasses import replace
 from ...core.move import Move
 from ...core.position import Position
 from ...core.values import Value
-from ..bulk import worker_engine
 from ..kernel.abi.context_words import ANY_LENGTH
 from ..runtime.budget import UNLIMITED
 from ..runtime.strategies import Strategy
 from ..runtime.workers import Workers, boards
 from ..search.book import Entry
-from ..settings import EngineSettings
+from .entries import book_engine
 
 SMALL_ENOUGH = 30_000  # characters
 _DEEP_NODES = 200_000  # more gives no smaller strategies
@@ -23,10 +22,7 @@ _DEEP_NODES = 200_000  # more gives no smaller strategies
 
 def shrink_entry(position: Position, entry: Entry, hash_mb: int) -> Entry | None:
     """None if no smaller strategy is found that wins as soon."""
-    engine, best = (
-        worker_engine(EngineSettings(hash_mb, book=False)),
-        entry.moves[0] if entry.cannot_lose else None,
-    )
+    engine, best = book_engine(hash_mb), entry.moves[0] if entry.cannot_lose else None
     engine.new_game()
     with engine.searching(position) as (workers, _):
         found = _rebuild(workers, entry.packed_strategy(), boards(position), best)

@@ -19,16 +19,18 @@ from ...core.position import Position
 from ...core.rules import FOUR
 from ...core.values import Result, Value
 
-HEADER = "fastsearch book 3"
-_HEADERS = "fastsearch book 1", "fastsearch book 2", HEADER
+HEADER = "fastsearch book 4"
+_HEADERS = "fastsearch book 1", "fastsearch book 2", "fastsearch book 3", HEADER
 BOOK_FILE = Path(__file__).parents[1] / "data" / "book.txt"
 MOST_STONES = 35
 QUICK_NODES = 8_000_000  # the book ends where the solver needs no more, from an empty table
+_MARKS = "checked", "closed", "leaf"
 _LINE = re.compile(
     r"(?P<position>[^;]*?) *; *"
     r"(?P<verdict>(?P<result>win|loss) in (?P<bound>at most )?(?P<length>[0-9]{1,2})"
     r"|draw|no loss|no win|open) *;(?P<moves>[^;]*); *(?P<nodes>[0-9]{1,19})"
-    r"(?P<checked> *; *checked)?(?P<closed> *; *closed)?"
+    r"(?P<checked> *; *checked)?(?P<closed> *; *closed)?(?P<leaf> *; *leaf)?"
+    r"(?: *; *difficulty (?P<difficulty>[0-9]{1,9}))?"
     r"(?: *; *strategy (?P<strategy>[A-Za-z0-9+/=]+))?"
 )
 
@@ -37,7 +39,8 @@ _LINE = re.compile(
 class Entry:
     """For the side to move. Each of `moves` keeps whatever is proven.
 
-    It is `closed` once every reply to those moves is in the book or is quick to decide.
+    It is `closed` once every reply to those moves is in the book or is quick to decide. A `leaf`
+    is not followed in that way, and may be known not to lose before any safe move is known.
     """
 
     value: Value = Value()  # noqa: RUF009 (it is immutable)
@@ -48,6 +51,8 @@ class Entry:
     checked: bool = False
     closed: bool = False
     strategy: str = ""  # of the winner, compressed and as text
+    leaf: bool = False
+    difficulty: int = 0  # of an undecided leaf, as `Solver.difficulty`
 
     @property
     def verdict(self) -> str:
@@ -57,6 +62,8 @@ class Entry:
 
     def ends_line(self, position: Position) -> bool:
         """At a win's strategy. In a loss after the first move, the search finds the traps."""
+        if self.leaf:
+            return True
         return bool(self.strategy if self.cannot_lose else self.value.moves and position.stones > 1)
 
     def packed_strategy(self) -> bytes:
@@ -123,14 +130,18 @@ def shipped_entry(own: int, other: int) -> Entry | None:
 
 
 def format_book(book: Book) -> str:
-    lines = [
-        f"{position} ; {entry.verdict} ; {' '.join(map(str, entry.moves))} ; {entry.nodes}"
-        + " ; checked" * entry.checked
-        + " ; closed" * entry.closed
-        + f" ; strategy {entry.strategy}" * bool(entry.strategy)
-        for position, entry in book.items()
-    ]
+    lines = (_format_line(position, entry) for position, entry in book.items())
     return "\n".join([HEADER, *sorted(lines), ""])
+
+
+def _format_line(position: Position, entry: Entry) -> str:
+    fields = [str(position), entry.verdict, " ".join(map(str, entry.moves)), str(entry.nodes)]
+    fields += [mark for mark in _MARKS if getattr(entry, mark)]
+    if entry.difficulty:
+        fields.append(f"difficulty {entry.difficulty}")
+    if entry.strategy:
+        fields.append(f"strategy {entry.strategy}")
+    return " ; ".join(fields)
 
 
 def parse_book(text: str) -> Book:
@@ -158,9 +169,17 @@ def _parse_line(line: str) -> tuple[str, Entry]:
         value = Value(Result.DRAW, exact=True)
     moves = tuple(map(Move.parse, match["moves"].split()))
     cannot_lose, cannot_win = word in ("win", "draw", "no loss"), word in ("loss", "draw", "no win")
-    if not moves and (value.proven or cannot_lose):
+    if not moves and (value.moves or (cannot_lose and not match["leaf"])):
         raise FastsearchError(f"{quoted(line)} names no move to play")
-    marks = bool(match["checked"]), bool(match["closed"]), match["strategy"] or ""
     return match["position"], Entry(
-        value, cannot_lose, cannot_win, moves, int(match["nodes"]), *marks
+        value,
+        cannot_lose,
+        cannot_win,
+        moves,
+        int(match["nodes"]),
+        checked=bool(match["checked"]),
+        closed=bool(match["closed"]),
+        strategy=match["strategy"] or "",
+        leaf=bool(match["leaf"]),
+        difficulty=int(match["difficulty"] or 0),
     )

@@ -83,6 +83,12 @@ class Solver:
             for prover in self._provers
         )
 
+    @property
+    def difficulty(self) -> int:
+        """Of the hardest defence that is still unproven. It predicts the work on a draw."""
+        wanted = (p for p in self._provers if isinstance(p, DrawProver) and p.is_wanted())
+        return max((prover.difficulty for prover in wanted), default=0)
+
     def is_done(self, weak: bool) -> bool:
         return (weak and self.value.proven) or not any(p.is_wanted() for p in self._provers)
 
