@@ -16,7 +16,7 @@ from bench.suites import read_suite
 from fastsearch import FOUR, FastsearchError, Limits, Position, Result, Rules
 from fastsearch.engine.certify.writing import write_draw
 from fastsearch.engine.compiler.unit import Unit
-from fastsearch.engine.kernel.abi.draw_units import CertificateKernel
+from fastsearch.engine.kernel.abi.draw_units import DrawKernel
 from fastsearch.engine.kernel.provers import certificates as writer_source
 from fastsearch.engine.runtime import certificates
 from fastsearch.engine.runtime.budget import Budget
@@ -220,8 +220,8 @@ def test_a_writer_that_does_not_widen_zones_is_caught(tmp_path, monkeypatch):
     assert widening in source
     (tmp_path / "careless.py").write_text(source.replace(widening, "context[ZONE] |= forced"))
     monkeypatch.syspath_prepend(tmp_path)
-    members = {"sources": ("careless",), "write_defence": CertificateKernel.write_defence}
-    monkeypatch.setattr(certificates, "CertificateKernel", type("Careless", (Unit,), members))
+    members = {"sources": ("careless",), "write_defence": DrawKernel.write_defence}
+    monkeypatch.setattr(certificates, "DrawKernel", type("Careless", (Unit,), members))
     assert sum(not passes(claim, steps_of(claim)) for claim in benchmark_draws()) > 5
 
 

@@ -24,8 +24,9 @@ from ..search.solver import Solver
 from .entries import book_engine
 from .inference import Defences
 
-_FIRST_NODES = 1_000_000
-_GROWTH = 100  # a search that runs out is wasted, so few rounds are best
+# Most wins take under a million nodes. Beyond that few rounds are best, since a search that runs
+# out is wasted.
+_ROUNDS = 150_000, 10**6, 10**8, 10**10
 
 
 def every_position(stones: int) -> list[Position]:
@@ -57,9 +58,7 @@ def survey(
                 wins = _related_wins(book, position)
                 yield position, partial(solve_leaf, position, entry, wins, allowed, hash_mb)
 
-    allowed = 0
-    while allowed < nodes:
-        allowed = min(max(_GROWTH * allowed, _FIRST_NODES), nodes)
+    for allowed in *(each for each in _ROUNDS if each < nodes), nodes:
         for position, entry in results_by_key(executor, tasks(allowed), at_once):
             book[position] = entry
             defences.add(position, entry)

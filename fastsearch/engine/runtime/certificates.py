@@ -5,33 +5,40 @@ from collections.abc import Callable
 
 from ...core.position import Position
 from ..kernel.abi import certificate_words as layout
-from ..kernel.abi.draw_units import CertificateKernel
-from .blocks import Block
+from ..kernel.abi.draw_units import DrawKernel
+from .blocks import Block, words_from
+from .budget import UNLIMITED
 from .workers import Workers, boards
 
 _Flush = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_int64, ctypes.c_int64)
 
 
 class CertificateWriter:
-    """Writes within the workers' current budget. `sink` may be called on another thread."""
+    """Writes within the workers' current budget. `sink` may be called on another thread.
 
-    def __init__(self, workers: Workers, sink: Callable[[bytes], None]) -> None:
+    With `quick_nodes` it writes an outline, without the replies that a search finds in so many.
+    """
+
+    def __init__(
+        self, workers: Workers, sink: Callable[[bytes], None], quick_nodes: int = 0
+    ) -> None:
         self._workers, self._sink = workers, sink
         self._output = Block(8 * layout.WRITER_WORDS)
         self._callback = _Flush(self._flush)
         self._error: BaseException | None = None
         self._output.words[layout.FLUSH] = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
         self._output.words[layout.USED] = layout.FIRST_STEP
+        self._output.words[layout.QUICK_NODES] = quick_nodes
 
     @property
     def steps(self) -> int:
         return self._output.words[layout.STEPS]
 
-    def write(self, position: Position, slot: int) -> bool | None:
+    def write(self, position: Position, slot: int, nodes: int = UNLIMITED) -> bool | None:
         """Prove that the side to move cannot win. False if it can; None if the budget ran out."""
-        write = self._workers.unit(CertificateKernel).write_defence
+        write = self._workers.unit(DrawKernel).write_defence
         arguments = self._output.for_kernel, *boards(position), slot
-        result = self._workers.call(write, *arguments, threads=1).result
+        result = self._workers.call(write, *arguments, nodes=nodes, threads=1).result
         if self._error:
             raise self._error
         return None if result is None else bool(result)
@@ -47,3 +54,19 @@ class CertificateWriter:
             self._error = error
             self._workers.budget.stop.set()
         return 0
+
+
+def write_outline(
+    workers: Workers, position: Position, quick_nodes: int, nodes: int = UNLIMITED
+) -> bytes | None:
+    """Of the defence against the side to move. None if there is none, or the budget ran out."""
+    parts: list[bytes] = []
+    if CertificateWriter(workers, parts.append, quick_nodes).write(position, 0, nodes):
+        return b"".join(parts)
+    return None
+
+
+def safe_moves(workers: Workers, outline: bytes, position: Position) -> int:
+    """The bitboard of the moves after which the outline defends the side to move."""
+    words, find = words_from(outline), workers.unit(DrawKernel).safe_moves
+    return workers.call_plainly(find, words, len(words), *boards(position)) & position.empty

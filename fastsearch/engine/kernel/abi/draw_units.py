@@ -1,4 +1,4 @@
-"""The units of the draw prover and of its proofs' writer, as in `units`."""
+"""The unit of the draw prover, as in `units`."""
 
 # mypy: disable-error-code="empty-body"
 
@@ -8,14 +8,16 @@ _KERNEL = __name__.removesuffix(".abi.draw_units")
 
 
 class DrawKernel(Unit):
-    """The draw prover."""
+    """The draw prover, the writer of its proofs, and their outlines."""
 
     sources = (
         f"{_KERNEL}.provers.pairing",
         f"{_KERNEL}.provers.draws",
         f"{_KERNEL}.provers.long_wins",
+        f"{_KERNEL}.provers.certificates",
+        f"{_KERNEL}.provers.outlines",
     )
-    effort = 2.5
+    effort = 3
 
     def pairing_cells(self, context: Words, attacker: int, defender: int) -> int: ...
     def prove_long_win(
@@ -23,14 +25,9 @@ class DrawKernel(Unit):
     ) -> int: ...
     def prove_no_win(self, context: Words, own: int, other: int, limit: int) -> int: ...
     def prove_no_loss(self, context: Words, own: int, other: int, limit: int) -> int: ...
-
-
-class CertificateKernel(Unit):
-    """The writer of draw proofs."""
-
-    sources = (f"{_KERNEL}.provers.certificates",)
-    effort = 3
-
+    def safe_moves(
+        self, context: Words, outline: Words, words: int, own: int, other: int
+    ) -> int: ...
     def write_defence(
         self, context: Words, writer: Words, attacker: int, defender: int, slot: int
     ) -> int: ...

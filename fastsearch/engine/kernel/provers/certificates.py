@@ -1,7 +1,8 @@
 """Writes the steps that prove a defence, in the format of docs/proofs.md. No checker trusts it.
 
 It walks the draw prover's proof again, and asks for each reply, which the table mostly holds.
-Each function leaves its fact in `slot`, and its zone in the context.
+Each function leaves its fact in `slot`, and its zone in the context. With QUICK_NODES it writes
+only an outline, which `outlines` describes.
 """
 
 from ...compiler.bits import bit, first_cell, lowest, several, shift_down
@@ -15,6 +16,7 @@ from ..abi.certificate_words import (
     FLUSH,
     KEPT,
     KEPT_WORDS,
+    QUICK_NODES,
     STEPS,
     STEPS_END,
     USED,
@@ -30,6 +32,7 @@ from ..shared.table import position_hash
 from .answers import attack_scores, critical_moves, join_answer
 from .draws import find_defence, hold_against
 from .fixed_pairs import add_pair, links_between, spare_cell
+from .outlines import is_quick
 from .zones import found_pairs, is_pairing, keep_zone, paired_cells, widen_zone
 
 _ANY_DIFFICULTY = HOPELESS // 2
@@ -130,7 +133,7 @@ def _write_replies(
         untried = distinct & unanswered & ~paired_cells(links)
     # Each fact keeps within the widened zone, and leaves out as many idle moves as it can.
     firm, wins = zone & ~untried & ~fork, winning_cells(defender | fork, attacker)
-    while untried:
+    while untried and not writer[QUICK_NODES]:
         given, last = attacker | lowest(untried) | ~(zone | defender), last + 1
         keep_zone(context, firm, links)
         widen_zone(context, given, defender | fork, wins, untried, 0)
@@ -151,6 +154,10 @@ def _write_reply(
     spent: int,
     agreed: Lanes,
 ) -> bool:
+    if writer[QUICK_NODES] and is_quick(
+        context, writer, attacker, defender, avoided, spent, agreed
+    ):
+        return True
     if not find_defence(context, attacker, defender, _ANY_DIFFICULTY, avoided, spent, agreed):
         return False
     reply = bit(context[BEST])
@@ -210,6 +217,8 @@ def _write_fact(context: Memory, writer: Memory, stones: int, slot: int, replies
 
 @kernel
 def _write_copy(writer: Memory, source: int, target: int, symmetry: int) -> None:
+    if writer[QUICK_NODES]:  # an outline's facts are found by their fit, and not by their slots
+        return
     head = _begin_step(writer)
     writer[head], writer[head + 1] = target << 24 | symmetry << 8 | COPY, source
     writer[USED] = head + 2
