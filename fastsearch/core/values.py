@@ -101,7 +101,8 @@ class Info:
     """The state of a search. `line` is never empty, and starts with the move to play.
 
     `depth` counts the plies that were searched, so it is 0 for an answer that was looked up.
-    A proof may reach much further.
+    A proof may reach much further. A `safe` move is proven not to lose, even if the value is not
+    yet known, and the engine's later moves will keep that.
     """
 
     depth: int
@@ -110,6 +111,7 @@ class Info:
     nodes: int
     seconds: float
     from_book: bool = field(default=False, kw_only=True)
+    safe: bool = field(default=False, kw_only=True)
 
     @property
     def best(self) -> Move:

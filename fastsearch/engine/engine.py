@@ -10,7 +10,7 @@ from ..core.errors import FastsearchError, is_number
 from ..core.move import Move
 from ..core.position import Position, Side, as_position
 from ..core.rules import FOUR, Rules, as_rules
-from ..core.values import Analysis, Info, Limits, Result, Solution
+from ..core.values import Analysis, Info, Limits, Solution
 from .kernel.abi.context_words import MAX_MOVES
 from .runtime.budget import Budget, Stop
 from .runtime.workers import MAX_HASH_MB, MAX_THREADS, Workers, boards
@@ -67,7 +67,8 @@ class Engine:
     @book.setter
     def book(self, wanted: bool) -> None:
         if wanted != self.book:
-            self._knowledge = Knowledge(self._workers, wanted)
+            self._knowledge.book = wanted
+            self._knowledge.forget()
 
     def load(self, rules: Rules) -> None:
         """Compile what a search under other rules will need, before any clock starts."""
@@ -78,6 +79,7 @@ class Engine:
         """Forget all earlier searches. It takes no time."""
         self._workers.clear()
         self._knowledge.forget()
+        self._knowledge.promises.clear()
 
     def learn(self, game: Position, side: Side) -> None:
         """Remember a game played as `side`: repeat what won, and try something else if it lost."""
@@ -137,10 +139,7 @@ class Engine:
         choice = Choice(self._workers, self._knowledge, position, limits.depth, rng, bonuses, draws)
         for info in choice:
             mirror = max(mirrors, key=lambda each: earned.get(Move(each[info.best]), 0))
-            info = replace(info, line=tuple(Move(mirror[move]) for move in info.line))
-            if info.value.result is Result.DRAW:
-                self._knowledge.note_draw(position, info.best)
-            yield info
+            yield replace(info, line=tuple(Move(mirror[move]) for move in info.line))
 
     def solve(
         self,

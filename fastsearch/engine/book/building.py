@@ -14,7 +14,7 @@ from ...core.position import Position
 from ...core.values import Result, Value
 from ...system.executor import results_by_key
 from ..search.book import MOST_STONES, QUICK_NODES, Book, Entry, canonical
-from .entries import choose_traps, solve_entry, solve_if_slow
+from .entries import choose_traps, outline_entry, solve_entry, solve_if_slow
 from .shrinking import SMALL_ENOUGH, shrink_entry
 
 Task = Callable[[], Entry | None]
@@ -68,11 +68,20 @@ def extend_book(
     shrinking = [
         (position, partial(shrink_entry, position, entry, hash_mb))
         for position, entry in book.items()
-        if len(entry.strategy) > SMALL_ENOUGH
+        if entry.value.moves
+        and len(entry.strategy) > SMALL_ENOUGH
         and position.stones <= min(stones, 2)
         and not entry.checked
     ]
     yield from _run(book, executor, shrinking)
+    outlining = [
+        (position, partial(outline_entry, position, entry, nodes, hash_mb))
+        for position, entry in book.items()
+        if entry.value.result is Result.DRAW
+        and not (entry.strategy or entry.leaf)
+        and position.stones <= stones
+    ]
+    yield from _run(book, executor, outlining)
 
 
 def _later_entry(position: Position, nodes: int, hash_mb: int) -> Entry | None:

@@ -15,8 +15,8 @@ from ..certify.strategy import format_proof
 from ..certify.writing import find_strategy, win_claim, write_draw
 from ..engine import Engine
 from ..runtime.workers import boards
-from ..search.book import Book, Entry, canonical
-from .entries import book_engine
+from ..search.book import Book, Entry
+from .entries import book_engine, distinct_moves
 
 
 def certify_book(
@@ -40,8 +40,9 @@ def _attempt(
     position: Position, entry: Entry, nodes: int | None, hash_mb: int
 ) -> tuple[Position, str]:
     engine, limits = book_engine(hash_mb), Limits(nodes=nodes)
-    # Moves that mirror one another have one proof.
-    moves = {canonical(position.play(move)): move for move in entry.moves}.values()
+    moves = distinct_moves(position, entry)
+    if entry.cannot_lose and not moves:
+        return position, "it has no safe move yet"
     try:
         if entry.value.result is Result.LOSS:
             _check_loss(engine, position, entry.value.moves or 0, entry, limits)

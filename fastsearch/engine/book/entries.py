@@ -9,8 +9,9 @@ from ...core.values import Limits, Result, Value
 from ..bulk import worker_engine
 from ..certify.writing import find_strategy
 from ..engine import Engine
+from ..runtime.outlines import write_outline
 from ..runtime.workers import boards
-from ..search.book import QUICK_NODES, Entry
+from ..search.book import QUICK_NODES, Entry, canonical
 from ..search.forecast import Forecast
 from ..search.proven import Proven
 from ..search.solver import Solver
@@ -22,6 +23,11 @@ _SEEDS = 6  # each names its best trap, so that the book does not always play on
 
 def book_engine(hash_mb: int) -> Engine:
     return worker_engine(EngineSettings(hash_mb, book=False))
+
+
+def distinct_moves(position: Position, entry: Entry) -> list[Move]:
+    """The entry's moves that mirror one another have one proof."""
+    return list({canonical(position.play(move)): move for move in entry.moves}.values())
 
 
 def solve_entry(position: Position, entry: Entry, nodes: int, hash_mb: int) -> Entry:
@@ -72,6 +78,19 @@ def solve_if_slow(position: Position, nodes: int, hash_mb: int) -> Entry | None:
     return solve_entry(position, Entry(), nodes, hash_mb)
 
 
+def outline_entry(position: Position, entry: Entry, nodes: int, hash_mb: int) -> Entry | None:
+    """A draw with the outlines of the defences after its moves. None if they need more nodes."""
+    outlines = []
+    with book_engine(hash_mb).searching(position, Limits(nodes=nodes)) as (workers, _):
+        for move in distinct_moves(position, entry):
+            after = position.play(move)
+            Solver(workers, boards(after)).advance(weak=True, winning=True)
+            if (outline := write_outline(workers, after)) is None:
+                return None
+            outlines.append(outline)
+    return entry.with_strategy(b"".join(outlines))
+
+
 def choose_traps(
     position: Position, entry: Entry, moves: list[Move], nodes: int, hash_mb: int
 ) -> Entry:
@@ -82,6 +101,7 @@ def choose_traps(
             traps.explore(moves, nodes)
             chances = traps.chances() or {moves[0]: 0.0}
         good.add(max(chances, key=chances.__getitem__))
-    # A trap need not be the longest defence.
-    value = replace(entry.value, exact=entry.value.result is Result.DRAW)
-    return replace(entry, value=value, moves=tuple(sorted(good)))
+    entry = replace(entry, moves=tuple(sorted(good)))
+    if entry.value.result is Result.DRAW:
+        return replace(entry, strategy="")  # that outline was for other moves
+    return replace(entry, value=replace(entry.value, exact=False))  # a trap may lose sooner

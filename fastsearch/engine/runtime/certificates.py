@@ -6,8 +6,8 @@ from collections.abc import Callable
 from ...core.position import Position
 from ..kernel.abi import certificate_words as layout
 from ..kernel.abi.draw_units import DrawKernel
-from .blocks import Block, words_from
-from .budget import UNLIMITED
+from .blocks import Block
+from .budget import UNLIMITED, Budget
 from .workers import Workers, boards
 
 _Flush = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_int64, ctypes.c_int64)
@@ -34,11 +34,13 @@ class CertificateWriter:
     def steps(self) -> int:
         return self._output.words[layout.STEPS]
 
-    def write(self, position: Position, slot: int, nodes: int = UNLIMITED) -> bool | None:
+    def write(
+        self, position: Position, slot: int, nodes: int = UNLIMITED, budget: Budget | None = None
+    ) -> bool | None:
         """Prove that the side to move cannot win. False if it can; None if the budget ran out."""
         write = self._workers.unit(DrawKernel).write_defence
         arguments = self._output.for_kernel, *boards(position), slot
-        result = self._workers.call(write, *arguments, nodes=nodes, threads=1).result
+        result = self._workers.call(write, *arguments, nodes=nodes, budget=budget, threads=1).result
         if self._error:
             raise self._error
         return None if result is None else bool(result)
@@ -54,19 +56,3 @@ class CertificateWriter:
             self._error = error
             self._workers.budget.stop.set()
         return 0
-
-
-def write_outline(
-    workers: Workers, position: Position, quick_nodes: int, nodes: int = UNLIMITED
-) -> bytes | None:
-    """Of the defence against the side to move. None if there is none, or the budget ran out."""
-    parts: list[bytes] = []
-    if CertificateWriter(workers, parts.append, quick_nodes).write(position, 0, nodes):
-        return b"".join(parts)
-    return None
-
-
-def safe_moves(workers: Workers, outline: bytes, position: Position) -> int:
-    """The bitboard of the moves after which the outline defends the side to move."""
-    words, find = words_from(outline), workers.unit(DrawKernel).safe_moves
-    return workers.call_plainly(find, words, len(words), *boards(position)) & position.empty

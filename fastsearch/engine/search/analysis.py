@@ -31,8 +31,8 @@ class _Candidate:
         own, other = boards(position)
         self._boards = other, own | 1 << move
         self.after = knowledge.about(*self._boards)
-        # What the position's own proofs say of this move. They name no answer for the opponent.
-        self.cannot_win, self.known = False, Value()
+        # What the book and the position's proofs say of it. They name no answer for the opponent.
+        self.cannot_win, self.known = knowledge.book_rules_out_loss(*self._boards), Value()
         self._estimating = 0
         self.solve_quickly(True, _QUICK_NODES)
 

@@ -50,7 +50,7 @@ class Entry:
     nodes: int = 0
     checked: bool = False
     closed: bool = False
-    strategy: str = ""  # of the winner, compressed and as text
+    strategy: str = ""  # the winner's steps or a draw's outline, compressed and as text
     leaf: bool = False
     difficulty: int = 0  # of an undecided leaf, as `Solver.difficulty`
 
@@ -64,7 +64,9 @@ class Entry:
         """At a win's strategy. In a loss after the first move, the search finds the traps."""
         if self.leaf:
             return True
-        return bool(self.strategy if self.cannot_lose else self.value.moves and position.stones > 1)
+        if self.value.result is Result.WIN:
+            return bool(self.strategy)
+        return self.value.result is Result.LOSS and position.stones > 1
 
     def packed_strategy(self) -> bytes:
         return _unpacked(self.strategy)
@@ -76,7 +78,7 @@ class Entry:
 Book = dict[Position, Entry]
 
 
-@lru_cache(4)
+@lru_cache(8)
 def _unpacked(strategy: str) -> bytes:
     try:
         return zlib.decompress(base64.b64decode(strategy))
@@ -109,7 +111,7 @@ def _shipped_lines() -> mmap.mmap:
 def shipped_entry(own: int, other: int) -> Entry | None:
     """With its moves turned to fit the position. A strategy fits every mirror image."""
     stones = (own | other).bit_count()
-    if stones > MOST_STONES or (stones > 2 and stones % 2 == 0):  # it follows the second player
+    if stones > MOST_STONES or (stones > 4 and stones % 2 == 0):  # it follows the second player
         return None
     x, o = (own, other) if own.bit_count() == other.bit_count() else (other, own)
     (moves, images), lines = _least_image(x, o), _shipped_lines()

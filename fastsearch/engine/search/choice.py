@@ -10,9 +10,9 @@ from ...core.values import Info, Result, Value
 from ..kernel.loader import has_network
 from ..runtime.budget import UNLIMITED, Budget
 from ..runtime.workers import Workers, boards
-from .book import QUICK_NODES
 from .deepening import DOOMED, Deepening
 from .forecast import Forecast
+from .keeping import Keeper, secure_strategy
 from .knowledge import Knowledge
 from .proven import Proven
 from .solver import Solver
@@ -28,7 +28,6 @@ _STRATEGY_EFFORT = 100_000_000  # it takes far less, unless the table has lost t
 _DRAWN_EFFORT = 10_000_000  # on setting problems in a proven draw
 _DRAWN_DEPTH = 8  # of alpha-beta, which sets them where there is no network
 _LOST_EFFORT = 60_000_000  # on traps in a lost position
-_QUICK_NANOSECONDS = 400_000_000  # about what QUICK_NODES take
 _EARLY_SHARE = 0.8  # of the budget; the rest is for checking the last choice
 _GROWTH = 1.2  # of the effort from one ply to the next, at least
 _TRAP_SHARE = 3  # nodes for the trees, for each node of alpha-beta
@@ -63,6 +62,7 @@ class Choice:
         self._reached = 0
         self._early = workers.budget.share(_EARLY_SHARE)
         self._solver = Solver(workers, boards(position), knowledge.recall(position), eager=False)
+        self._keeper = Keeper(workers, knowledge, position, self._solver.proven)
         self._rng, self._bonuses, self._draws = chance, bonuses, draws
         self._traps = self._forecast(gambling=False)
         self._replies: dict[Move, Solver] = {}
@@ -82,7 +82,7 @@ class Choice:
         if not (forced or moves.bit_count() < 2):
             yield from self._deepen(moves)
             return
-        if self._knowledge.has_safe_move(self._position):  # so that an announced draw stays known
+        if self._is_drawn_at_least():  # so that an announced draw stays known
             solver.advance(_DRAWN_VERDICT_EFFORT, weak=True, budget=self._early)
         if (value := solver.advance(_VERDICT_EFFORT)).result is Result.WIN:
             yield self._kept_win()
@@ -91,20 +91,25 @@ class Choice:
                 value = Value(estimate=self._workers.static_score(own, other))
             yield self._info(value, moves_in(moves)[0] if moves else solver.best)
 
+    def _is_drawn_at_least(self) -> bool:
+        return self._keeper.must_hold or self._knowledge.has_safe_move(self._position)
+
+    def _secure_win(self) -> None:
+        secure_strategy(
+            self._workers, self._knowledge, self._position, self._solver, _STRATEGY_EFFORT
+        )
+
     def _from_book(self, moves: tuple[Move, ...]) -> Info:
         if self._solver.value.result is Result.WIN:
             return self._kept_win()
         best = max(moves, key=lambda move: (self._bonuses.get(move, 0), self._rng.random()))
-        value, budget = self._solver.value, self._workers.budget
-        hurried = budget.nodes < QUICK_NODES or budget.nanoseconds < _QUICK_NANOSECONDS
-        if value.result is Result.DRAW and hurried:  # where the book ends, it could not be kept
-            value = Value()
+        value = self._solver.value
         # A trap need not be the longest defence.
         return self._info(Value(value.result, value.moves) if value.moves else value, best)
 
     def _kept_win(self) -> Info:
         """A win is announced only with its strategy in hand, so that no later move can lose it."""
-        self._solver.secure(_STRATEGY_EFFORT)
+        self._secure_win()
         self._knowledge.recall(self._position)
         value, strategy = self._solver.value, self._solver.proven.strategy
         if not strategy or strategy.best is None:
@@ -117,7 +122,7 @@ class Choice:
         workers, solver = self._workers, self._solver
         search = Deepening(workers, self._position, moves)
         effort = _FIRST_EFFORT
-        if self._knowledge.has_safe_move(self._position):  # a draw that was announced comes first
+        if self._is_drawn_at_least():  # a draw that was announced comes first
             solver.advance(_DRAWN_EFFORT, weak=True, winning=False, budget=self._early)
         while not solver.advance(
             _fitting(solver, effort, _PROVING_SHARE), weak=True, budget=self._early
@@ -138,7 +143,7 @@ class Choice:
             if not unhurried or self._reached >= self._depth or workers.is_spent():
                 return
         if solver.value.result is Result.WIN:
-            solver.secure(_STRATEGY_EFFORT)
+            self._secure_win()
             solver.advance(_SHORTENING_EFFORT, budget=self._early)
             yield self._kept_win()
         elif solver.value.result is Result.DRAW:
@@ -200,6 +205,7 @@ class Choice:
             self._replies[move] = Solver(
                 self._workers, after, self._knowledge.about(*after), eager=False
             )
+            self._replies[move].proven.add(Proven(cannot_win=self._keeper.is_safe(move)))
         return self._replies[move]
 
     def _efforts(self, most: int, budget: Budget | None = None) -> Iterator[int]:
@@ -255,5 +261,7 @@ class Choice:
 
     def _info(self, value: Value, move: Move) -> Info:
         workers, depth = self._workers, self._reached
+        value, move = self._keeper.checked(value, move)
         line = best_line(workers, self._position, move, value, depth)
-        return Info(depth, value, line, workers.nodes, workers.budget.seconds)
+        safe = value.result is Result.WIN or self._keeper.is_safe(move)
+        return Info(depth, value, line, workers.nodes, workers.budget.seconds, safe=safe)

@@ -6,9 +6,10 @@ from itertools import islice
 from ...core.move import Move, moves_in
 from ...core.position import Position
 from ...core.rules import FOUR
-from ...core.values import Value
+from ...core.values import Result, Value
 from ..runtime.workers import Workers, boards
-from .book import shipped_entry
+from .book import Entry, shipped_entry
+from .promises import Promises
 from .proven import Proven
 
 _MOST_POSITIONS = 10_000  # beyond that, the half that was asked for longest ago is forgotten
@@ -22,6 +23,7 @@ class Knowledge:
 
     def __init__(self, workers: Workers, book: bool) -> None:
         self.book = book
+        self.promises = Promises()  # they outlast `forget`
         self._workers = workers
         self._positions: dict[tuple[int, int], Proven] = {}
         self._followed: bytes | None = None  # serves a position that comes without its history
@@ -68,11 +70,6 @@ class Knowledge:
                 proven.add(later.before(move))
         return proven
 
-    def note_draw(self, position: Position, move: Move) -> None:
-        """The move keeps a draw."""
-        own, other = boards(position)
-        self.about(other, own | 1 << move).add(Proven(cannot_win=True))
-
     def has_safe_move(self, position: Position) -> bool:
         """Whether the opponent could not win a move ago. Which move is safe may be unknown."""
         own, other = boards(position)
@@ -86,30 +83,60 @@ class Knowledge:
 
     def book_moves(self, position: Position) -> tuple[Move, ...]:
         """Those that the book plays, in a position that it has decided."""
-        entry = self.book and position.rules == FOUR and shipped_entry(*boards(position))
-        if not entry or not entry.value.proven:
+        entry = self._entry(*boards(position))
+        if not entry or not entry.value.proven or entry.leaf:  # in a leaf, the search sets traps
             return ()
         return entry.moves if entry.cannot_lose or not entry.ends_line(position) else ()
 
+    def book_outlines(self, position: Position) -> list[bytes]:
+        """The outline of the latest draw of the book that the side to move has been in, if any."""
+        for own, other in islice(_earlier_boards(position), 0, None, 2):
+            entry = self._entry(own, other)
+            if entry and entry.strategy and entry.value.result is Result.DRAW:
+                return [entry.packed_strategy()]
+        return []
+
+    def book_rules_out_loss(self, own: int, other: int) -> bool:
+        """The book may know that without a safe move, and then `about` leaves it out."""
+        entry = (own | other).bit_count() <= _EARLY_STONES and self._entry(own, other)
+        return bool(entry and entry.cannot_lose)
+
+    def _entry(self, own: int, other: int) -> Entry | None:
+        return shipped_entry(own, other) if self.book and self._workers.rules == FOUR else None
+
     def _add_book(self, proven: Proven, own: int, other: int) -> None:
-        if entry := self.book and self._workers.rules == FOUR and shipped_entry(own, other):
-            best = entry.moves[0] if entry.moves else None
-            proven.add(Proven(entry.value, best, entry.cannot_win, entry.cannot_lose))
+        if not (entry := self._entry(own, other)):
+            return
+        if entry.moves:
+            proven.add(Proven(entry.value, entry.moves[0], entry.cannot_win, entry.cannot_lose))
+        else:
+            proven.add(Proven(cannot_win=entry.cannot_win))
 
     def _strategies(self, position: Position) -> Iterator[bytes]:
-        """The one last followed, and this game's latest: from a search, and from the book."""
+        """Those promised, the one last followed, and the game's latest: searched, and booked."""
+        yield from self.promises.due(position, Result.WIN)
         if self._followed:
             yield self._followed
-        (own, other), searched = boards(position), 0
-        booked, budget = self.book and position.rules == FOUR, self._workers.budget
-        for move in None, *reversed(position.history):
-            if move is not None:
-                own, other = other ^ 1 << move, own
+        searched, booked, budget = 0, True, self._workers.budget
+        for own, other in _earlier_boards(position):
             proven = self._positions.get((own, other))
             if proven and proven.strategy and searched < _LATEST_STRATEGIES:
                 searched += 1
                 yield proven.strategy.packed
-            entry = booked and shipped_entry(own, other)
-            if entry and 0 < len(entry.strategy) * _UNPACKING_NANOSECONDS < budget.nanoseconds:
+            entry = booked and self._entry(own, other)
+            if (
+                entry
+                and entry.value.moves
+                and 0 < len(entry.strategy) * _UNPACKING_NANOSECONDS < budget.nanoseconds
+            ):
                 booked = False
                 yield entry.packed_strategy()
+
+
+def _earlier_boards(position: Position) -> Iterator[tuple[int, int]]:
+    """The position's own, and then those before each of its moves, the latest first."""
+    own, other = boards(position)
+    yield own, other
+    for move in reversed(position.history):
+        own, other = other ^ 1 << move, own
+        yield own, other
