@@ -5,81 +5,88 @@ from collections import Counter
 
 from fastsearch import Engine, Limits, Player, Position, Result, Side
 from fastsearch.engine.book.building import first_moves, following
-from fastsearch.engine.search.book import BOOK_FILE, QUICK_NODES, parse_book
+from fastsearch.engine.search.book import BOOK_FILE, QUICK_NODES, Book, parse_book
 from fastsearch.players.noisy import NoisyPlayer
 from fastsearch.players.random import RandomPlayer
 
 from .parts import chosen
 from .suites import read_suite
 
-_HURRIED = Limits(time=0.05)
+_GENEROUS = Limits(time=0.5)
 
 
-def _keeps(engine: Engine, position: Position, opponent: Player, first: Limits) -> bool | None:
-    """Whether the value announced in `position` is kept; None if that is no win and no draw."""
-    *_, info = engine.search(position, first)
-    value, side, start = info.value, position.turn, position.stones
+def _lines_of_play() -> Book:
+    book = parse_book(BOOK_FILE.read_text(encoding="utf-8"))
+    return {position: entry for position, entry in book.items() if not entry.leaf}
+
+
+def _play_on(
+    engine: Engine, start: Position, first: Limits, later: Limits, opponent: Player
+) -> Counter[str]:
+    """What becomes of a value that is announced in `start`.
+
+    The engine gets boards without their moves, and between two of them it searches elsewhere.
+    """
+    *_, info = engine.search(start, first)
+    value, position, counts = info.value, start.play(info.best), Counter[str]()
     if value.result not in (Result.WIN, Result.DRAW):
-        return None
-    position = position.play(info.best)
+        return Counter(["games not announced"])
+    elsewhere = [case.position for case in read_suite("deep")]
     while not position.is_over:
-        position = position.play(
-            (engine if position.turn is side else opponent).choose(position, _HURRIED)
-        )
+        if position.turn is not start.turn:
+            position = position.play(opponent.choose(position, Limits(nodes=300_000)))
+            continue
+        engine.choose(elsewhere[position.stones], Limits(nodes=200_000))
+        with engine.searching(position) as (workers, _):
+            workers.clear()
+        *_, info = engine.search(Position.parse(position.board_string()), later)
+        counts["moves with a proof" if info.safe else "MOVES WITHOUT A PROOF"] += 1
+        counts["moves with their full value"] += info.value.proven
+        position = position.play(info.best)
     if value.plies:
-        return position.winner is side and position.stones - start <= value.plies
-    return position.winner is not side.other
+        kept = position.winner is start.turn and position.stones - start.stones <= value.plies
+    else:
+        kept = position.winner is not start.turn.other
+    counts["games kept" if kept else "GAMES NOT KEPT"] += 1
+    return counts
 
 
-def announced() -> None:
-    """At 0.05 s a move with a 1 MB table, against the engine itself."""
-    book, opponent = parse_book(BOOK_FILE.read_text(encoding="utf-8")), Engine(hash_mb=64, seed=2)
-    longest = sorted(
-        (p for p in book if book[p].value.result is Result.WIN and book[p].strategy),
-        key=lambda p: -(book[p].value.moves or 0),
-    )
-    drawn = [position for position in book if book[position].value.result is Result.DRAW]
-    starts = {
-        "the book's longest wins": longest[:14],
-        "wins found in play": [
-            case.position for case in read_suite("wins") if case.known.result is Result.WIN
-        ][::3],
-        "the book's draws": random.Random(1).sample(drawn, 20),
-    }
-    for name, positions in starts.items():
-        kept = Counter(
-            _keeps(Engine(hash_mb=1, seed=1), p, opponent, Limits(time=0.5)) for p in positions
-        )
-        print(f"{name}: {kept[True]} kept of {kept[True] + kept[False]} announced", flush=True)
+def _report(name: str, starts: list[Position], first: Limits, seconds: float) -> None:
+    engine, opponent, counts = Engine(hash_mb=1, seed=1), Engine(hash_mb=64, seed=2), Counter[str]()
+    for start in starts:
+        engine.new_game()
+        counts += _play_on(engine, start, first, Limits(time=seconds), opponent)
+    told = ", ".join(f"{count} {what}" for what, count in sorted(counts.items()))
+    print(f"{name}, at {seconds} s a move: {told}", flush=True)
+
+
+def _suite(name: str, result: Result) -> list[Position]:
+    return [case.position for case in read_suite(name) if case.known.result is result]
+
+
+def wins() -> None:
+    """Announced wins, played on from an empty 1 MB table against the engine."""
+    book = _lines_of_play()
+    won = [p for p in book if book[p].value.result is Result.WIN and book[p].strategy]
+    longest = sorted(won, key=lambda position: -(book[position].value.moves or 0))
+    _report("The book's longest wins", longest[:14], _GENEROUS, 0.001)
+    _report("Wins of wins.txt", _suite("wins", Result.WIN)[::3], _GENEROUS, 0.001)
 
 
 def draws() -> None:
-    """Every reply to a draw that a search announced, met from an empty 1 MB table in 0.05 s."""
-    announcer, judge = Engine(seed=1, book=False), Engine(hash_mb=512, book=False)
-    engine, answers, games = Engine(hash_mb=1, seed=1, book=False), Counter[str](), 0
-    for case in [case for case in read_suite("frontier") if case.known.result is Result.DRAW][::3]:
-        announcer.new_game()
-        *_, info = announcer.search(case.position, Limits(time=0.5))
-        if info.value.result is not Result.DRAW:
-            continue
-        games, after = games + 1, case.position.play(info.best)
-        for position in map(after.play, after.legal_moves()):
-            engine.new_game()
-            *_, info = engine.search(position, _HURRIED)
-            if info.value.proven:
-                answers["lost" if info.value.result is Result.LOSS else "proven"] += 1
-                continue
-            value = judge.solve(position.play(info.best), Limits(time=20), weak=True).value
-            answers[{Result.WIN: "lost", Result.UNKNOWN: "open"}.get(value.result, "kept")] += 1
-    print(f"{answers.total()} replies to {games} announced draws: {dict(answers)}", flush=True)
+    """Announced draws, likewise. Those of the book are announced in a hurry too."""
+    book = _lines_of_play()
+    drawn = [position for position in book if book[position].value.result is Result.DRAW]
+    booked = [position for position in drawn if position.stones == 1]
+    booked += random.Random(1).sample([position for position in drawn if position.stones == 2], 8)
+    for seconds in 0.02, 0.001:
+        _report("Draws of the book", booked, Limits(time=seconds), seconds)
+        _report("Draws of frontier.txt", _suite("frontier", Result.DRAW)[::9], _GENEROUS, seconds)
 
 
 def closure() -> None:
     """How far the book is closed. A sample of the positions that it leaves out is solved again."""
-    book, engine = (
-        parse_book(BOOK_FILE.read_text(encoding="utf-8")),
-        Engine(hash_mb=512, book=False),
-    )
+    book, engine = _lines_of_play(), Engine(hash_mb=512, book=False)
     level, left_out = first_moves(), set[Position]()
     while level := [position for position in level if not book[position].ends_line(position)]:
         later = {each for p in level if book[p].closed for each in following(p, book[p])}
@@ -114,5 +121,5 @@ def games() -> None:
 
 
 if __name__ == "__main__":
-    for part in chosen(announced, draws, closure, games):
+    for part in chosen(wins, draws, closure, games):
         part()

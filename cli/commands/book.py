@@ -2,7 +2,11 @@
 
 import sys
 import time
-from typing import Annotated
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,9 +17,13 @@ from .. import options
 from ..arguments import ImageOption, OutOption
 from ..display.progress import progress_bar
 
+if TYPE_CHECKING:
+    from fastsearch.engine.search.book import Book
+
 _DEFAULT_NODES = 16_000_000
 _MOST_BYTES = 200_000_000
-_SAVE_SECONDS = 30
+_SAVE_SECONDS = 2
+_SAVE_SHARE = 50  # a large book is saved less often: saving takes at most one part in so many
 _CLUSTER_TASKS = 4096  # handed out at a time
 
 
@@ -64,17 +72,16 @@ def book(
     With --certify, the exit code is 1 if an entry did not pass.
     """
     from dataclasses import replace
-    from itertools import chain
 
-    from fastsearch.engine.book.building import extend_book, first_moves
+    from fastsearch.engine.book.building import extend_book
     from fastsearch.engine.book.certifying import certify_book
     from fastsearch.engine.book.survey import survey
-    from fastsearch.engine.search.book import format_book, parse_book
+    from fastsearch.engine.search.book import parse_book
     from fastsearch.engine.settings import machine_threads
     from fastsearch.players.registry import compile_players
     from fastsearch.system.executor import open_executor
     from fastsearch.system.outputs import reserved
-    from fastsearch.system.textfile import read_text, write_atomically
+    from fastsearch.system.textfile import read_text
 
     context.with_resource(reserved(out, "book command"))
     entries = parse_book(read_text(out, _MOST_BYTES)) if out.exists() or certify else {}
@@ -82,50 +89,73 @@ def book(
         raise FastsearchError("--certify adds no entries: build the book first, without it")
     if retry:
         entries = {
-            position: replace(entry, closed=False, nodes=entry.nodes if entry.value.proven else 0)
+            position: replace(entry, closed=False, nodes=entry.nodes if entry.is_solved else 0)
             for position, entry in entries.items()
         }
-    write_atomically(out, format_book(entries))
-    compile_players(["engine"], FOUR)
-    failed, saved = False, time.monotonic()
-    with (
-        open_executor(concurrency or machine_threads(), scheduler) as executor,
-        progress_bar("Certifying" if certify else "Mapping the openings", "positions") as advance,
-    ):
-        if certify:
-            results = certify_book(entries, executor, stones, nodes, hash_mb)
-        else:
-            nodes = nodes or _DEFAULT_NODES
-            at_once = _CLUSTER_TASKS if scheduler else 2 * (concurrency or machine_threads())
-            changed = chain(
-                extend_book(entries, executor, nodes, hash_mb, stones),
-                *(
-                    survey(entries, executor, level, nodes, hash_mb, at_once)
-                    for level in range(3, min(complete, stones) + 1)
-                ),
-            )
-            results = ((position, "") for position in changed)
-        try:
+    failed, processes = False, concurrency or machine_threads()
+    with _saving(entries, out) as save_in_time:
+        compile_players(["engine"], FOUR)
+        title = "Certifying" if certify else "Mapping the openings"
+        with (
+            open_executor(processes, scheduler) as executor,
+            progress_bar(title, "positions") as advance,
+        ):
+            if certify:
+                results = certify_book(entries, executor, stones, nodes, hash_mb)
+            else:
+                nodes = nodes or _DEFAULT_NODES
+                at_once = _CLUSTER_TASKS if scheduler else 2 * processes
+                changed = chain(
+                    extend_book(entries, executor, nodes, hash_mb, stones),
+                    survey(entries, executor, nodes, hash_mb, min(complete, stones), at_once),
+                )
+                results = ((position, "") for position in changed)
             for done, (position, obstacle) in enumerate(results, 1):
-                if time.monotonic() > saved + _SAVE_SECONDS:
-                    write_atomically(out, format_book(entries))
-                    saved = time.monotonic()
+                save_in_time()
                 advance(done)
                 if obstacle:
                     print(f"fastsearch: {position} is not certified: {obstacle}", file=sys.stderr)
                     failed = True
-        finally:
-            write_atomically(out, format_book(entries))
-    print("First move, what is proven for the second player, and its replies:")
-    for opening in filter(entries.__contains__, first_moves()):
-        entry = entries[opening]
-        print(f"{opening}  {entry.verdict:<18}", *entry.moves, *["(checked)"] * entry.checked)
-    proven = sum(entry.value.proven for entry in entries.values())
-    checked = sum(entry.checked for entry in entries.values())
-    print(f"Of {len(entries)} positions, {proven} have a value, and {checked} are checked.")
+    _print_summary(entries)
     if image:
         from ..display.opening_map import draw_opening_map
 
         draw_opening_map(entries, image)
     if failed:
         raise typer.Exit(1)
+
+
+@contextmanager
+def _saving(entries: "Book", out: Path) -> Iterator[Callable[[], None]]:
+    """Save at the start and at the end. The function that it gives saves if it is time to."""
+    from fastsearch.engine.search.book import format_book
+    from fastsearch.system.textfile import write_atomically
+
+    due = 0.0
+
+    def save_in_time() -> None:
+        nonlocal due
+        if (began := time.monotonic()) >= due:
+            write_atomically(out, format_book(entries))
+            due = began + max(_SAVE_SECONDS, _SAVE_SHARE * (time.monotonic() - began))
+
+    save_in_time()
+    try:
+        yield save_in_time
+    finally:
+        write_atomically(out, format_book(entries))
+
+
+def _print_summary(entries: "Book") -> None:
+    from fastsearch.engine.book.building import first_moves
+
+    print("First move, what is proven for the second player, and its replies:")
+    for opening in filter(entries.__contains__, first_moves()):
+        entry = entries[opening]
+        words = [f"{opening}  {entry.verdict:<18}", *entry.moves]
+        if entry.checked:
+            words.append("(checked)")
+        print(*words)
+    proven = sum(entry.value.proven for entry in entries.values())
+    checked = sum(entry.checked for entry in entries.values())
+    print(f"Of {len(entries)} positions, {proven} have a value, and {checked} are checked.")

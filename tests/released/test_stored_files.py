@@ -35,6 +35,14 @@ def test_a_book_of_version_2():
     assert str(book[Position.parse("a1 a7")].value) == "win in at most 16"
 
 
+def test_a_book_of_version_3():
+    book = parse_book((V2.parent / "v3" / "book.txt").read_text(encoding="utf-8"))
+    assert parse_book(format_book(book)) == book
+    won = book[Position.parse("d4")]
+    assert (len(book), str(won.value), won.leaf) == (529, "loss in at most 7", False)
+    assert won.packed_strategy()
+
+
 def test_a_book():
     book = parse_book((V1 / "book.txt").read_text(encoding="utf-8"))
     assert len(book) == 529

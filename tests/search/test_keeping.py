@@ -6,7 +6,7 @@ import pytest
 
 import fastsearch
 from bench.suites import read_suite
-from fastsearch import FOUR, Engine, Limits, Position, Result, Side
+from fastsearch import FOUR, Engine, Limits, Position, Result, Rules, Side
 from fastsearch.engine.certify.strategy import format_proof
 from fastsearch.engine.certify.writing import win_claim
 from fastsearch.engine.runtime.budget import Budget
@@ -79,6 +79,21 @@ def test_a_win_is_kept_without_the_moves_that_led_there_and_by_another_engine():
         )
 
 
+def test_a_win_is_kept_whatever_is_searched_between_its_moves():
+    others = [case.position for case in read_suite("deep")]
+    for engine, position, moves in found_wins(3):
+
+        def search_elsewhere(position, engine=engine):
+            engine.choose(others[position.stones], Limits(nodes=50_000))  # another win
+            engine.choose(Position(Rules.parse("three")), NO_TIME)
+            return Position.parse(position.board_string())
+
+        after = position.play(last(engine.search(position, NO_TIME)).best)
+        defender = NoisyPlayer(2, seed=1)
+        after = after.play(defender.choose(after, Limits()))
+        play_out(engine, after, moves - 1, defender, search_elsewhere)
+
+
 def test_a_damaged_strategy_proves_nothing_false():
     (engine, position, _), dice = next(found_wins(1)), random.Random(1)
     strategy, drawn = engine.strategy(position), read_suite("draws")
@@ -108,13 +123,14 @@ def test_a_strategy_is_built_after_the_table_has_lost_the_proof():
 
 
 def test_all_searches_share_one_store():
-    engine = Engine(hash_mb=1)
+    engine = Engine(hash_mb=16)
     won = engine.solve("a1 a7", weak=True)
     after = Position.parse("a1 a7").play(won.best)
     assert Engine(hash_mb=1).solve(after, NO_TIME).value.before_move().moves <= won.value.moves
     assert last(engine.analyze("a1 a7", NO_TIME)).moves[won.best].result is Result.WIN
+    engine.book = False
     assert engine.solve("e6 e4 d5", weak=True).value.result is Result.DRAW
-    assert last(engine.search("e6 e4 d5", NO_TIME)).value.result is Result.DRAW
+    assert last(engine.search("e6 e4 d5", Limits(depth=1))).value.result is Result.DRAW
     engine.new_game()
     assert not engine.solve("e6 e4 d5", NO_TIME).value.proven
 

@@ -39,24 +39,37 @@ def every_position(stones: int) -> list[Position]:
 
 
 def survey(
-    book: Book, executor: Executor | None, stones: int, nodes: int, hash_mb: int, at_once: int
+    book: Book, executor: Executor | None, nodes: int, hash_mb: int, stones: int, at_once: int
 ) -> Iterator[Position]:
-    """Work on the positions of so many stones until each is complete or has had `nodes`.
+    """Work on every position of three to so many `stones`, until it is solved or has had `nodes`.
 
     Only `at_once` tasks are handed out at a time, so that each gains from the results before it.
     """
-    defences, positions = Defences(), every_position(stones)
+    for level in range(3, stones + 1):
+        yield from solve_leaves(book, every_position(level), executor, nodes, hash_mb, at_once)
+
+
+def solve_leaves(
+    book: Book,
+    positions: list[Position],
+    executor: Executor | None,
+    nodes: int,
+    hash_mb: int,
+    at_once: int,
+) -> Iterator[Position]:
+    """The positions are canonical, and have equally many stones. Yields each one worked on."""
+    defences = Defences()
     for position, entry in book.items():
-        if position.stones <= stones:
+        if position.stones <= positions[0].stones:
             defences.add(position, entry)
 
     def tasks(allowed: int) -> Iterator[tuple[Position, Callable[[], Entry]]]:
         for position in sorted(positions, key=lambda each: _urgency(book.get(each, Entry()))):
             entry = _inferred(position, book.get(position, Entry(leaf=True)), defences)
             book[position] = entry
-            if entry.nodes < allowed and not (entry.value.proven and entry.moves):
+            if entry.nodes < allowed and not entry.is_solved:
                 wins = _related_wins(book, position)
-                yield position, partial(solve_leaf, position, entry, wins, allowed, hash_mb)
+                yield position, partial(_solve_leaf, position, entry, wins, allowed, hash_mb)
 
     for allowed in *(each for each in _ROUNDS if each < nodes), nodes:
         for position, entry in results_by_key(executor, tasks(allowed), at_once):
@@ -73,7 +86,7 @@ def _urgency(entry: Entry) -> tuple[bool, int]:
 
 
 def _inferred(position: Position, entry: Entry, defences: Defences) -> Entry:
-    if entry.value.proven and entry.moves:
+    if entry.is_solved:
         return entry
     if not entry.moves and (move := defences.safe_move(position)) is not None:
         entry = replace(entry, cannot_lose=True, moves=(move,))
@@ -96,7 +109,7 @@ def _related_wins(book: Book, position: Position) -> list[Entry]:
     return [entry for entry in entries if entry.value.moves and entry.strategy]
 
 
-def solve_leaf(
+def _solve_leaf(
     position: Position, entry: Entry, wins: list[Entry], nodes: int, hash_mb: int
 ) -> Entry:
     stones = boards(position)
@@ -105,7 +118,7 @@ def solve_leaf(
         best = entry.moves[0] if entry.moves else None
         proven.add(Proven(entry.value, best, entry.cannot_win, entry.cannot_lose))
         for win in wins:
-            proven.add(by_strategy(workers, win.packed_strategy(), stones, proven))
+            proven.add(_by_strategy(workers, win.packed_strategy(), stones, proven))
         solver = Solver(workers, stones, proven)
         if solver.advance(weak=True).moves:
             solver.secure(nodes)
@@ -121,7 +134,9 @@ def solve_leaf(
     return Entry(*facts, moves, nodes, leaf=True, difficulty=difficulty)
 
 
-def by_strategy(workers: Workers, packed: bytes, stones: tuple[int, int], proven: Proven) -> Proven:
+def _by_strategy(
+    workers: Workers, packed: bytes, stones: tuple[int, int], proven: Proven
+) -> Proven:
     for winning in True, False:
         if not proven.rules_out(winning) and (
             found := workers.strategies.follow(packed, *stones, winning)

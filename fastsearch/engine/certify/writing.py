@@ -17,7 +17,7 @@ from ..runtime.budget import UNLIMITED
 from ..runtime.certificates import CertificateWriter
 from ..runtime.strategies import Strategy
 from ..runtime.workers import Workers, boards
-from ..search.keeping import secure_strategy
+from ..search.keeping import Keeper
 from ..search.solver import Solver
 from ..spares import spare_engine
 from .strategy import format_proof
@@ -103,7 +103,7 @@ def find_strategy(
     """For a win or loss that the engine has proven, as quick as so many more nodes can make it."""
     with engine.searching(position, limits) as (workers, knowledge):
         solver = Solver(workers, boards(position), knowledge.recall(position))
-        secure_strategy(workers, knowledge, position, solver, UNLIMITED)
+        Keeper(workers, knowledge, position, solver).secure_strategy(UNLIMITED)
         solver.advance(shortening)
         solver.secure(100 * shortening if solver.value.exact else shortening)
         return solver.proven.strategy

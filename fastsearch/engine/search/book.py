@@ -60,6 +60,11 @@ class Entry:
             return str(self.value)
         return "no loss" if self.cannot_lose else "no win" if self.cannot_win else "open"
 
+    @property
+    def is_solved(self) -> bool:
+        """Whether it has a value, and a move that keeps it."""
+        return self.value.proven and bool(self.moves)
+
     def ends_line(self, position: Position) -> bool:
         """At a win's strategy. In a loss after the first move, the search finds the traps."""
         if self.leaf:

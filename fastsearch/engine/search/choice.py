@@ -12,7 +12,7 @@ from ..runtime.budget import UNLIMITED, Budget
 from ..runtime.workers import Workers, boards
 from .deepening import DOOMED, Deepening
 from .forecast import Forecast
-from .keeping import Keeper, secure_strategy
+from .keeping import Keeper
 from .knowledge import Knowledge
 from .proven import Proven
 from .solver import Solver
@@ -62,7 +62,7 @@ class Choice:
         self._reached = 0
         self._early = workers.budget.share(_EARLY_SHARE)
         self._solver = Solver(workers, boards(position), knowledge.recall(position), eager=False)
-        self._keeper = Keeper(workers, knowledge, position, self._solver.proven)
+        self._keeper = Keeper(workers, knowledge, position, self._solver)
         self._rng, self._bonuses, self._draws = chance, bonuses, draws
         self._traps = self._forecast(gambling=False)
         self._replies: dict[Move, Solver] = {}
@@ -94,11 +94,6 @@ class Choice:
     def _is_drawn_at_least(self) -> bool:
         return self._keeper.must_hold or self._knowledge.has_safe_move(self._position)
 
-    def _secure_win(self) -> None:
-        secure_strategy(
-            self._workers, self._knowledge, self._position, self._solver, _STRATEGY_EFFORT
-        )
-
     def _from_book(self, moves: tuple[Move, ...]) -> Info:
         if self._solver.value.result is Result.WIN:
             return self._kept_win()
@@ -109,7 +104,7 @@ class Choice:
 
     def _kept_win(self) -> Info:
         """A win is announced only with its strategy in hand, so that no later move can lose it."""
-        self._secure_win()
+        self._keeper.secure_strategy(_STRATEGY_EFFORT)
         self._knowledge.recall(self._position)
         value, strategy = self._solver.value, self._solver.proven.strategy
         if not strategy or strategy.best is None:
@@ -143,7 +138,7 @@ class Choice:
             if not unhurried or self._reached >= self._depth or workers.is_spent():
                 return
         if solver.value.result is Result.WIN:
-            self._secure_win()
+            self._keeper.secure_strategy(_STRATEGY_EFFORT)
             solver.advance(_SHORTENING_EFFORT, budget=self._early)
             yield self._kept_win()
         elif solver.value.result is Result.DRAW:

@@ -11,6 +11,7 @@ from ...core.position import Position
 from ...core.values import Info, Result, Value
 from ..runtime.workers import Workers, boards
 from .deepening import Deepening
+from .keeping import Keeper
 from .knowledge import Knowledge
 from .proven import Proven
 from .solver import REPORT_NODES, Solver, keeping_move
@@ -101,6 +102,7 @@ class DeepSearch(PlainSearch):
         self._knowledge = knowledge
         self._proven = knowledge.recall(position)
         self._solver = Solver(workers, self._boards, self._proven)
+        self._keeper = Keeper(workers, knowledge, position, self._solver)
         self._effort = _FIRST_EFFORT
         self._refuted: dict[Move, int] = {}  # each with the moves that the opponent then needs
 
@@ -116,9 +118,9 @@ class DeepSearch(PlainSearch):
     def _prepare_to_play(self) -> None:
         """A game may go on from here, and must then keep the result that was announced."""
         if self._proven.value.result is Result.WIN:
-            self._solver.secure(REPORT_NODES)
-        elif self._proven.value.result is Result.DRAW:
-            self._knowledge.note_draw(self._position, self._solver.best)
+            self._keeper.secure_strategy(REPORT_NODES)
+        if self._proven.value.proven:
+            self._keeper.checked(self._proven.value, self._solver.best)
 
     def _steps(self) -> Iterator[int]:
         """Work in steps, and give the depth after each."""

@@ -11,25 +11,11 @@ from .promises import Promise
 from .proven import Proven
 from .solver import Solver
 
-# A reply that an outline leaves out gets so many nodes whatever the limits say. The position is
+# A reply that an outline leaves out gets so many nodes, whatever the limits say. The position is
 # seldom the very one in which the reply was quick, so this leaves much room.
-_GRANTED_NODES = 100 * QUICK_REPLY
+_GRANTED_NODES = 50 * QUICK_REPLY
 _OUTLINE_SHARE = 4  # an outline may take so many times the nodes of the search so far
 _FIRST_OUTLINE_NODES = 30_000_000  # or so many, if the draw cannot be announced without it
-
-
-def secure_strategy(
-    workers: Workers, knowledge: Knowledge, position: Position, solver: Solver, nodes: int
-) -> None:
-    """As `Solver.secure`. The table holds no proof of a value from the book, so it finds one."""
-    if not solver.proven.strategy and knowledge.book_value(position).moves:
-        again = Solver(workers, boards(position))
-        if not again.advance(nodes, weak=True, winning=solver.proven.cannot_lose).proven:
-            return
-        again.secure(nodes)
-        solver.proven.add(again.proven)
-    else:
-        solver.secure(nodes)
 
 
 class Keeper:
@@ -40,10 +26,11 @@ class Keeper:
     """
 
     def __init__(
-        self, workers: Workers, knowledge: Knowledge, position: Position, proven: Proven
+        self, workers: Workers, knowledge: Knowledge, position: Position, solver: Solver
     ) -> None:
         self._workers, self._knowledge, self._position = workers, knowledge, position
-        self._proven = proven
+        proven = solver.proven
+        self._solver, self._proven = solver, proven
         self._outlines: dict[Move, bytes] = {}
         promised = list(knowledge.promises.due(position, Result.DRAW))
         self.must_hold = bool(promised)
@@ -61,6 +48,16 @@ class Keeper:
     def is_safe(self, move: Move) -> bool:
         return move in self._outlines
 
+    def secure_strategy(self, nodes: int) -> None:
+        """As `Solver.secure`, which needs a proof in the table. A value of the book has none."""
+        if self._knowledge.book_value(self._position).moves != self._proven.value.moves:
+            self._solver.secure(nodes)
+        elif not self._proven.strategy:
+            again = Solver(self._workers, boards(self._position))
+            again.advance(nodes, weak=True, winning=self._proven.cannot_lose)
+            again.secure(nodes)
+            self._proven.add(again.proven)
+
     def checked(self, value: Value, move: Move) -> tuple[Value, Move]:
         """The value to announce and the move to play, in place of those that a search found."""
         if value.result is Result.WIN and self._proven.strategy:
@@ -77,18 +74,23 @@ class Keeper:
         return (value if value.estimate >= 0 else Value()), move
 
     def _find_reply(self) -> None:
-        workers, unhurried = self._workers, Budget.start(Limits())
-        if (move := quick_reply(workers, self._position, _GRANTED_NODES, unhurried)) is None:
-            return
-        # The proof was small, so its parts can be found again even if they fail to be outlined.
+        move = quick_reply(self._workers, self._position, _GRANTED_NODES, Budget.start(Limits()))
+        if move is not None:
+            # The proof was small, so its parts can be found again even without an outline.
+            self._outlines[move] = self._granted_outline(move) or b""
+
+    def _granted_outline(self, move: Move) -> bytes | None:
         after = self._position.play(move)
-        self._outlines[move] = write_outline(workers, after, _GRANTED_NODES, unhurried) or b""
+        return write_outline(self._workers, after, _GRANTED_NODES, Budget.start(Limits()))
 
     def _outline(self, move: Move) -> None:
         nodes = _OUTLINE_SHARE * self._workers.nodes
         if not self._outlines:
             nodes = max(nodes, _FIRST_OUTLINE_NODES)
-        if (outline := write_outline(self._workers, self._position.play(move), nodes)) is not None:
+        outline = write_outline(self._workers, self._position.play(move), nodes)
+        if outline is None and self._proven.value.result is Result.WIN:
+            outline = self._granted_outline(move)  # the search for its strategy took all the time
+        if outline is not None:
             self._outlines[move] = outline
 
     def _promise(self, move: Move, promise: Promise) -> None:

@@ -1,0 +1,126 @@
+"""Every position of three stones: what is inferred, how the rest is solved, and what is shipped."""
+
+import random
+
+import pytest
+
+from fastsearch import Engine, Limits, Position, Result, Value
+from fastsearch.engine.book.building import following
+from fastsearch.engine.book.inference import Defences
+from fastsearch.engine.book.survey import every_position, solve_leaves
+from fastsearch.engine.search.book import Entry, canonical, format_book, parse_book
+from fastsearch.engine.search.proven import DRAW
+from tests.search.test_book import lines_of_play, sample, shipped_book
+
+
+def quiet_position(chance, stones):
+    while True:
+        position = Position()
+        while position.stones < stones and not position.is_over:
+            position = position.play(chance.choice(position.legal_moves()))
+        if not position.is_over:
+            return position
+
+
+def neighbours(position, chance):
+    """Positions that have a stone more or fewer, or in which the sides have changed places."""
+    x, o = list(position.history[::2]), list(position.history[1::2])
+    for _ in range(40):
+        sides = chance.sample([x, o], 2)
+        stones = position.stones + chance.choice((-1, 0, 1))
+        spare = chance.sample(position.legal_moves(), 2)
+        first, second = (
+            sum(1 << cell for cell in (*chance.sample(side, len(side)), extra)[:count])
+            for side, extra, count in zip(
+                sides, spare, ((stones + 1) // 2, stones // 2), strict=True
+            )
+        )
+        if not any(
+            side & line == line for side in (first, second) for line in position.rules.windows
+        ):
+            yield Position(x=first, o=second).transformed(chance.choice(position.rules.symmetries))
+
+
+def test_what_is_inferred_is_true(engine):
+    chance, inferred = random.Random(1), 0
+    for _ in range(60):
+        position, defences = quiet_position(chance, chance.randint(20, 27)), Defences()
+        solution = engine.solve(position, weak=True)
+        result = solution.value.result
+        facts = result is not Result.LOSS, result is not Result.WIN
+        defences.add(position, Entry(solution.value, *facts, (solution.best,)))
+        for other in neighbours(position, chance):
+            if defences.cannot_win(other):
+                assert engine.solve(other, weak=True).value.result is not Result.WIN
+                inferred += 1
+            if defences.cannot_lose(other):
+                assert engine.solve(other, weak=True).value.result is not Result.LOSS
+                inferred += 1
+            if (move := defences.safe_move(other)) is not None and not other.play(move).is_over:
+                assert engine.solve(other.play(move), weak=True).value.result is not Result.WIN
+                inferred += 1
+    assert inferred > 500
+
+
+def test_leaves_are_solved_and_resumed_and_agree_with_the_shipped_ones():
+    book = {position: entry for position, entry in lines_of_play().items() if position.stones < 3}
+    positions = sample((p for p in shipped_book() if p.stones == 3), 60)
+    for nodes in 2000, 40_000:
+        solved = {position: entry for position, entry in book.items() if entry.is_solved}
+        worked = list(solve_leaves(book, positions, None, nodes, 4, 1))
+        assert worked and solved.keys().isdisjoint(worked)
+        book = parse_book(format_book(book))
+    assert not list(solve_leaves(book, positions, None, 40_000, 4, 1))
+    assert sum(book[position].value.proven for position in positions) > 25
+    for position in positions:
+        entry, shipped = book[position], shipped_book()[position]
+        assert not entry.cannot_win or shipped.value.result is not Result.WIN
+        assert not entry.cannot_lose or shipped.value.result is not Result.LOSS
+        assert entry.checked == bool(entry.value.moves)
+        assert not entry.value.moves or entry.value.result is shipped.value.result
+        assert following(position, entry) == []
+
+
+def test_the_shipped_book_has_every_position_of_three_stones():
+    assert len(every_position(2)) == 518
+    assert sum(position.stones == 3 for position in shipped_book()) == 15_722
+
+
+def test_the_shipped_entries_do_not_contradict_what_the_others_imply():
+    defences = Defences()
+    early = {position: entry for position, entry in shipped_book().items() if position.stones < 4}
+    for position, entry in early.items():
+        defences.add(position, entry)
+    for position, entry in early.items():
+        if entry.value.result is Result.WIN:
+            assert not defences.cannot_win(position)
+        elif entry.value.result is Result.LOSS:
+            assert not defences.cannot_lose(position) and defences.safe_move(position) is None
+
+
+def test_an_analysis_of_two_stones_has_the_results_of_the_book_at_once():
+    engine = Engine(hash_mb=1)
+    for opening in sample((p for p in shipped_book() if p.stones == 2), 10):
+        *_, analysis = engine.analyze(opening, Limits(nodes=0))
+        for move, value in analysis.moves.items():
+            entry = shipped_book()[canonical(opening.play(move))]
+            assert value.result is entry.value.before_move().result or not entry.value.proven
+
+
+def test_a_draw_without_a_known_move_gives_no_move_to_play(monkeypatch):
+    position = Position.parse("g7 h6 a8")
+    entry = Entry(DRAW, cannot_lose=True, cannot_win=True, leaf=True)
+    monkeypatch.setattr(
+        "fastsearch.engine.search.knowledge.shipped_entry",
+        lambda own, other: entry if (own, other) == (position.mover, position.opponent) else None,
+    )
+    *_, analysis = Engine(hash_mb=1).analyze(position.undo(), Limits(nodes=0))
+    assert analysis.moves[position.history[-1]] == DRAW
+    assert Engine(hash_mb=1).solve(position, Limits(nodes=0)).value == Value()
+    assert Engine(hash_mb=16).solve(position).value == DRAW
+
+
+@pytest.mark.parametrize("moves", ["a2 d6 d2", "b2 e7 e8", "b7 c6 h2"])
+def test_play_finds_the_strategy_of_a_won_leaf(moves):
+    *_, info = Engine(hash_mb=1).search(moves, Limits(nodes=2_000_000))
+    assert info.value.result is Result.WIN
