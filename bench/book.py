@@ -67,7 +67,7 @@ def boards() -> None:
 
 
 def four() -> None:
-    """The cost of `book --complete 4`, from a sample that gains nothing from the other positions."""
+    """The cost of `book --complete 4`, from a sample too small to gain from inference."""
     chance, book = random.Random(1), _shipped()
     positions = [canonical(_random_position(chance, 4)) for _ in range(_SAMPLE)]
     seconds = 0.0

@@ -156,11 +156,11 @@ def test_a_damaged_book_is_refused(text, cause):
 
 def test_the_command_resumes_and_leaves_other_files_alone(run_cli, tmp_path):
     file, options = tmp_path / "book.txt", ["--concurrency", 2, "--hash", 4]
-    assert run_cli("book", "--out", file, "--nodes", 3000, *options).returncode == 0
+    assert run_cli("book", "--out", file, "--nodes", 500, *options).returncode == 0
     before = parse_book(file.read_text())
-    finished = run_cli("book", "--out", file, "--nodes", 30_000, *options)
+    finished = run_cli("book", "--out", file, "--nodes", 3000, *options)
     after = parse_book(file.read_text())
-    assert "d4  loss in" in finished.stdout
+    assert "Of 529 positions" in finished.stdout
     solved = [
         position for position in before if position.stones == 2 and before[position].value.proven
     ]

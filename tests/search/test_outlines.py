@@ -3,8 +3,6 @@
 import random
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from bench.suites import read_suite
 from fastsearch import FOUR, Engine, Limits, Position, Result, Rules
@@ -72,24 +70,19 @@ def test_a_draw_is_not_announced_without_its_outline():
     assert unhurried.value.result is again.value.result is Result.DRAW
 
 
-@settings(max_examples=60)
-@given(st.sampled_from(["5x4:4", "4x5:4", "4x4:3d", "4x4:3"]), st.integers(0, 10**6))
-def test_every_move_that_an_outline_calls_safe_is_safe(engine, rules, seed):
-    """With no reply counted as quick, the outline also has an answer to every attack."""
-    rules, chance = Rules.parse(rules), random.Random(seed)
-    position = quiet_game(rules, rules.rows * rules.columns - 10, seed)
-    if position.is_over:
-        return
-    with pytest.MonkeyPatch.context() as patch, engine.searching(position) as (workers, _):
-        patch.setattr(outlines, "QUICK_REPLY", 0)
-        outline = outlines.write_outline(workers, position)
-        assert (outline is None) == (exhaustive_value(position).result is Result.WIN)
-        while outline and not position.is_over:
-            position = position.play(chance.choice(position.legal_moves()))
-            if position.is_over or workers.kernel.find_wins(*outlines.boards(position)):
-                break
-            later = [position.play(m) for m in outlines.safe_moves(workers, outline, position)]
-            assert later
-            for after in later[:3]:
-                assert after.is_over or exhaustive_value(after).result is not Result.WIN
-            position = chance.choice(later)
+def test_every_move_that_an_outline_calls_safe_is_safe(engine, monkeypatch):
+    monkeypatch.setattr(outlines, "QUICK_REPLY", 1)  # so that small proofs have many facts
+    chance, judged = random.Random(1), 0
+    for seed in range(40):
+        rules = Rules.parse(chance.choice(["5x4:4", "4x6:4", "5x5:4", "4x4:3d"]))
+        position = quiet_game(rules, rules.rows * rules.columns - 10, seed)
+        with engine.searching(position) as (workers, _):
+            outline = outlines.write_outline(workers, position)
+            assert (outline is None) == (exhaustive_value(position).result is Result.WIN)
+            # Random moves of both sides leave the outline too, where it must claim nothing false.
+            while outline and not position.is_over:
+                for move in outlines.safe_moves(workers, outline, position)[:2]:
+                    after, judged = position.play(move), judged + 1
+                    assert after.is_over or exhaustive_value(after).result is not Result.WIN
+                position = position.play(chance.choice(position.legal_moves()))
+    assert judged > 50

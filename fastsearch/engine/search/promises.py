@@ -8,7 +8,7 @@ from ...core.position import Position
 from ...core.rules import Rules
 from ...core.values import Result
 
-_MOST_PROMISES = 20_000  # one for each announcement; beyond that, the oldest go
+_MOST_PROMISES = 20_000  # two or more for each announcement; beyond that, the oldest go
 
 
 class Promise(NamedTuple):
@@ -28,20 +28,20 @@ class Promises:
         self._made.clear()
 
     def make(self, position: Position, move: Move, promise: Promise) -> None:
-        """The engine may play any mirror image of the move."""
+        """For the position itself, and after the move or a mirror image, which play may prefer."""
         made = self._made.setdefault(position.rules, {})
-        for mirror in position.mirrors:
-            stones = position.mover | 1 << mirror[move], position.opponent
+        for played in 0, *(1 << mirror[move] for mirror in position.mirrors):
+            stones = position.mover | played, position.opponent
             made.pop(stones, None)
             made[stones] = promise
         while len(made) > _MOST_PROMISES:
             del made[next(iter(made))]
 
     def due(self, position: Position, result: Result) -> Iterator[bytes]:
-        """What keeps those that the side to move made with its last move."""
+        """What keeps those that the side to move made here or with its last move."""
         if not (made := self._made.get(position.rules)):
             return
         own, other = position.mover, position.opponent
-        for last in moves_in(other):
-            if (promise := made.get((own, other ^ 1 << last))) and promise.result is result:
+        for reply in 0, *(1 << cell for cell in moves_in(other)):
+            if (promise := made.get((own, other ^ reply))) and promise.result is result:
                 yield promise.packed

@@ -45,6 +45,7 @@ def is_quick(
     table, buckets, limit = context[TABLE], context[BUCKETS], context[NODE_LIMIT]
     context[TABLE], context[BUCKETS] = address_of(writer, TRIAL_TABLE), TRIAL_BUCKETS
     context[NODE_LIMIT] = min(limit, context[NODES] + writer[QUICK_NODES])
+    context[NEXT_POLL] = min(context[NEXT_POLL], context[NODE_LIMIT])
     holds = find_defence(context, attacker, defender, HOPELESS // 2, avoided, spent, agreed)
     context[TABLE], context[BUCKETS], context[NODE_LIMIT] = table, buckets, limit
     if context[STOPPED]:  # if the whole search must stop too, the next node sees that again
