@@ -1,6 +1,17 @@
-"""The opening book of the main game. docs/openings.md has its format.
+"""The opening book of the main game, and its file.
 
-Its lines are sorted, so that one is looked up without reading the others.
+The first line gives the version. The others are sorted, so that one is looked up without reading
+the rest. Each is `position ; verdict ; moves ; nodes`, and then those of these marks that apply:
+
+    checked         its value and moves have passed the checkers
+    closed          every reply to its moves is in the book or is quick to decide (version 3)
+    leaf            the book does not follow it. It may lack a move, though one is safe (version 4)
+    difficulty N    of an undecided leaf, as `Solver.difficulty` (version 4)
+    strategy TEXT   the winner's steps, packed as in `kernel/provers/packing.py` (version 3), or a
+                    draw's outline (version 4); compressed with zlib, and in Base64
+
+A verdict is `win in N`, `loss in N` (either may say `at most`), `draw`, `no loss`, `no win` or
+`open`.
 """
 
 import base64
@@ -37,11 +48,7 @@ _LINE = re.compile(
 
 @dataclass(frozen=True)
 class Entry:
-    """For the side to move. Each of `moves` keeps whatever is proven.
-
-    It is `closed` once every reply to those moves is in the book or is quick to decide. A `leaf`
-    is not followed in that way, and may be known not to lose before any safe move is known.
-    """
+    """For the side to move. Each of `moves` keeps whatever is proven."""
 
     value: Value = Value()  # noqa: RUF009 (it is immutable)
     cannot_lose: bool = False
@@ -50,9 +57,9 @@ class Entry:
     nodes: int = 0
     checked: bool = False
     closed: bool = False
-    strategy: str = ""  # the winner's steps or a draw's outline, compressed and as text
+    strategy: str = ""
     leaf: bool = False
-    difficulty: int = 0  # of an undecided leaf, as `Solver.difficulty`
+    difficulty: int = 0
 
     @property
     def verdict(self) -> str:
