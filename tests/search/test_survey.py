@@ -81,7 +81,7 @@ def test_leaves_are_solved_and_resumed_and_agree_with_the_shipped_ones():
         assert following(position, entry) == []
 
 
-def test_the_shipped_book_has_every_position_of_three_stones():
+def test_the_shipped_book_lists_every_position_of_three_stones():
     assert len(every_position(2)) == 518
     assert sum(position.stones == 3 for position in shipped_book()) == 15_722
 
