@@ -39,6 +39,18 @@ def run_cli():
     return run
 
 
+@pytest.fixture
+def call_cli(capsys):
+    """As `run_cli`, but in this process, which is far quicker."""
+    from fastsearch_cli.main import run
+
+    def call(*args):
+        code = run(list(map(str, args)))
+        return subprocess.CompletedProcess(args, code, *capsys.readouterr())
+
+    return call
+
+
 @pytest.fixture(scope="session")
 def eventually():
     def wait(condition):

@@ -16,7 +16,7 @@ _BEYOND = 400  # ratings are looked for this far past the ladder's ends
 # The ladder is rated from openings. From the empty board a player meets few kinds of position,
 # which may suit it or not, and more games do not even that out. This is the standard deviation of
 # that error in Elo, as `python -m bench.rating` fits it.
-EMPTY_BOARD_SPREAD = 100
+EMPTY_BOARD_SPREAD = 73
 
 
 @dataclass(frozen=True)

@@ -31,8 +31,11 @@ class Repeats:
         new = key not in self._seen
         if len(self._seen) < _MOST_REMEMBERED:
             self._seen.add(key)
-        self.count += not new
-        self.in_a_row = 0 if new else self.in_a_row + 1
+        if new:
+            self.in_a_row = 0
+        else:
+            self.count += 1
+            self.in_a_row += 1
         return new
 
 

@@ -26,9 +26,12 @@ class Tally:
     losses: int = 0
 
     def add(self, points: float) -> None:
-        self.wins += points == 1
-        self.draws += points == 0.5
-        self.losses += points == 0
+        if points == 1:
+            self.wins += 1
+        elif points == 0:
+            self.losses += 1
+        else:
+            self.draws += 1
 
     @property
     def games(self) -> int:
@@ -59,7 +62,7 @@ class Score:
     against: dict[str, float] = field(default_factory=dict)
     forfeits: int = 0
     slowest: float = 0.0
-    _lines: int = 0
+    _wins_on_the_board: int = 0
     _win_plies: int = 0
     _loss_plies: int = 0
     _defences: int = 0
@@ -72,18 +75,19 @@ class Score:
         self.against[opponent] = self.against.get(opponent, 0) + points
         self.slowest = max(self.slowest, game.slowest[second])
         if points == 0:
-            self.forfeits += game.forfeit is not None
+            if game.forfeit:
+                self.forfeits += 1
             if game.forfeit or game.played_out:  # a ruling tells nothing of a defence
                 self._defences += 1
                 self._loss_plies += game.plies
         elif points == 1 and game.played_out:
-            self._lines += 1
+            self._wins_on_the_board += 1
             self._win_plies += game.plies
 
     @property
     def win_length(self) -> float:
         """The mean plies of the games won on the board; infinite if there are none."""
-        return self._win_plies / self._lines if self._lines else math.inf
+        return self._win_plies / self._wins_on_the_board if self._wins_on_the_board else math.inf
 
     @property
     def defence_length(self) -> float:

@@ -126,6 +126,7 @@ def _upgrade(path: Path) -> None:
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:  # the rest is done again
             if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
                 raise FastsearchError(f"{path} is in use by another run") from None
+    path.with_name(f"{path.name}-journal").unlink(missing_ok=True)  # SQLite's own, after a kill
 
 
 def _is_sound(boards: object, labels: object) -> bool:

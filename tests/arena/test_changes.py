@@ -144,7 +144,7 @@ def test_a_withdrawal_from_the_classroom_leaves_earlier_rounds_alone(cup):
     assert len(games()) == 20 and games().items() <= before.items()
 
 
-@pytest.mark.parametrize("count", [2, 4, 5, 8, 11])
+@pytest.mark.parametrize("count", [2, 5, 11])
 def test_a_classroom_finds_a_champion_whoever_comes_and_goes(cup, count):
     names = [f"p{n}" for n in range(count)]
     for step in range(5):

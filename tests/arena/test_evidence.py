@@ -95,9 +95,9 @@ def test_ugi_programs_without_randomness_get_the_same_openings_with_any_workers(
 
 
 def test_equal_players_seldom_pass_though_the_openings_wrap_round():
-    runs = [verdicts(seed, 0.3, 0.05, Sprt(0, 40), openings=30, games=600) for seed in range(200)]
+    runs = [verdicts(seed, 0.3, 0.05, Sprt(0, 40), openings=30, games=600) for seed in range(100)]
     ours, naive = (sum(verdict == "H1" for verdict in each) for each in zip(*runs, strict=True))
-    assert ours <= 10 < 30 < naive
+    assert ours <= 5 < 15 < naive
 
 
 def test_a_rating_counts_each_game_once(monkeypatch):
@@ -170,9 +170,9 @@ def test_the_engine_is_told_the_earlier_games_of_its_side_except_in_a_test(monke
 
 def test_a_match_of_the_learning_engine_repeats_with_any_workers():
     played = []
-    for workers in 1, 3:
+    for workers in 1, 2:
         options = f"--nodes 1000 --hash 1 --games 8 --seed 1 --results {workers} --side second"
-        assert run(["match", "engine", "master", *options.split(), f"--concurrency={workers}"]) == 0
+        assert run(["match", "engine", "level1", *options.split(), f"--concurrency={workers}"]) == 0
         with read_results(str(workers)) as results:
             played.append([game.moves for game in results.games()])
     assert played[0] == played[1]

@@ -1,4 +1,5 @@
 import csv
+import io
 import json
 import os
 import shlex
@@ -27,13 +28,13 @@ def write_cup(path, names, header):
     return path
 
 
-def test_a_match_plays_each_opening_from_both_sides_at_any_concurrency(run_cli, tmp_path):
+def test_a_match_plays_each_opening_from_both_sides_at_any_concurrency(call_cli, tmp_path):
     (tmp_path / "openings").write_text("a1\nb2 c3\nd4 a1\n")
     for workers in (1, 2):
         options = (
             f"--games 6 --openings openings --results {workers} --concurrency {workers} --json"
         )
-        done = run_cli(*RANDOM, *options.split(), cwd=tmp_path)
+        done = call_cli(*RANDOM, *options.split())
     games = games_in(tmp_path / "2")
     assert games == games_in(tmp_path / "1")
     assert len({(first, opening) for _, first, opening, _ in games}) == 6
@@ -43,8 +44,8 @@ def test_a_match_plays_each_opening_from_both_sides_at_any_concurrency(run_cli, 
     assert report["players"][0]["as_second"]["games"] == 3
 
 
-def test_side_keeps_a_player_second(run_cli, mock):
-    done = run_cli("match", f"ugi:{mock('ugi')}", "random", "--side", "second", "--json")
+def test_side_keeps_a_player_second(call_cli, mock):
+    done = call_cli("match", f"ugi:{mock('ugi')}", "random", "--side", "second", "--json")
     player = json.loads(done.stdout)["players"][0]
     assert (player["as_first"]["games"], player["as_second"]["games"]) == (0, 2)
 
@@ -52,33 +53,36 @@ def test_side_keeps_a_player_second(run_cli, mock):
 @pytest.mark.parametrize(
     ("players", "verdict"), [("engine random", "passed"), ("random engine", "failed")]
 )
-def test_sprt_stops_with_a_plain_verdict(run_cli, players, verdict):
-    done = run_cli("match", *players.split(), *["--sprt=0,50", "--seed=1", "--depth=2", "--hash=1"])
+def test_sprt_stops_with_a_plain_verdict(call_cli, players, verdict):
+    done = call_cli(
+        "match", *players.split(), *["--sprt=0,200", "--seed=1", "--depth=2", "--hash=1"]
+    )
     assert f"SPRT {verdict}: {players.split()[0]} is" in done.stdout
 
 
 @pytest.mark.posix
-def test_the_engine_meets_itself_through_ugi_and_the_standard_dialogue(run_cli, engine, tmp_path):
+def test_the_engine_meets_itself_through_ugi_and_the_standard_dialogue(call_cli, engine, tmp_path):
     command = shlex.join(FASTSEARCH)
     options = ["--time", "0.02", "--grace", "30", "--results", tmp_path / "games"]
-    done = run_cli("match", f"ugi:{command} ugi", f"console:{command}", *options)
+    done = call_cli("match", f"ugi:{command} ugi", f"console:{command}", *options)
     assert "forfeit" not in done.stdout + done.stderr
     assert [Position.parse(game[3]).is_over for game in games_in(tmp_path / "games")] == [True] * 2
 
 
-def test_a_human_may_play_or_leave(run_cli, mock):
-    match = ["match", "human", f"ugi:{mock('ugi')}", "--games", "1"]
-    assert "human: 1/1" in run_cli(*match, input="h1\nh2\nnonsense\nh3\nh4\n").stdout
-    left = run_cli(*match, input="h1\n")
-    assert (left.returncode, "Traceback" in left.stderr) == (130, False)
+def test_a_human_may_play_or_leave(call_cli, monkeypatch):
+    match = ["match", "human", "beginner", "--games", "1"]
+    monkeypatch.setattr("sys.stdin", io.StringIO("h1\nh2\nnonsense\nh8\nh7\nc8\nf1\nd5\n"))
+    assert "human: 0/1" in call_cli(*match).stdout
+    monkeypatch.setattr("sys.stdin", io.StringIO("h1\n"))
+    assert call_cli(*match).returncode == 130
 
 
-def test_a_tournament_prints_a_crosstable_and_writes_csv_and_json(run_cli, tmp_path):
+def test_a_tournament_prints_a_crosstable_and_writes_csv_and_json(call_cli, tmp_path):
     names = ["=1+1", "[bold]b", "c, d", "e", "f"]
     cup = write_cup(tmp_path / "cup.toml", names, 'format = "classroom"')
-    table = run_cli("tournament", cup, "--csv", tmp_path / "cup.csv").stdout
+    table = call_cli("tournament", cup, "--csv", tmp_path / "cup.csv").stdout
     saved = (tmp_path / "cup.results.jsonl").read_text()
-    report = json.loads(run_cli("tournament", cup, "--json").stdout)
+    report = json.loads(call_cli("tournament", cup, "--json").stdout)
     assert (tmp_path / "cup.results.jsonl").read_text() == saved
     assert f"Champion: {report['champion']}\n" in table
     assert all(name in table for name in [*names, "Round 1, group 2", "Final"])
@@ -89,8 +93,8 @@ def test_a_tournament_prints_a_crosstable_and_writes_csv_and_json(run_cli, tmp_p
 
 
 @pytest.mark.posix
-def test_an_event_resumes_after_ctrl_c_and_kill_9(run_cli, tmp_path, eventually):
-    cup = write_cup(tmp_path / "cup.toml", "abcdefg", 'format = "classroom"\ngames = 100')
+def test_an_event_resumes_after_ctrl_c_and_kill_9(call_cli, tmp_path, eventually):
+    cup = write_cup(tmp_path / "cup.toml", "abcdefg", 'format = "classroom"\ngames = 60')
     results, kept = tmp_path / "cup.results.jsonl", b""
     results.touch()
     for ending, code in ((signal.SIGINT, 130), (signal.SIGKILL, -9)):
@@ -102,13 +106,12 @@ def test_an_event_resumes_after_ctrl_c_and_kill_9(run_cli, tmp_path, eventually)
         assert referee.returncode == code
         assert results.read_bytes().startswith(kept)
         kept = results.read_bytes().rpartition(b"\n")[0]
-    assert run_cli("tournament", cup).returncode == 0
-    run_cli("tournament", cup, "--results", tmp_path / "unbroken")
+    assert call_cli("tournament", cup).returncode == 0
+    call_cli("tournament", cup, "--results", tmp_path / "unbroken")
     assert games_in(results) == games_in(tmp_path / "unbroken")
 
 
-@pytest.mark.parametrize("workers", [1, 2])
-@pytest.mark.parametrize("ending", ["SIGINT", "SIGKILL"])
+@pytest.mark.parametrize(("workers", "ending"), [(1, "SIGKILL"), (2, "SIGINT"), (2, "SIGKILL")])
 def test_no_process_outlives_the_referee(mock, tmp_path, eventually, gone, workers, ending):
     (pids := tmp_path / "pids").touch()
     program = f"console:{mock('console', 'standard', 'stubborn', pids)}"

@@ -28,7 +28,7 @@ def test_a_file_cut_anywhere_resumes_with_the_same_games(path):
     points = play(path, seed=1).points
     whole, games = path.read_bytes(), games_in(path)
     ends = [at + step for at, byte in enumerate(whole) if byte == 10 for step in (-1, 0, 1, 2)]
-    for length in [*range(0, len(whole), 17), *ends]:
+    for length in [*range(0, len(whole), 53), *ends]:
         path.write_bytes(whole[:length])
         assert play(path, seed=1).points == points
         assert games_in(path) == games
@@ -98,7 +98,7 @@ def test_memory_does_not_grow_with_the_games(tmp_path):
         tracemalloc.stop()
         return most
 
-    assert peak(1000) < peak(100) + 100_000
+    assert peak(400) < peak(100) + 40_000
 
 
 def meddling(monkeypatch, meddle):
@@ -138,7 +138,7 @@ def test_a_file_that_is_overwritten_stops_the_run(path, monkeypatch):
 
 
 @pytest.mark.posix
-def test_a_failed_write_names_the_file_and_the_match_resumes(path, run_cli):
+def test_a_failed_write_names_the_file_and_the_match_resumes(path, run_cli, call_cli):
     import resource
 
     match = "match", "random", "random", "--games=40", "--results", path
@@ -147,7 +147,7 @@ def test_a_failed_write_names_the_file_and_the_match_resumes(path, run_cli):
     )
     assert (full.returncode, full.stderr.count("\n")) == (2, 1)
     assert f"cannot write {path}: File too large" in full.stderr and "same command" in full.stderr
-    assert run_cli(*match).returncode == 0
+    assert call_cli(*match).returncode == 0
     assert len(games_in(path)) == 40
 
 

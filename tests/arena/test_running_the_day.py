@@ -4,10 +4,15 @@ import json
 import os
 import shutil
 import tomllib
+from contextlib import chdir, redirect_stderr
+from io import StringIO
 from pathlib import Path
 
 import pytest
 
+from fastsearch.arena import roster
+from fastsearch.arena.checking import Checked, Trouble
+from fastsearch.core.position import Side
 from fastsearch.records.resultsfile import read_results
 from fastsearch_cli.commands import tournament
 from fastsearch_cli.main import run
@@ -17,22 +22,41 @@ BOTS = """
 class Broken:
     def choose(self, position, limits):
         return 1 / 0
-
-class Keen:
-    def choose(self, position, limits):
-        return position.legal_moves()[0]
 """
 
 
-@pytest.fixture(autouse=True)
-def cup(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def write_cup():
     Path("bots.py").write_text(BOTS)
     others = "".join(f'[[entrant]]\nname = "p{n}"\nplayer = "random"\n' for n in range(8))
     Path("cup.toml").write_text(
         f'format = "classroom"\nseed = 1\ngrace = 30\n{others}'
         '[[entrant]]\nname = "Ada"\nplayer = "bots.py:Broken"\n'
     )
+
+
+@pytest.fixture(autouse=True)
+def cup(in_a_folder):
+    write_cup()
+
+
+@pytest.fixture
+def without_bots():
+    edit("bots.py:Broken", "random")
+
+
+@pytest.fixture(scope="module")
+def first_run(tmp_path_factory):
+    """The folder, the games and the notices of one run, since a bot's process is slow to start."""
+    with chdir(folder := tmp_path_factory.mktemp("cup")), redirect_stderr(StringIO()) as notices:
+        write_cup()
+        return folder, play(), notices.getvalue()
+
+
+@pytest.fixture
+def played(first_run):
+    """The games of that run, whose files are now here."""
+    shutil.copytree(first_run[0], ".", dirs_exist_ok=True)
+    return first_run[1]
 
 
 def edit(old, new, file="cup.toml"):
@@ -52,10 +76,9 @@ def outline(path):
     return [(game.first, game.second, game.moves, game.result) for game in standing_games(path)]
 
 
-def test_mending_an_entrant_replays_its_games_and_what_follows_from_them(capsys):
-    play()
-    assert "Ada cannot move first or second: crash: ZeroDivisionError" in capsys.readouterr().err
-    edit("Broken", "Keen")
+def test_mending_an_entrant_replays_its_games_and_what_follows_from_them(first_run, played, capsys):
+    assert "Ada cannot move first or second: crash: ZeroDivisionError" in first_run[2]
+    edit("bots.py:Broken", "beginner")
     again = play()
     assert "the entry of Ada has changed" in capsys.readouterr().err
     first_round = [game for game in again if game["number"] <= 18]
@@ -68,31 +91,30 @@ def test_mending_an_entrant_replays_its_games_and_what_follows_from_them(capsys)
         assert sum(bool(getattr(line, "forfeit", None)) for line in results.history()) == 4
 
 
-def test_a_replay_can_be_asked_for_and_spares_a_game_played_by_hand():
-    numbers = [game["number"] for game in play() if game["forfeit"]]
+def test_a_replay_can_be_asked_for_and_spares_a_game_played_by_hand(without_bots):
+    numbers = [game["number"] for game in play() if "Ada" in (game["first"], game["second"])]
     play("--enter", str(numbers[0]), "--result", "draw")
     again = play("--replay", "Ada", "--replay", "24", "--note", "recompiled")
-    assert [game["number"] for game in again] == [*numbers[1:], 24]
+    assert [game["number"] for game in again] == sorted({*numbers[1:], 24})
 
 
 def test_results_of_version_1_can_be_mended():
     for name in ("cup.toml", RESULTS):
         shutil.copy(Path(__file__).parents[1] / "released" / "v1" / name, name)
-    edit('player = "random"', 'player = "bots.py:Keen"')
+    edit('player = "random"', 'player = "beginner"')
     assert ["dice" in (game["first"], game["second"]) for game in play()] == [True] * 4
     edit("time = 1", "time = 2")
     assert run(["tournament", "cup.toml"]) == 2
 
 
-def test_a_change_to_the_event_is_refused_once_it_has_games(capsys):
-    play()
+def test_a_change_to_the_event_is_refused_once_it_has_games(played, capsys):
     edit("grace = 30", "grace = 31")
     assert run(["tournament", "cup.toml"]) == 2
     assert "other settings (clock)" in capsys.readouterr().err
 
 
-def test_overruling_changes_the_standings_and_keeps_the_history(capsys):
-    for game in [game for game in play() if game["forfeit"]]:
+def test_overruling_changes_the_standings_and_keeps_the_history(played, capsys):
+    for game in [game for game in played if game["forfeit"]]:
         options = "--overrule", str(game["number"]), "--result", "ada", "--note", "our [b]fault"
         assert play(*options)[0]["ruling"] == "overruled"
         assert play(*options) == []
@@ -107,9 +129,11 @@ def test_overruling_changes_the_standings_and_keeps_the_history(capsys):
     assert capsys.readouterr().out.count("Ada forfeits: crash") >= 4
 
 
-@pytest.mark.parametrize("moves", ["1. E5 a1 2. e4 a2 3. e3 a3 4. e2", "game.txt"])
-def test_a_game_played_by_hand_is_entered_before_its_turn(moves):
+@pytest.mark.parametrize("moves", ["1. E5 a1 2. e4 a2 3. e3 a3 4. e2", "game.txt", "old.jsonl:1"])
+def test_a_game_played_by_hand_is_entered_before_its_turn(without_bots, moves):
     Path("game.txt").write_text("e5 a1 e4 a2 e3 a3 e2\n")
+    options = "--enter", "1", "--moves", "game.txt", "--results", "old.jsonl"
+    assert run(["tournament", "cup.toml", *options]) == 0
     game = play("--enter", "2", "--moves", moves)[0]
     assert (game["moves"], game["result"]) == ("e5 a1 e4 a2 e3 a3 e2", "1-0")
 
@@ -131,8 +155,7 @@ def test_a_game_played_by_hand_is_entered_before_its_turn(moves):
         ("--results link", "not a results file"),
     ],
 )
-def test_a_bad_request_changes_nothing(capsys, options, cause):
-    play()
+def test_a_bad_request_changes_nothing(played, capsys, options, cause):
     os.link("cup.toml", "link")
     before = {path: path.read_bytes() for path in Path().glob("*.*") if path.is_file()}
     assert run(["tournament", "cup.toml", *options.split()]) == 2
@@ -145,8 +168,8 @@ def test_a_bad_request_changes_nothing(capsys, options, cause):
     [
         "tournament cup.toml --csv starts.txt",
         "match cup.toml:Ada random --csv cup.toml",
-        "match bots.py:Keen random --html bots.py",
-        "rate bots.py:Keen --mistakes bots.py",
+        "match bots.py:Broken random --html bots.py",
+        "rate bots.py:Broken --mistakes bots.py",
     ],
 )
 def test_no_output_replaces_an_input(capsys, command):
@@ -173,7 +196,9 @@ def test_a_check_prints_entries_and_obstacles_and_stores_nothing(mock, capsys):
     assert run(["tournament", "cup.toml", "--check"]) == 0
 
 
-def test_a_terminal_is_asked_whether_to_go_on(monkeypatch):
+def test_a_terminal_is_asked_whether_to_go_on(without_bots, monkeypatch):
+    crash = (Trouble(tuple(Side), "it crashed"),)
+    monkeypatch.setattr(roster, "check_entrant", lambda entrant, _: Checked(entrant, crash))
     monkeypatch.setattr(tournament, "is_interactive", lambda: True)
     monkeypatch.setattr("builtins.input", lambda prompt: "n")
     assert run(["tournament", "cup.toml"]) == 1
@@ -189,7 +214,7 @@ def test_several_limits_for_a_ugi_program_get_a_notice(mock, capsys):
     assert capsys.readouterr().err.count("only one kind of limit") == 1
 
 
-def test_a_terminal_gets_a_drawn_table_in_which_names_stay_text(monkeypatch, capsys):
+def test_a_terminal_gets_a_drawn_table_in_which_names_stay_text(without_bots, monkeypatch, capsys):
     monkeypatch.setattr("fastsearch_cli.display.tables.is_terminal", lambda: True)
     edit('"p1"', '"[red]:cat:"')
     play()
@@ -205,7 +230,7 @@ def standing_games(path):
         return list(results.games())
 
 
-def test_what_is_skipped_in_an_entered_game_is_named(capsys):
+def test_what_is_skipped_in_an_entered_game_is_named(without_bots, capsys):
     Path("game.txt").write_text("Played on Friday\ne5 a1 e4 a2 e3 a3 e2\n")
     assert run(["tournament", "cup.toml", "--enter", "2", "--moves", "game.txt"]) == 0
     assert "line 1: skipped 'Played on Friday'" in capsys.readouterr().err

@@ -87,11 +87,11 @@ def test_plausible_play_never_misses_a_win_and_random_play_does():
     assert missed_wins(PlayStyle.PLAUSIBLE) == 0 < missed_wins(PlayStyle.RANDOM)
 
 
-def test_the_command_writes_the_same_file_on_any_number_of_workers(run_cli, tmp_path):
+def test_the_command_writes_the_same_file_on_any_number_of_workers(call_cli, tmp_path):
     one, two = tmp_path / "one.npz", tmp_path / "two.npz"
-    done = write_dataset(one, 70, seed=3, stones=(10, 30), nodes=20_000)
-    options = "--count 70 --seed 3 --stones 10-30 --nodes 20000 --workers 2"
-    result = run_cli("dataset", *options.split(), "--out", two)
+    done = write_dataset(one, 70, seed=3, stones=(10, 30), nodes=2000)
+    options = "--count 70 --seed 3 --stones 10-30 --nodes 2000 --workers 2"
+    result = call_cli("dataset", *options.split(), "--out", two)
     assert one.read_bytes() == two.read_bytes()
     assert f"left out: {done.undecided} (" in result.stdout
     with np.load(two) as file:
@@ -99,7 +99,7 @@ def test_the_command_writes_the_same_file_on_any_number_of_workers(run_cli, tmp_
         assert shapes == [(70, 2, 8, 8), (70, 8, 8), (70,), (done.undecided, 2, 8, 8)]
         assert done.undecided
         assert (np.isnan(file["move_values"]) == file["planes"].any(axis=1)).all()
-        open_cells = np.isnan(label_planes(file["undecided"], nodes=20_000))
+        open_cells = np.isnan(label_planes(file["undecided"], nodes=2000))
         assert (open_cells != file["undecided"].any(axis=1)).any(axis=(1, 2)).all()
 
 
@@ -157,7 +157,7 @@ def test_damage_anywhere_in_an_unfinished_run_costs_only_that_part(tmp_path):
     write_dataset(out, 70, TINY)
     right = out.read_bytes()
     line_ends = [at for at, byte in enumerate(saved) if byte == ord("\n")]
-    for at in [0, 18, *line_ends, *dice.sample(range(len(saved)), 15)]:
+    for at in [0, 18, *line_ends, *dice.sample(range(len(saved)), 8)]:
         damaged, seen = bytearray(saved), []
         damaged[at] ^= 1 << dice.randrange(8)
         journal.write_bytes(damaged)

@@ -77,14 +77,15 @@ def test_predictions_that_do_not_fit(file, policy, cause):
         policy_accuracy(policy, load_dataset(file))
 
 
-def test_the_command_takes_a_bot_or_predictions(run_cli, file, tmp_path):
+def test_the_command_takes_a_bot_or_predictions(call_cli, file, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     source = "class Bot:\n    def choose(self, p, limits):\n        return p.legal_moves()[0]\n"
     (tmp_path / "bot.py").write_text(source)
     np.save(tmp_path / "scores.npy", np.zeros((60, 3, 4)))
     expected = policy_accuracy(FirstCell(), load_dataset(file))
-    bot = run_cli("accuracy", "bot.py:Bot", file, "--time", 60, "--json", cwd=tmp_path)
+    bot = call_cli("accuracy", "bot.py:Bot", file, "--time", 60, "--json")
     assert json.loads(bot.stdout)["share"] == expected.share
-    assert run_cli("accuracy", "scores.npy", file, cwd=tmp_path).stdout == f"{expected}\n"
+    assert call_cli("accuracy", "scores.npy", file).stdout == f"{expected}\n"
 
 
 def test_a_bots_illegal_moves_are_counted(file, tmp_path):
@@ -172,9 +173,10 @@ def test_a_copy_plays_on_by_itself_as_the_original_would(opponent):
             game.step(game.observe("player_0")["action_mask"].argmax())
         return game.unwrapped.position.history
 
-    game = env("4x4:4", opponent=Engine(hash_mb=1) if opponent == "an Engine" else opponent)
+    opponent = Engine(RULES, hash_mb=1) if opponent == "an Engine" else opponent
+    game = env(RULES, opponent=opponent)
     game.reset(seed=1)
-    game.step(5)
+    game.step(0)
     before = game.unwrapped.position
     ends = [play_out(copy.deepcopy(game)), play_out(pickle.loads(pickle.dumps(game)))]
     assert game.unwrapped.position == before

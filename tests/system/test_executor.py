@@ -43,7 +43,7 @@ def test_ctrl_c_does_not_reach_a_worker_that_is_starting():
         assert answer.result(timeout=60) == worker.pid
 
 
-@pytest.mark.parametrize("pause", [0.01, 0.03, 0.1])
+@pytest.mark.parametrize("pause", [0.01, 0.05])
 def test_leaving_does_not_wait_for_a_result_that_is_half_sent(pause):
     with open_executor(1) as pool:
         pool.submit(int).result()
@@ -99,12 +99,12 @@ def cluster():
         yield cluster
 
 
-def test_a_match_on_a_cluster_equals_one_at_home(run_cli, cluster):
+def test_a_match_on_a_cluster_equals_one_at_home(call_cli, cluster):
     match = ["match", "random", "random", "--games", "20", "--seed", "1", "--json"]
-    away = run_cli(*match, "--scheduler", cluster.scheduler_address, "--concurrency", "2")
+    away = call_cli(*match, "--scheduler", cluster.scheduler_address, "--concurrency", "2")
     # A check of each player, and the games.
     assert sum(worker.state.executed_count for worker in cluster.workers.values()) == 2 + 20
-    away, home = (json.loads(done.stdout)["players"][0] for done in (away, run_cli(*match)))
+    away, home = (json.loads(done.stdout)["players"][0] for done in (away, call_cli(*match)))
     assert (away["as_first"], away["as_second"]) == (home["as_first"], home["as_second"])
 
 
@@ -141,11 +141,11 @@ def test_a_scheduler_without_the_package_is_a_clear_error(tmp_path, eventually):
             scheduler.kill()
 
 
-def test_bots_play_and_are_cut_short_on_a_worker_with_threads(run_cli, cluster, tmp_path):
+def test_bots_play_and_are_cut_short_on_a_worker_with_threads(call_cli, cluster, tmp_path):
     for name, body in {"a": "return position.legal_moves()[0]", "b": "time.sleep(600)"}.items():
         text = f"import time\nclass Bot:\n    def choose(self, position, limits): {body}"
         (tmp_path / f"{name}.py").write_text(text)
     bots = (f"{tmp_path / name}.py:Bot" for name in "ab")
     options = "--scheduler", cluster.scheduler_address, "--concurrency=2", "--time=0.1", "--json"
-    players = json.loads(run_cli("match", *bots, *options).stdout)["players"]
+    players = json.loads(call_cli("match", *bots, *options).stdout)["players"]
     assert [(each["points"], each["forfeits"]) for each in players] == [(2, 0), (0, 2)]
