@@ -142,22 +142,9 @@ def _confirm(findings: Sequence[Checked], slow: str | None) -> str | None:
     # Lateness is the last of the troubles, and is told once for all.
     others = [replace(c, troubles=c.troubles[:-1]) if c.seconds else c for c in findings]
     refereeing.tell_findings(others)
-    late = [
-        f"{c.entrant.name} ({f'took {c.seconds:.1f} s, ' if c.seconds else ''}grace {c.grace:g} s)"
-        for c in findings
-        if c.grace
-    ]
     try:
-        if late:
-            notify(f"These need more time than the limit: {', '.join(late)}")
-            if slow is None and is_interactive():
-                question = "Allow each that grace? If not, a late move loses the game. (y/n): "
-                slow = ALLOW if ask(question, parse_yes_or_no) else FORFEIT
-            notify(
-                "Each gets that grace, and the results show it. --slow forfeit takes it back"
-                if slow == ALLOW
-                else "A late move loses the game. --slow allow gives each that grace instead"
-            )
+        if late := [checked for checked in findings if checked.grace]:
+            slow = _choose_for_slow(late, slow)
         if not (any(checked.troubles for checked in others) and is_interactive()):
             return slow
         if ask("Go on, though these may lose by forfeit? (y/n): ", parse_yes_or_no):
@@ -168,31 +155,52 @@ def _confirm(findings: Sequence[Checked], slow: str | None) -> str | None:
     raise typer.Exit(1)
 
 
+def _choose_for_slow(late: Sequence[Checked], slow: str | None) -> str | None:
+    needs = []
+    for checked in late:
+        took = f"took {checked.seconds:.1f} s, " if checked.seconds else ""
+        needs.append(f"{checked.entrant.name} ({took}grace {checked.grace:g} s)")
+    notify(f"These need more time than the limit: {', '.join(needs)}")
+    if slow is None and is_interactive():
+        question = "Allow each that grace? If not, a late move loses the game. (y/n): "
+        slow = ALLOW if ask(question, parse_yes_or_no) else FORFEIT
+    if slow == ALLOW:
+        notify("Each gets that grace, and the results show it. --slow forfeit takes it back")
+    else:
+        notify("A late move loses the game. --slow allow gives each that grace instead")
+    return slow
+
+
 def _check(event: Tournament, options: RunOptions, as_json: bool) -> int:
     """Print each entry, with all else as TOML comments, and return the exit code."""
     reports = []
     for own, checked in zip(event.entrants, check_tournament(event, options), strict=True):
-        lines = [f"{own.name} {note}" for note in checked.notes]
-        for trouble in checked.troubles:
-            lines += [f"{own.name} {trouble}", *refereeing.last_lines(trouble.transcript)]
-        if not checked.troubles:
-            lines.append(f"{own.name} plays both sides")
-        if checked.grace:
-            lines.append(
-                "Only its first moves were tried. The grace below is twice the longest time seen "
-                "or told"
-            )
         ready = entry(checked, own) if checked.can_play else None
         troubles = [vars(trouble) for trouble in checked.troubles]
         reports.append({"name": own.name, "troubles": troubles, "entry": ready})
         if not as_json:
-            comments = (f"# {defused(line)}" for line in lines)
+            comments = (f"# {defused(line)}" for line in _findings(checked))
             print(*comments, *filter(None, [ready]), "", sep="\n", flush=True)
     able = sum(not report["troubles"] for report in reports)
     if as_json:
         json.dump({"version": 1, "entrants": reports}, sys.stdout)
     print("" if as_json else f"# {able} of {len(reports)} entrants play both sides")
     return 0 if able == len(reports) else 1
+
+
+def _findings(checked: Checked) -> list[str]:
+    name = checked.entrant.name
+    lines = [f"{name} {note}" for note in checked.notes]
+    for trouble in checked.troubles:
+        lines += [f"{name} {trouble}", *refereeing.last_lines(trouble.transcript)]
+    if not checked.troubles:
+        lines.append(f"{name} plays both sides")
+    if checked.grace:
+        lines.append(
+            "Only its first moves were tried. The grace below is twice the longest time seen "
+            "or told"
+        )
+    return lines
 
 
 def _report(result: TournamentResult, results: Path) -> None:

@@ -139,13 +139,15 @@ class Event:
                 yield from collect(0)  # a check must not take the processor from a game
                 on_wait()
                 self.listener.on_checked(list(self.check(unready, learn_dialogue)))
-            first, second = (
-                replace(each, grace=self.graces.get(each.name, each.grace))
-                for each in map(self._ready.__getitem__, names)
-            )
+            first, second = map(self._as_it_plays, names)
             tasks.start(partial(play_game, replace(game, first=first, second=second)))
             yield from collect(self._concurrency - 1)
         yield from collect(0)
+
+    def _as_it_plays(self, name: str) -> Entrant:
+        """With the dialogue that its check found, and any grace that it was allowed."""
+        entrant = self._ready[name]
+        return replace(entrant, grace=self.graces.get(name, entrant.grace))
 
 
 @contextmanager

@@ -49,7 +49,8 @@ def load_openings(
         return usual_openings(FOUR)
     openings, notices = [], []
     for line in position_lines(read_text(path).split("\n")):
-        notices += [f"{name}, {line.notice}"] if line.notice else []
+        if line.notice:
+            notices.append(f"{name}, {line.notice}")
         if not line.is_title:
             with blame(f"{name}, line {line.number}"):
                 openings.append(Position.parse(line.text, rules))

@@ -215,7 +215,8 @@ def test_several_limits_for_a_ugi_program_get_a_notice(mock, capsys):
 
 
 def test_a_terminal_gets_a_drawn_table_in_which_names_stay_text(without_bots, monkeypatch, capsys):
-    monkeypatch.setattr("fastsearch_cli.display.tables.is_terminal", lambda: True)
+    for module in "tables", "columns":
+        monkeypatch.setattr(f"fastsearch_cli.display.{module}.is_terminal", lambda: True)
     edit('"p1"', '"[red]:cat:"')
     play()
     assert run(["match", "cup.toml:[red]:cat:", "random"]) == 0

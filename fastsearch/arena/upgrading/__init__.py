@@ -34,14 +34,12 @@ def upgrade(
     found = Upgrade()
     for entrant in entrants:
         key = entry_key(entrant.name)
-        if not isinstance(entry := stored.get(key), dict) or entry == today[key]:
-            continue
-        if _fits(entry, entrant):
+        entry = stored.get(key)
+        if isinstance(entry, dict) and entry != today[key] and _fits(entry, entrant):
             found.settings[key] = today[key]
-            if not isinstance(entrant.kind, BuiltIn) or entrant.kind.player == PlayerName.ENGINE:
+            if _has_code(entrant):
                 found.programs.append(entrant.name)
-                if "fingerprint" not in entry:
-                    found.unrecorded.append(entrant.name)
+    found.unrecorded = [n for n in found.programs if "fingerprint" not in stored[entry_key(n)]]
     # Version 1 has a tournament's clock only in each entry.
     if "clock" in today and "clock" not in stored:
         entries = (entry_key(entrant.name) for entrant in entrants)
@@ -51,6 +49,11 @@ def upgrade(
     if stored["version"] < 3 and isinstance(names := stored.get("entrants"), list):
         found.settings["checked"] = stored.get("checked") or dict.fromkeys(map(str, names))
     return found
+
+
+def _has_code(entrant: Entrant) -> bool:
+    """Of the built-in players, only the engine has changed between releases."""
+    return not isinstance(entrant.kind, BuiltIn) or entrant.kind.player == PlayerName.ENGINE
 
 
 def _fits(stored: dict[str, Any], entrant: Entrant) -> bool:
