@@ -15,7 +15,7 @@ from .proven import Proven
 SMALLEST_SLICE = 2000
 NEEDED_SLICE = 50_000
 BREADTHS = 0, 1, FULL_WIDTH
-FIRST_MOVES = 7, 7, 4  # the longest win first looked for, at each breadth
+FIRST_MOVES = 8, 8, 4  # the longest win first looked for, at each breadth
 _FIRST_DEFENCE = 20 * DOUBLING
 _HOPELESS_ATTACK = 100 * DOUBLING
 _ATTACK_STEP = 24  # of difficulty, between looks at the price

@@ -20,9 +20,9 @@ class BoundedParameters(NamedTuple):
     refuter_bonus: int = 10  # for the last reply that held
     winner_bonus: int = 10  # for the attacker's last winning move
     # A search is long from this many moves left. There the draw prover gets a try at each attack.
-    long_from: int = 7
+    long_from: int = 8
     defence_share: int = 24  # of the nodes that such an attack usually takes, in 64ths
-    defence_limit: int = 420  # the difficulty at which it gives up, at that length
+    defence_limit: int = 500  # the difficulty at which it gives up, at that length
     limit_per_move: int = 80  # and for each move more
 
 

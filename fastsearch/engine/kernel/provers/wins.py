@@ -269,6 +269,13 @@ def _choose_attack(context: Memory, attacker: int, defender: int, moves: int, br
     if not untried:
         return NEVER
     untried = distinct_moves(context, attacker, defender, untried)
+    result = NEVER
+    if breadth == FULL_WIDTH and _is_worth_sifting(attacker, defender, moves):
+        quiet = untried & ~three_cells(attacker, defender)
+        untried ^= quiet ^ quiet_moves_in_time(context, attacker, defender, moves, quiet)
+        result = NOT_YET
+        if not untried:
+            return result
     winner = WINNERS + count(attacker ^ defender)
     scores = scores_to_win(context, attacker, defender, bit(context[winner]), breadth)
 
@@ -279,11 +286,7 @@ def _choose_attack(context: Memory, attacker: int, defender: int, moves: int, br
     favourites = -1
     if 0 < breadth < FULL_WIDTH:
         favourites = most_promising(context, attacker, defender, untried, breadth + 1)
-    began, result = context[NODES], NEVER
-    if breadth == FULL_WIDTH and _is_worth_sifting(attacker, defender, moves):
-        quiet = untried & ~three_cells(attacker, defender)
-        untried ^= quiet ^ quiet_moves_in_time(context, attacker, defender, moves, quiet)
-        result = NOT_YET
+    began = context[NODES]
     sharing, deferred = context[BUSY] != 0 and moves >= _SHARED_FROM, 0
     while untried:
         move = top_cell(scores, untried)
