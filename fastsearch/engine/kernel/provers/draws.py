@@ -58,6 +58,7 @@ from .wins import known_win, store_win
 from .zones import found_pairs, keep_zone, paired_cells, widen_zone
 
 _SHARED_FROM = 12 * DOUBLING  # threads split no smaller proof
+_FORCED_WORK = 256  # only the other provers look up a forced position, and no cheaper one
 
 
 @export
@@ -109,9 +110,12 @@ def hold_against(
     guess: int,
     unpaired: bool,
 ) -> bool:
-    """The attacker, who has no winning cell, moves.
+    """Whether the defender is proven to hold, with the attacker to move and without a winning cell.
 
-    With a `guess` of 0 at the difficulty, the model is asked. If `unpaired`, no pairing is sought.
+    If so, ZONE and PAIRS are what the defence needs. If not, DIFFICULTY is above `limit`, and BEST
+    is the attack that made it so. `avoided`, `spent` and `agreed` only steer the zone, as above.
+    `guess` is the difficulty that the caller expects, or 0 to ask the model. `unpaired` says that
+    the caller has looked for a pairing in vain.
     """
     assert not winning_cells(attacker, defender)
     if must_stop(context):
@@ -123,11 +127,11 @@ def hold_against(
         return True
     if not forced and fork_cells(attacker, defender):
         return _fail(context, HOPELESS + 2, fork_cells(attacker, defender))
-    bucket = bucket_for(context, attacker, defender)
-    if not (forced or unpaired) and find_pairing(context, attacker, defender):
-        return True
     known = 0
     if not forced:  # a forced move is played sooner than the table answers
+        bucket = bucket_for(context, attacker, defender)
+        if not unpaired and find_pairing(context, attacker, defender):
+            return True
         if not guess and limit >= context[DRAW.trusted_below]:  # while the bucket is on its way
             read_position(context, attacker, defender)
             guess = position_cost(context, ATTACKER_HEAD, DOUBLING)
@@ -157,10 +161,24 @@ def hold_against(
             return hold_against(context, attacker, defender, limit, avoided, spent, agreed, 1, True)
     if context[STOPPED]:
         return False
-    work = context[NODES] - began
+    _remember(context, attacker, defender, holds, forced != 0, context[NODES] - began)
+    if shared:
+        call_off(context, attacker, defender)
+    return holds
+
+
+@inline
+def _remember(
+    context: Memory, attacker: int, defender: int, holds: bool, forced: bool, work: int
+) -> None:
+    """Store the result. A failure looks the harder for the `work` that it took."""
+    lost = not holds and context[DIFFICULTY] > HOPELESS
+    if forced and work < _FORCED_WORK and not lost:
+        return
+    bucket = bucket_for(context, attacker, defender)
     if holds:
         store_zone(context, bucket, attacker, defender, bit_length(work))
-    elif context[DIFFICULTY] > HOPELESS:
+    elif lost:
         store_win(context, bucket, attacker, defender, context[DIFFICULTY] - HOPELESS, work)
     else:
         doublings = max(bit_length(work) - context[DRAW.free_doublings], 0)
@@ -168,9 +186,6 @@ def hold_against(
         context[DIFFICULTY] = min(context[DIFFICULTY] + penalty, HOPELESS)
         word = failure(context[DIFFICULTY], context[BEST], work)
         store(context, bucket, FAILED_DEFENCES, attacker, defender, word, bit_length(work))
-    if shared:
-        call_off(context, attacker, defender)
-    return holds
 
 
 @inline
