@@ -8,11 +8,11 @@ from fastsearch import Engine, Limits, Position
 
 SIGNATURE = 3214842
 SOLVES = [
-    ("-", False, "win in 7", 29917),
-    ("e5 d5 e4 e3", False, "win in 5", 1551),
-    ("a1", True, "win in at most 10", 19722),
-    ("e6 e4 d5", True, "draw", 282447),
-    ("h1 a4 e5 h7 d5 c5 e1 c4 c3 f5 f1", True, "draw", 88485),
+    ("-", False, "win in 7", 20787),
+    ("e5 d5 e4 e3", False, "win in 5", 1937),
+    ("a1", True, "win in at most 8", 12698),
+    ("e6 e4 d5", True, "draw", 282544),
+    ("h1 a4 e5 h7 d5 c5 e1 c4 c3 f5 f1", True, "draw", 91720),
 ]
 
 
