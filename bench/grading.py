@@ -1,8 +1,8 @@
-"""The time that `collect` and `grade` take for a class of thirty, four programs at once.
+"""The time that `collect` and `grade` take for a class of thirty, at their defaults.
 
-The programs are the tests' mock. They sleep where a student's would search, so this is the time
-that thinking by the clock and the grader itself need. As in real classes, nearly half of them think
-for a fixed 5 s and the others for the time given.
+The programs are the tests' mock. They sleep where a student's would search, or with `--busy` they
+compute. As in real classes, nearly half of them think for a fixed 5 s and the others for the time
+given.
 """
 
 import argparse
@@ -19,17 +19,19 @@ STUDENTS, FIXED = 30, 13
 
 
 def main() -> None:
-    argparse.ArgumentParser(description=__doc__).parse_args()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--busy", action="store_true", help="keep a core busy while thinking")
+    busy = ["busy"] if parser.parse_args().busy else []
     with tempfile.TemporaryDirectory() as temporary:
         for number in range(STUDENTS):
             (folder := Path(temporary, "in", f"student {number}")).mkdir(parents=True)
             pace = "thinks-long" if number * FIXED % STUDENTS < FIXED else "thinks"
-            switches = [DIALOGUES[number % len(DIALOGUES)], pace]
+            switches = [DIALOGUES[number % len(DIALOGUES)], pace, *busy]
             shutil.copy(MOCK, folder / "game.py")
             (folder / "main.py").write_text(
                 f"import sys\nsys.argv += {switches}\nimport game\nexit()"
             )
-        for command in (["collect", "in"], ["grade", "class.toml", "--concurrency", "4"]):
+        for command in (["collect", "in"], ["grade", "class.toml"]):
             started = time.monotonic()
             subprocess.run(
                 [sys.executable, "-m", "fastsearch_cli", *command], cwd=temporary, check=True

@@ -1,6 +1,7 @@
 """`fastsearch grade`: programs against the assignment."""
 
 import json
+import re
 import sys
 from dataclasses import asdict
 from pathlib import Path
@@ -10,14 +11,14 @@ import typer
 
 from fastsearch.arena import as_entrant
 from fastsearch.arena.entrant import Console, Entrant
-from fastsearch.arena.tournamentfile import load_conditions, load_entrants
-from fastsearch.classroom.examination import Grade
+from fastsearch.arena.tournamentfile import load_conditions, load_entrants, load_time
+from fastsearch.classroom.examination import LIMIT
+from fastsearch.classroom.gradebook import GradeBook, Row
 from fastsearch.classroom.grading import grade_all
 from fastsearch.classroom.requirements import Status
 from fastsearch.core.errors import FastsearchError, quoted
 from fastsearch.core.rules import FOUR
 from fastsearch.programs.sandbox import protections
-from fastsearch.system.cores import usable_cores
 from fastsearch.system.executor import MAX_WORKERS
 
 from ..arguments import notify
@@ -64,63 +65,84 @@ def grade(
     A class's grades are saved in FILE.grades.json, and the same command resumes. A program that
     has changed is graded again.
     """
-    entrants, store = _entrants(target)
+    entrants, file, limit = _entrants(target)
+    book = GradeBook(entrants, file)
+    if not book.rows:
+        raise FastsearchError(f"{target} has no entrants")
     csv = csv and display.SHEET.check(csv)
-    pages = display.page_paths(feedback, [each.name for each in entrants]) if feedback else []
+    paths = display.page_paths(feedback, list(book.rows)) if feedback else []
+    pages = dict(zip(book.rows, paths, strict=False))
     commands = {e.name: e.kind.command for e in entrants if isinstance(e.kind, Console)}
     for line in protections(commands):
         notify(line)
-    done: list[Grade] = []
-    with progress_bar("Grading", "programs", len(entrants)) as advance:
+    store = file.with_suffix(".grades.json") if file else None
+    done: list[Row] = []
+    with progress_bar("Grading", "programs", len(book.rows)) as advance:
 
-        def on_grade(each: Grade) -> None:
-            done.append(each)
+        def show(row: Row) -> None:
+            done.append(row)
             advance(len(done))
+            if feedback:  # at once, so that no old page outlives an interrupted run
+                display.write_page(pages[row.grade.name], row)
             if store:
-                line = f"{len(done)}/{len(entrants)} {each.name}: {display.tally(each)}"
+                line = f"{len(done)}/{len(book.rows)} {row.grade.name}: {display.summary(row)}"
                 print(defused(line), file=sys.stderr)
 
+        for row in book.without_entrant:
+            show(row)
         try:
-            # Most programs think by the clock, and so take no longer for sharing a core.
-            workers = concurrency or 2 * usable_cores()
-            grades = grade_all(entrants, time, workers, store, again, on_grade)
+            for each in grade_all(entrants, time, limit, concurrency, store, again):
+                show(book.enter(each))
         except KeyboardInterrupt:
             if store:
-                notify(f"stopped; the same command{' without --again' * again} goes on")
+                notify(f"stopped; the same command{' without --again' if again else ''} goes on")
             raise
+    _report(list(book.rows.values()), time, csv, as_json)
+
+
+def _report(rows: list[Row], time: float, csv: Path | None, as_json: bool) -> None:
     if csv:
-        write_csv(csv, [display.sheet_row(each) for each in grades])
-    for path, each in zip(pages, grades, strict=False):
-        display.write_page(path, each)
+        write_csv(csv, [display.sheet_row(row) for row in rows])
     if as_json:
-        print(json.dumps({"version": 1, "time": time, "entrants": list(map(_as_dict, grades))}))
-    elif len(grades) == 1:
-        display.print_grade(grades[0])
+        print(json.dumps({"version": 1, "time": time, "entrants": list(map(_as_dict, rows))}))
+    elif len(rows) == 1:
+        display.print_grade(rows[0].grade)
     else:
-        display.print_class(grades)
+        display.print_class(rows)
+    if disturbed := [row.grade.name for row in rows if row.grade.disturbed]:
+        notify(
+            f"a busy machine or a kill left something untried for {', '.join(disturbed)}. "
+            "Those grades are not saved, and the same command takes them again"
+        )
 
 
-def _entrants(target: str) -> tuple[list[Entrant], Path | None]:
-    """And where their grades are saved."""
-    if target.lower().endswith(".toml") and not target.lower().startswith("console:"):
+def _entrants(target: str) -> tuple[list[Entrant], Path | None, float]:
+    """With the file of a whole class, and the limit for a program that asks for no time."""
+    named = re.fullmatch(r"(?!console:)(.+?\.toml)(:.*)?", target, re.IGNORECASE)
+    limit = (load_time(named[1]) if named else None) or LIMIT
+    if named and not named[2]:
         if (rules := load_conditions(target).rules) != FOUR:
             raise FastsearchError(f"the assignment is four in a line on 8x8, not the rules {rules}")
-        if not (entrants := list(load_entrants(target, missing_ok=True))):
-            raise FastsearchError(f"{target} has no entrants")
-        return entrants, Path(target).expanduser().with_suffix(".grades.json")
+        return list(load_entrants(target, missing_ok=True)), Path(target).expanduser(), limit
     if ":" not in target or not isinstance((entrant := as_entrant(target)).kind, Console):
         raise FastsearchError(
             f"{quoted(target)} is no console program: give its command, as in "
             '"console:java Main", or a tournament file from fastsearch collect'
         )
-    return [entrant], None
+    return [entrant], None, limit
 
 
-def _as_dict(each: Grade) -> dict[str, object]:
+def _as_dict(row: Row) -> dict[str, object]:
+    grade = row.grade
     return {
-        "name": each.name,
-        "requirements": {key: verdict.as_dict() for key, verdict in each.requirements.items()},
-        "passed": len(each.marked(Status.PASS)),
-        "play": asdict(each.strength),
-        "games": each.games,
+        "name": grade.name,
+        "id": row.id,
+        "late": row.late,
+        "status": row.status,
+        "requirements": {key: verdict.as_dict() for key, verdict in grade.requirements.items()},
+        "passed": len(grade.marked(Status.PASS)),
+        "plies_seen": grade.plies_seen,
+        "sight": {depth: asdict(chances) for depth, chances in grade.sight.items()},
+        "play": asdict(grade.strength),
+        "games": grade.games,
     }

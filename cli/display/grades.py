@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
-from fastsearch.classroom.examination import Grade
+from fastsearch.classroom.grade import Grade
+from fastsearch.classroom.gradebook import GRADED, Row
 from fastsearch.classroom.requirements import REQUIREMENTS, Status
 from fastsearch.classroom.strength import Miss
 from fastsearch.core.drawing import Mark, board_svg
@@ -17,18 +18,45 @@ from fastsearch.system.outputs import OutputKind
 from fastsearch.system.textfile import write_atomically
 
 from .columns import print_table
+from .diagram import diagram
 from .terminal import defused
 
 SHEET = OutputKind(
-    "a sheet from fastsearch grade", rb"(\xef\xbb\xbf)?name,asks-time,[a-z_,-]*,remarks\r?\n"
+    "a sheet from fastsearch grade",
+    rb"(\xef\xbb\xbf)?name,(id,late,status,)?asks-time,[a-z_,-]*,remarks\r?\n",
 )
 PAGE = OutputKind("a page from fastsearch grade", rb'.{0,200}content="fastsearch grade"')
 _CHANCES = {"wins": "wins in one", "blocks": "blocks", "forced_wins": "forced wins"}
+_DEPTHS = {
+    1: "complete a line",
+    2: "block a line",
+    3: "win in two moves",
+    4: "stop a win in two moves",
+    5: "win in three moves",
+}
+_FAILS_FIRST = (Status.FAIL, Status.UNTESTED, Status.PASS)
 
 
 def tally(grade: Grade) -> str:
     counts = ((len(grade.marked(mark)), mark) for mark in Status)
     return ", ".join(f"{number} {mark}" for number, mark in counts if number)
+
+
+def summary(row: Row) -> str:
+    return tally(row.grade) if row.status == GRADED else row.status
+
+
+def _foresight(grade: Grade) -> str:
+    if grade.plies_seen is None:
+        return "How far ahead it sees could not be tried"
+    most = ", the most that is tried" if grade.plies_seen == max(_DEPTHS) else ""
+    return f"It sees {grade.plies_seen} {'ply' if grade.plies_seen == 1 else 'plies'} ahead{most}"
+
+
+def _telling_misses(grade: Grade) -> list[tuple[str, Miss]]:
+    """A few of the nearest that it did not see, with what there was to do."""
+    beyond = (depth for depth in grade.sight if depth > (grade.plies_seen or 0))
+    return [(_DEPTHS[depth], miss) for depth in beyond for miss in grade.sight[depth].missed][:3]
 
 
 def print_grade(grade: Grade) -> None:
@@ -37,32 +65,44 @@ def print_grade(grade: Grade) -> None:
         if verdict.result is Status.FAIL:
             for line in verdict.exchange.strip("\n").splitlines():
                 print(defused(f"          | {line}"))
-    print(f"\n{tally(grade)}")
+    print(f"\n{tally(grade)}\n{_foresight(grade)}.")
+    for task, miss in _telling_misses(grade)[:1]:
+        position = Position.parse(miss.position)
+        marks = {Move.parse(miss.played): "?", Move.parse(miss.best): "!"}
+        caption = f"As X it played {miss.played}, where {miss.best} would {task}."
+        print(diagram(position, position.turn, marks, [caption]))
     for key, chances in vars(grade.strength).items():
         print(f"Missed {_CHANCES[key]}: {chances}")
         for miss in chances.missed[:3]:
             print(f"  {miss.played}, not {miss.best}, after {miss.position}")
 
 
-def print_class(grades: Sequence[Grade]) -> None:
-    rows = [["Name", "Passed", "Missed wins", "Missed blocks", "Failed", "Untested"]]
-    for grade in grades:
-        play = [str(grade.strength.wins), str(grade.strength.blocks)]
+def print_class(rows: Sequence[Row]) -> None:
+    table = [["Name", "Passed", "Plies seen", "Failed", "Untested"]]
+    for row in rows:
+        grade = row.grade
+        if row.status != GRADED:
+            table.append([grade.name, "", "", "", row.status])
+            continue
         listed = [grade.marked(Status.FAIL), grade.marked(Status.UNTESTED)]
         keys = ["all" if len(each) == len(REQUIREMENTS) else " ".join(each) for each in listed]
-        rows.append([grade.name, f"{len(grade.marked(Status.PASS))}", *play, *keys])
-    print_table(rows, left=(0, 4, 5))
+        plies = "" if grade.plies_seen is None else str(grade.plies_seen)
+        table.append([grade.name, str(len(grade.marked(Status.PASS))), plies, *keys])
+    print_table(table, left=(0, 3, 4))
 
 
-def sheet_row(grade: Grade) -> dict[str, object]:
-    row: dict[str, object] = {"name": grade.name}
-    row |= {key: verdict.result for key, verdict in grade.requirements.items()}
+def sheet_row(row: Row) -> dict[str, object]:
+    grade = row.grade
+    cells: dict[str, object] = {"name": grade.name, "id": row.id}
+    cells |= {"late": "yes" if row.late else "", "status": row.status}
+    cells |= {key: verdict.result for key, verdict in grade.requirements.items()}
     totals = zip(("passed", "failed", "untested"), Status, strict=True)
-    row |= {heading: len(grade.marked(mark)) for heading, mark in totals}
+    cells |= {heading: len(grade.marked(mark)) for heading, mark in totals}
+    cells["plies_seen"] = grade.plies_seen
     for key, chances in vars(grade.strength).items():
-        row |= {f"missed_{key}": len(chances.missed), f"chances_of_{key}": chances.chances}
-    remarks = (f"{key}: {grade.requirements[key].reason}" for key in grade.marked(Status.FAIL))
-    return row | {"remarks": "; ".join(remarks)}
+        cells |= {f"missed_{key}": len(chances.missed), f"chances_of_{key}": chances.chances}
+    fails = (f"{key}: {grade.requirements[key].reason}" for key in grade.marked(Status.FAIL))
+    return cells | {"remarks": grade.obstacle or "; ".join(fails)}
 
 
 def page_paths(folder: Path, names: Sequence[str]) -> list[Path]:
@@ -80,15 +120,20 @@ def page_paths(folder: Path, names: Sequence[str]) -> list[Path]:
     return list(paths.values())
 
 
-def write_page(path: Path, grade: Grade) -> None:
+def write_page(path: Path, row: Row) -> None:
     import jinja2
 
     source = Path(__file__).with_name("feedback.html").read_text(encoding="utf-8")
     template = jinja2.Template(source, autoescape=True, undefined=jinja2.StrictUndefined)
+    grade = row.grade
     page = template.render(
         grade=grade,
-        tally=tally(grade),
+        summary=summary(row),
+        keys=[key for mark in _FAILS_FIRST for key in grade.marked(mark)],
         requirements=REQUIREMENTS,
+        foresight=_foresight(grade),
+        tasks=_DEPTHS,
+        misses=_telling_misses(grade),
         play={_CHANCES[key]: chances for key, chances in vars(grade.strength).items()},
         draw=_picture,
     )

@@ -4,6 +4,7 @@ import math
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from ..core.forfeit import Forfeit, ForfeitKind
 from ..core.position import Position, Side
 from ..core.rules import FOUR
 from ..programs.bot import Script
@@ -26,6 +27,7 @@ class Trouble:
     sides: tuple[Side, ...]
     reason: str
     transcript: str = ""
+    kind: ForfeitKind | None = None
 
     def __str__(self) -> str:
         side = self.sides[0].name.lower() if len(self.sides) == 1 else "first or second"
@@ -117,21 +119,19 @@ def _trial(checked: Checked, opening: Position) -> Checked:
         if not game.forfeit:
             if (seconds := game.slowest[side is Side.SECOND]) > entrant.allowance:
                 late[side] = seconds
-        elif troubles and _cause(troubles[0].reason) == _cause(game.forfeit):
+        elif troubles and troubles[0].kind is game.forfeit_kind:
             troubles[0] = replace(troubles[0], sides=tuple(Side))
         else:
-            troubles.append(Trouble((side,), game.forfeit, game.transcript or ""))
+            troubles.append(
+                Trouble((side,), game.forfeit, game.transcript or "", game.forfeit_kind)
+            )
             if game.slowest[side is Side.SECOND] > patient.allowance:
                 patient = entrant  # it hangs, so another long wait would tell nothing
     if slowest := max(late.values(), default=None):
-        reason = f"too slow: a move took {slowest:.1f} s of {entrant.allowance:g} s"
-        troubles.append(Trouble(tuple(late), reason))
+        detail = f"a move took {slowest:.1f} s of {entrant.allowance:g} s"
+        slow = Forfeit(ForfeitKind.TOO_SLOW, detail)
+        troubles.append(Trouble(tuple(late), str(slow), kind=slow.kind))
     return replace(checked, troubles=tuple(troubles), seconds=slowest)
-
-
-def _cause(forfeit: str) -> str:
-    """The reason without its times, which are never twice the same."""
-    return forfeit.partition(" after ")[0]
 
 
 def entry(checked: Checked, own: Entrant) -> str:

@@ -1,9 +1,11 @@
 """One game, with every move checked."""
 
 import time
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..core.errors import FastsearchError, blame
+from ..core.forfeit import Forfeit, ForfeitKind
 from ..core.position import Position, Side
 from ..core.rules import Rules
 from ..game.state import GameInProgress
@@ -13,10 +15,8 @@ from ..programs.process import TRANSCRIPT
 from ..programs.program import Program
 from ..programs.troubles import (
     PAUSES,
-    CrashError,
     ForfeitError,
     KilledError,
-    LateError,
     ShortageError,
     after_answer,
     crash,
@@ -63,16 +63,20 @@ class Seat:
             move = self.player.choose(position, limits)
         finally:
             seconds = time.perf_counter() - started
-            self.slowest = max(self.slowest, seconds)
-        if seconds > allowed:
-            meters = [own, self.program.meter] if self.program else [own]
-            for meter in meters:
-                meter.look()
-            if seconds - sum(meter.held_up for meter in meters) > allowed:
-                reason = f"too slow: a move took {seconds:.3f} s of {allowed:g} s"
-                raise LateError(reason, meters[-1].processor)
-            if not self._lenient:
-                raise BusyError
+            if self.program and self.program.thought is not None:
+                seconds = self.program.thought
+            meter = self.program.meter if self.program else own
+            held_up = 0.0
+            if seconds > allowed:
+                own.look()
+                meter.finish()
+                held_up = sum(each.held_up for each in {own, meter})
+            self.slowest = max(self.slowest, seconds - held_up)
+        if seconds - held_up > allowed:
+            detail = f"a move took {seconds - held_up:.3f} s of {allowed:g} s"
+            raise ForfeitError(Forfeit(ForfeitKind.TOO_SLOW, detail, processor=meter.processor))
+        if seconds > allowed and not self._lenient:
+            raise BusyError
         return Turn(after_answer(position, move).history[-1], seconds)
 
     def leave(self, in_order: bool) -> None:
@@ -81,20 +85,19 @@ class Seat:
         elif self.program:
             self.program.close()
 
-    def forfeit(self, error: BaseException) -> tuple[str, str]:
-        """The reason and the transcript. If `error` is nobody's loss, it is raised."""
+    def forfeit(self, error: BaseException) -> tuple[Forfeit, str]:
+        """The forfeit and the transcript. If `error` is nobody's loss, it is raised."""
         kind = self.entrant.kind
         if not isinstance(error, ForfeitError):
             ours = self.program or isinstance(kind, BuiltIn)
             if ours or isinstance(error, BusyError | ShortageError | EOFError):
                 raise error  # the referee is in trouble, or a human has left
             error = crash(error)
-        if isinstance(error, CrashError):
-            return str(error), error.traceback[-TRANSCRIPT:]
-        reason = str(error)
-        if isinstance(kind, Console) and kind.obstacle not in (None, reason):
-            reason += f" (its dialogue is only a guess: {kind.obstacle})"
-        return reason, self.program.transcript if self.program else ""
+        forfeit = error.forfeit
+        if isinstance(kind, Console) and kind.obstacle not in (None, str(forfeit)):
+            guessed = f"{forfeit.detail} (its dialogue is only a guess: {kind.obstacle})"
+            forfeit = replace(forfeit, detail=guessed)
+        return forfeit, self.program.transcript if self.program else error.traceback[-TRANSCRIPT:]
 
 
 def preflight(entrant: Entrant, rules: Rules) -> None:
@@ -142,7 +145,7 @@ def play_game(scheduled: ScheduledGame, stones: int = 64) -> PlayedGame:
                     f"{lack} in a game of {players}, which nobody has lost"
                 ) from None
         else:
-            if isinstance(error, LateError) and paused:
+            if isinstance(error, ForfeitError) and error.forfeit.is_late and paused:
                 continue
             if relieved or not (isinstance(error, KilledError) or (error and shortage(error))):
                 return game
@@ -175,7 +178,7 @@ def _play(scheduled: ScheduledGame, stones: int, lenient: bool) -> _Playing:
             sound = set(Side)
         except (Exception, SystemExit) as raised:
             error, (forfeit, transcript) = raised, seats[side].forfeit(raised)
-            game.concede(side, forfeit)
+            game.concede(side, str(forfeit))
             sound = {side.other}
     finally:
         for side, seat in seats.items():
@@ -191,7 +194,8 @@ def _play(scheduled: ScheduledGame, stones: int, lenient: bool) -> _Playing:
         plies=position.stones,
         result=RESULTS[game.winner],
         slowest=(round(seats[Side.FIRST].slowest, 6), round(seats[Side.SECOND].slowest, 6)),
-        forfeit=forfeit,
+        forfeit=str(forfeit) if forfeit else None,
+        forfeit_kind=forfeit.kind if forfeit else None,
         transcript=transcript,
         played=" ".join(map(str, position.history[len(opening.history) :])),
     )

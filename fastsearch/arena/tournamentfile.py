@@ -95,6 +95,12 @@ def load_conditions(path: str | os.PathLike[str]) -> Conditions:
         return _conditions(table)
 
 
+def load_time(path: str | os.PathLike[str]) -> float | None:
+    """The event's seconds for a move, if the file gives them."""
+    with _open(path) as table:
+        return (_limits(table) or Limits()).time
+
+
 def load_entrants(path: str | os.PathLike[str], missing_ok: bool = False) -> tuple[Entrant, ...]:
     with _open(path) as table:
         return _entrants(table, path, missing_ok)

@@ -1,195 +1,244 @@
-"""Grading one program: the fewest games that try every requirement, and more if it is quick."""
+"""Grading one program. The work can stop between games, and go on in another process."""
 
+import math
 import statistics
-from collections.abc import Callable, Iterator
+import time
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from ..arena.checking import learn_dialogue
 from ..arena.entrant import Console, Entrant
 from ..core.move import Move
-from ..core.position import Position, Side
-from ..core.values import Limits
+from ..core.position import Position
+from ..core.rules import FOUR
+from ..core.values import Limits, Result
 from ..engine.engine import Engine
 from ..programs.console.learning import PATIENCE
-from ..programs.troubles import ForfeitError
-from .conversation import Conversation
-from .partner import COLUMNS, DIAGONAL, FALLING, RISING, ROWS, STRAIGHT, Lines, Plan
-from .requirements import REQUIREMENTS, Assessment, Status
-from .strength import Strength, measure_strength
-from .trial import PROBES, Ending, Trial
-from .verdicts import Findings, seconds_told
+from ..programs.console.reply import Reply
+from ..programs.console.session import Session
+from ..programs.troubles import ForfeitError, KilledError
+from .agenda import Agenda
+from .bad_input import all_probes
+from .grade import Grade, untried
+from .lines import DIAGONAL
+from .partner import Goal, Plan
+from .requirements import Status, untested
+from .sight import Chance, by_depth, ends_in, judge_chance, plies_seen, within_reach
+from .strength import measure_strength
+from .timing import seconds_told
+from .trial import Ending, Trial
+from .verdicts import Findings
 
-_TRIES = 4  # games for one purpose
-_LONG_GAME = 16  # stones, after which the person plays to win
-_MOST_THOUGHT = 30  # times the time for a move, after which no further game is begun
-_STARTS = tuple(Move.at(*cell) for cell in ((5, 2), (3, 3), (2, 5), (4, 1)))
-_CORNER = Move.at(7, 7)
-
-
-@dataclass(frozen=True)
-class Grade:
-    """`games` has the moves of each trial. It is `disturbed` if the machine spoilt the timing."""
-
-    name: str
-    requirements: dict[str, Assessment]
-    strength: Strength = field(default_factory=Strength)
-    games: list[str] = field(default_factory=list)
-    disturbed: bool = False
-
-    def marked(self, mark: Status) -> list[str]:
-        return [key for key, verdict in self.requirements.items() if verdict.result is mark]
+LIMIT = 5.0  # seconds for a move, as the assignment has it
+_USUAL_GAME, _FULL_GAME = 6, 32  # moves of the program
+_LONG_GAME = 20  # stones
+_LONGEST_SITTING = 360.0  # seconds, after which no game is played that the rules can do without
+_FAIR_SHARE = 1 / 3  # of the time offered, which a move must really have had to count against it
 
 
-def untried(name: str, reason: str) -> Grade:
-    return Grade(name, dict.fromkeys(REQUIREMENTS, Assessment(Status.UNTESTED, reason)))
+@dataclass
+class Examination:
+    """A console program is offered `seconds` a move, and held to `limit` if it asks for none."""
 
+    entrant: Entrant
+    seconds: float
+    limit: float = LIMIT
+    trials: list[Trial] = field(default_factory=list)
+    grade: Grade | None = None  # once there is no game left to play
+    _program: Console | None = None
+    _thought: float = 0.0  # for a move, while its dialogue was learned
+    _calm_from: int | None = None  # the first trial that had a core to itself
+    _cut_short: bool = False  # by a machine that was too slow, or killed it again and again
 
-def examine(entrant: Entrant, seconds: float) -> Grade:
-    """Try a console program against the assignment, offering it `seconds` a move."""
-    examination = _Examination(entrant, seconds)
-    try:
-        examination.run()
-    except ForfeitError as error:  # it could not be started
-        return untried(entrant.name, str(error))
-    findings = examination.findings
-    moves = [(r.before, r.move) for r in findings.moves if r.before and r.move is not None]
-    return Grade(
-        entrant.name,
-        findings.verdicts(),
-        measure_strength(moves, examination.engine),
-        [str(trial.position) for trial in findings.trials if trial.position.stones],
-        findings.disturbed,
-    )
-
-
-def retime(entrant: Entrant, seconds: float, grade: Grade) -> Grade:
-    """A `disturbed` grade with its timing from one more game, for when the machine is quieter."""
-    examination = _Examination(entrant, seconds)
-    moves_first = grade.requirements["plays-first"].result is Status.PASS
-    examination.play(Plan(Side.FIRST if moves_first else Side.SECOND))
-    timing = {"keeps-time": examination.findings.verdicts()["keeps-time"]}
-    disturbed = timing["keeps-time"].result is Status.UNTESTED
-    return replace(grade, requirements=grade.requirements | timing, disturbed=disturbed)
-
-
-class _Examination:
-    def __init__(self, entrant: Entrant, seconds: float) -> None:
-        timed = replace(entrant, limits=Limits(time=seconds))
-        program = learn_dialogue(timed, Position()).entrant.kind
-        assert isinstance(program, Console)
-        self._program, self._startup = program, entrant.startup
-        self._trials: list[Trial] = []
-        self.findings = Findings(self._trials, seconds, program.obstacle)
-        self.engine = Engine(hash_mb=16, seed=0)
-        self._pace = max(seconds, 1.0)
-        told = [seconds_told(each, seconds) or 0.0 for each in program.dialogue.questions]
-        self._patience = PATIENCE + (entrant.grace or 0) + 2 * min(30.0, max([seconds, *told]))
-
-    def run(self) -> None:
-        found = self.findings
-        self.play(Plan(Side.FIRST))
-        if found.who_question or not found.moves:
-            self.play(Plan(Side.SECOND, wins=True))
-        self._until(
-            lambda: self._has_seen(DIAGONAL) and not self._probes(),
-            lambda n: Plan(self._side, DIAGONAL, start=_STARTS[n % _TRIES], seed=n),
-            len(PROBES),
-        )
-        self._until(lambda: found.lines_ended(own=False), self._winning)
-        self._until(lambda: found.lines_ended(own=True), lambda n: self._yielding(self._side, n))
-        for side in Side:
-            self._finish(side)
-        for plan in self._further_plans():
-            thought = sum(reply.seconds for reply in found.moves)
-            if self._is_slow() or thought > _MOST_THOUGHT * self._pace or not self._is_playable():
-                break
-            self.play(plan)
-
-    def _finish(self, side: Side) -> None:
-        """Play again on a side whose games all ended at a diagonal."""
-        found = self.findings
-        self._until(
-            lambda: (
-                not found.on(side, Ending.DIAGONAL) or found.on(side, Ending.WHOLE, Ending.BROKEN)
-            ),
-            lambda n: replace(self._yielding(side, n), wins=n % 2 == 1),
-        )
-
-    def _further_plans(self) -> Iterator[Plan]:
-        """A program may break in a long game, or know lines of only one direction."""
-        found = self.findings
-        if found.on(Side.FIRST, Ending.WHOLE):
-            yield Plan(Side.FIRST, blocks=STRAIGHT)
-        for lines, other in ((ROWS, COLUMNS), (COLUMNS, ROWS)):
-            # A line from the corner has one end, so it also calls for a block.
-            edge = frozenset(line for line in lines if line >> _CORNER & 1)
-            blocks = other if found.lines_ended(own=True) == other else frozenset()
-            yield Plan(self._side, edge, blocks, start=_CORNER)
-            if found.lines_ended(own=False) == other:
-                yield Plan(self._side, lines, wins=True)
-        for lines in (FALLING, RISING):
-            if not self._has_seen(lines):
-                yield Plan(self._side, lines, seed=_TRIES)
-        if not any(t.position.stones >= _LONG_GAME for t in found.on(Side.SECOND, Ending.WHOLE)):
-            yield Plan(self._side, blocks=STRAIGHT, seed=1)
-
-    def _until(
-        self, done: Callable[[], object], plan: Callable[[int], Plan], more: int = 0
-    ) -> None:
-        """A game that bad input has cut short does not count, `more` times."""
-        tries = 2 if self._is_slow() else _TRIES
-        for number in range(tries + more):
-            if done() or not (tries and self._is_playable()):
-                return
-            trial = self.play(plan(number), self._probes())
-            if trial.probes and trial.ending in (Ending.BROKEN, Ending.SILENT):
-                self.play(plan(number))  # was it the bad input?
-            tries -= trial.ending is not Ending.REFUTED
-
-    def _winning(self, number: int) -> Plan:
-        return Plan(self._side, STRAIGHT if number else frozenset(), wins=True, seed=number)
-
-    def _yielding(self, side: Side, number: int) -> Plan:
-        counts_diagonals = any(trial.ending is Ending.DIAGONAL for trial in self._trials)
-        return Plan(side, blocks=DIAGONAL if counts_diagonals else frozenset(), seed=number + 1)
-
-    def play(self, plan: Plan, probes: tuple[str, ...] = ()) -> Trial:
-        def choose(position: Position) -> Move:
-            # A weak program needs longer to win, which has to be seen once.
-            hurried = position.stones >= _LONG_GAME and (has_won or self._is_slow())
-            return (Plan(plan.side, wins=True) if hurried else plan).choose(position, self.engine)
-
-        has_won = bool(self.findings.lines_ended(own=True))
-        self._trials.append(trial := Trial(plan.side))
-        talk = Conversation(self._program.command, self._program.dialogue, self._patience)
+    def sit(self, thought: float = math.inf) -> "Examination":
+        """Play games, but none that would take the program past so many seconds of `thought`."""
+        engine, deadline = _engine(), time.monotonic() + _LONGEST_SITTING * max(1, self.seconds / 5)
         try:
-            opening = talk.start(trial.position, plan.side, self.findings.seconds, self._startup)
-            trial.play(talk, opening, choose, probes)
-        finally:
-            talk.terminal.close()
-        return trial
+            self._learn()
+            while plan := self._agenda().next_plan():
+                moves = _FULL_GAME if plan.goal is Goal.FILL else _USUAL_GAME
+                spent = sum(reply.seconds for reply in self._found.moves)
+                if spent + moves * self.pace > thought:
+                    return self
+                if not self._play(plan, engine, deadline):
+                    break
+        except ForfeitError as error:  # it could not be started
+            self.grade = untried(self.entrant.name, str(error))
+        else:
+            self.grade = self._graded(engine)
+        return self
 
     @property
-    def _side(self) -> Side:
-        """The program's side in further games: second if it can, so that the person leads."""
+    def is_spoilt(self) -> bool:
+        """Whether something counts against it that a busy machine may have caused."""
+        timing = self._found.timing
+        return bool(
+            (timing and timing.doubtful) or self._starved_trials() or self._starved_misses()
+        )
 
-        def reach(side: Side) -> int:
-            return max((t.position.stones for t in self.findings.on(side, *Ending)), default=0)
+    def resit(self) -> "Examination":
+        """Try again what `is_spoilt`, now that the program can have a core to itself."""
+        timing = self._found.timing
+        starved = self._starved_trials()
+        self.trials = [trial for trial in self.trials if all(trial is not s for s in starved)]
+        self._calm_from = len(self.trials)
+        if timing and timing.doubtful:
+            worst = max(timing.doubtful, key=lambda reply: reply.seconds)
+            for trial in [t for t in self.trials if any(worst is r for r in t.replies)]:
+                self._play(replace(trial.plan, probes=()), _engine(), math.inf, timed=True)
+        return self.sit()
 
-        works = self.findings.on(Side.SECOND, Ending.WHOLE, Ending.DIAGONAL)
-        return Side.SECOND if works or reach(Side.SECOND) >= reach(Side.FIRST) else Side.FIRST
+    def _learn(self) -> None:
+        if not self._program:
+            timed = replace(self.entrant, limits=Limits(time=self.seconds))
+            checked = learn_dialogue(timed, Position())
+            assert isinstance(checked.entrant.kind, Console)
+            self._program = checked.entrant.kind
+            self._thought = checked.lesson.thought if checked.lesson else 0.0
 
-    def _probes(self) -> tuple[str, ...]:
-        return tuple(key for key in PROBES if not any(key in t.probes for t in self._trials))
+    @property
+    def _found(self) -> Findings:
+        obstacle = self._program.obstacle if self._program else None
+        return Findings(self.trials, self.seconds, self.limit, obstacle)
 
-    def _has_seen(self, lines: Lines) -> bool:
-        counted = any(trial.ending is Ending.DIAGONAL for trial in self._trials)
-        return counted or bool(self.findings.diagonals_passed(lines))
+    @property
+    def pace(self) -> float:
+        """The seconds that a move takes on a machine that does nothing else, at the least."""
+        own = [reply.own_seconds for reply in self._found.moves]
+        return max(self._thought, statistics.mean(own) if own else 0.0)
 
-    def _is_playable(self) -> bool:
-        """Whether it has ever moved, and has not kept the grader waiting in vain too often."""
-        silent = [t for t in self._trials if t.ending is Ending.SILENT and not t.probes]
-        return bool(self.findings.moves) and len(silent) < 2
+    def _agenda(self) -> Agenda:
+        """Until it is calm, even a starved program's miss is taken as a hint of what to try."""
+        assert self._program
+        sight = by_depth(self._chances(doubtful_from=self._calm_from or 0))
+        return Agenda(self._found, sight, all_probes(self._program.dialogue), self.pace)
 
-    def _is_slow(self) -> bool:
-        return statistics.mean([r.seconds for r in self.findings.moves] or [0]) > 2 * self._pace
+    def _play(self, plan: Plan, engine: Engine, deadline: float, timed: bool = False) -> bool:
+        """A game in which the program is killed is played again, once. False if that is in vain."""
+        assert self._program
+        for last_try in False, True:
+            self.trials.append(trial := Trial(plan))
+            choose = partial(self._choose, trial, engine, deadline, timed)
+            with self._session(self._program) as session:
+                first = session.start(plan.side, self.seconds, self.entrant.startup)
+                trial.play(session, first, choose)
+            self._judge(trial, engine)
+            never_ran = isinstance(first.error, KilledError) and not last_try
+            if not (session.killed or never_ran):
+                return True
+            self.trials.pop()
+        self._cut_short = True
+        return False
+
+    def _session(self, program: Console) -> Session:
+        told = (seconds_told(each, "", self.seconds) or 0.0 for each in program.dialogue.questions)
+        longest = max(self.seconds, min(30.0, max(told, default=0.0)))
+        patience = max(PATIENCE + 2 * longest, 2 * self._thought, self.limit + 1)
+        patience += self.entrant.grace or 0
+        return Session(program.command, program.dialogue, FOUR, patience, doubt=longest + 1)
+
+    def _choose(
+        self, trial: Trial, engine: Engine, deadline: float, timed: bool, position: Position
+    ) -> Move | None:
+        """The person's move, or None to leave a game that has no more to show."""
+        self._judge(trial, engine)
+        plan, agenda = trial.plan, self._agenda()
+        if timed and self._is_timed(trial):
+            return None
+        if self._is_needed_whole(trial):
+            # A weak program needs longer to win, which has to be seen only once.
+            if position.stones >= _LONG_GAME and (agenda.found.won(own=True) or agenda.is_slow):
+                plan = Plan(plan.side, Goal.WIN)
+            elif plan.goal is Goal.OFFER and not agenda.lacks_chances(plan.depth):
+                plan = Plan(plan.side, blocks=plan.blocks)
+        elif plan.goal in (Goal.OFFER, Goal.FILL) and time.monotonic() > deadline:
+            self._cut_short = True
+            return None
+        elif _has_shown_all(trial, agenda, engine):
+            return None
+        return plan.choose(position, engine)
+
+    def _is_timed(self, trial: Trial) -> bool:
+        timing = self._found.timing
+        return len(trial.moves) >= _USUAL_GAME or bool(timing and timing.late)
+
+    def _is_needed_whole(self, trial: Trial) -> bool:
+        """Whether it is the first game on its side."""
+        return next(each for each in self.trials if each.side is trial.side) is trial
+
+    def _judge(self, trial: Trial, engine: Engine) -> None:
+        """Add the chances in its latest moves."""
+        for reply in trial.moves[trial.judged :]:
+            assert reply.position and reply.move
+            if chance := judge_chance(reply.position, reply.move, engine):
+                trial.chances.append((chance, reply))
+        trial.judged = len(trial.moves)
+
+    def _is_starved(self, reply: Reply) -> bool:
+        """Whether a program that thinks by the clock may have had too little time to think."""
+        used_its_time = reply.seconds > max(self.seconds / 2, 0.3)
+        return used_its_time and reply.own_seconds < min(self.seconds, reply.seconds) * _FAIR_SHARE
+
+    def _starved_trials(self) -> list[Trial]:
+        broken = self._found.ended(Ending.BROKEN, Ending.NEARLY_FULL)
+        return [trial for trial in broken if self._is_starved(trial.replies[-1])]
+
+    def _starved_misses(self) -> bool:
+        """Whether it may see further, if it does not miss again what it missed when starved."""
+        fair, harsh = (by_depth(self._chances(first)) for first in (len(self.trials), 0))
+        return within_reach(fair) != within_reach(harsh)
+
+    def _chances(self, doubtful_from: int) -> list[Chance]:
+        """Without the misses of a starved program, but for those from that trial on."""
+        return [
+            chance
+            for number, trial in enumerate(self.trials)
+            for chance, reply in trial.chances
+            if chance.taken or number >= doubtful_from or not self._is_starved(reply)
+        ]
+
+    def _graded(self, engine: Engine) -> Grade:
+        starved = self._starved_trials()
+        trials = [trial for trial in self.trials if all(trial is not s for s in starved)]
+        found = replace(self._found, trials=trials)
+        verdicts, timing = found.verdicts(), found.timing
+        if timing and self._calm_from is not None:
+            # Only the games since then can still be in doubt.
+            earlier = {id(r) for t in self.trials[: self._calm_from] for r in t.replies}
+            stale = {id(reply) for reply in timing.doubtful} & earlier
+            timing = replace(timing, replies=[r for r in timing.replies if id(r) not in stale])
+            verdicts["keeps-time"] = timing.verdict()
+        if verdicts["ends-draw"].result is Status.UNTESTED and self._agenda().is_too_slow:
+            verdicts["ends-draw"] = untested("it thinks too long for a game of 64 moves")
+        sight = by_depth(self._chances(len(self.trials)))
+        fair = (r for r in found.moves if not self._is_starved(r))
+        moves = [(r.position, r.move) for r in fair if r.position and r.move]
+        disturbed = self._cut_short or starved or (timing and timing.is_unsettled)
+        return Grade(
+            self.entrant.name,
+            verdicts,
+            measure_strength(moves, engine),
+            [str(trial.position) for trial in trials if trial.position.stones],
+            bool(disturbed or self._starved_misses()),
+            sight,
+            plies_seen(sight),
+        )
+
+
+def _engine() -> Engine:
+    return Engine(hash_mb=16, seed=0, book=False)
+
+
+def _has_shown_all(trial: Trial, agenda: Agenda, engine: Engine) -> bool:
+    plan, position = trial.plan, trial.position
+    if plan.goal is Goal.OFFER:
+        longest = _LONG_GAME if agenda.is_slow or plan.depth % 2 == 0 else 2 * _LONG_GAME
+        if position.stones >= longest or not agenda.lacks_chances(plan.depth):
+            return True
+        return agenda.is_slow and plan.depth > 3 and bool(ends_in(position, Result.LOSS, 2, engine))
+    if plan.goal is Goal.BUILD and (plan.probes or plan.aim):
+        if any(trial.plan == replace(t.plan, probes=()) for t in agenda.found.trials if t.doubted):
+            return position.stones >= _LONG_GAME
+        seen = not plan.aim or agenda.has_seen(plan.aim & DIAGONAL)
+        return position.stones >= _LONG_GAME or (seen and len(trial.probes) == len(plan.probes))
+    return False

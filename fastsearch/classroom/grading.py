@@ -1,71 +1,110 @@
-"""Grading a class: several programs at once, each saved as it is done."""
+"""Grading a class: several programs at once, each saved as it is done.
 
-import json
+Most programs think by the clock, so sharing a core costs them depth but no time. There are three
+sittings, and a program leaves as soon as it is done:
+
+1. Two programs to a core, each for a short while. The quick ones show here how far they see.
+2. Many to a core, for what is long: full boards, and programs that think for a fixed 5 s. Those
+   then get about as much processor time for a move as the quick ones had.
+3. One to a core, to try again whatever the sharing may have spoilt.
+"""
+
 import os
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import nullcontext
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-import msgspec
+import psutil
 
 from ..arena.entrant import Console, Entrant
 from ..core.errors import FastsearchError
 from ..core.rules import FOUR
 from ..players.registry import compile_players
 from ..programs.command import Command
+from ..system.cores import usable_cores
 from ..system.executor import Tasks, open_executor
 from ..system.outputs import OutputKind
-from ..system.textfile import write_atomically
-from .examination import Grade, examine, retime, untried
+from ..system.store import Store, StoreError
+from .examination import LIMIT, Examination
+from .grade import Grade, untried
 
-VERSION = 1
 _FORMAT = "fastsearch-grades"
 _GRADES = OutputKind("a file of grades from fastsearch", rb'\{"format": "%s"' % _FORMAT.encode())
+_FIRST_THOUGHT = 28  # times the time offered, in the first sitting
+_CROWD = 8  # programs to a core, in the second
+_MEMORY_EACH = 400 << 20  # bytes, for a program and its grader
 
 
 @dataclass(frozen=True)
 class _SavedGrade:
-    """It stands while the program, its entry and the time are the same."""
+    """It stands while the program, its entry and both times are the same."""
 
     fingerprint: str
     seconds: float
+    limit: float | None
     grade: Grade
+
+
+@dataclass
+class _SavedGrades:
+    grades: dict[str, _SavedGrade] = field(default_factory=dict)
+
+
+def grades_store(path: Path) -> Store[_SavedGrades]:
+    return Store(_GRADES.check(path), _FORMAT, _SavedGrades, [_from_version_1])
+
+
+def _from_version_1(stored: dict[str, Any]) -> dict[str, Any]:
+    """Its grades have no full board and no sight, so each stands only until it is taken again."""
+    return {"grades": {name: saved | {"limit": None} for name, saved in stored["grades"].items()}}
 
 
 def grade_all(
     entrants: Sequence[Entrant],
     seconds: float,
-    concurrency: int = 1,
-    store: Path | None = None,
+    limit: float = LIMIT,
+    concurrency: int | None = None,
+    path: Path | None = None,
     again: bool = False,
-    on_grade: Callable[[Grade], None] = lambda grade: None,
-) -> list[Grade]:
-    """Grades in the order of `entrants`. Those in `store` are not taken `again`, unless asked."""
-    names = [entrant.name for entrant in entrants]
-    if twice := [name for name in names if names.count(name) > 1]:
-        raise FastsearchError(f"two entrants are named {twice[0]}")
-    saved = _load(store) if store and _GRADES.check(store).exists() and not again else {}
+) -> Iterator[Grade]:
+    """Each grade as it is done. Those saved in `path` are not taken `again`, unless asked.
+
+    A program that asks for no time is held to its entry's own, or else to `limit`.
+    """
+    store = grades_store(path) if path else None
+    saved = _load(store, again) if store else {}
     prints = {entrant.name: entrant.fingerprint() for entrant in entrants}
-    grades, waiting = {}, []
+    limits = {e.name: (e.limits and e.limits.time) or limit for e in entrants}
+    waiting = []
     for entrant in entrants:
-        old = saved.get(name := entrant.name)
+        name = entrant.name
         if reason := _obstacle(entrant):
-            grades[name] = untried(name, reason)
-        elif old and (old.fingerprint, old.seconds) == (prints[name], seconds):
-            grades[name] = old.grade
+            yield untried(name, reason)
+        elif (old := saved.get(name)) and (old.fingerprint, old.seconds, old.limit) == (
+            (prints[name], seconds, limits[name])
+        ):
+            yield old.grade
         else:
-            waiting.append(entrant)
-    for grade in grades.values():
-        on_grade(grade)
-    for grade in _examined(waiting, seconds, concurrency):
-        grades[grade.name] = grade
+            waiting.append(Examination(entrant, seconds, limits[name]))
+    for grade in _examined(waiting, concurrency):
         if store and grade.games and not grade.disturbed:  # else the machine may be to blame
-            saved[grade.name] = _SavedGrade(prints[grade.name], seconds, grade)
-            content = {"format": _FORMAT, "version": VERSION, "grades": msgspec.to_builtins(saved)}
-            write_atomically(store, json.dumps(content))
-        on_grade(grade)
-    return [grades[name] for name in names]
+            with store.edit() as content:
+                name = grade.name
+                content.grades[name] = _SavedGrade(prints[name], seconds, limits[name], grade)
+        yield grade
+
+
+def _load(store: Store[_SavedGrades], again: bool) -> dict[str, _SavedGrade]:
+    if again:
+        with store.edit(afresh=True):
+            return {}
+    try:
+        return store.read().grades
+    except StoreError as error:
+        raise FastsearchError(f"{error}: --again replaces it") from None
 
 
 def _obstacle(entrant: Entrant) -> str | None:
@@ -79,29 +118,37 @@ def _obstacle(entrant: Entrant) -> str | None:
     return None if os.path.isdir(command.folder) else "its folder is not there"
 
 
-def _examined(entrants: list[Entrant], seconds: float, concurrency: int) -> Iterator[Grade]:
-    """As they end. One that the others kept from being timed is timed again alone."""
-    if entrants:
-        compile_players(["engine"], FOUR)
-    if (workers := min(concurrency, len(entrants))) < 2:
-        yield from (examine(entrant, seconds) for entrant in entrants)
+def _examined(examinations: list[Examination], concurrency: int | None) -> Iterator[Grade]:
+    if not examinations:
         return
-    disturbed = {}
-    with open_executor(workers) as executor:
-        jobs = (partial(examine, entrant, seconds) for entrant in entrants)
-        for grade in Tasks[Grade](executor).results(jobs, len(entrants)):
-            if grade.disturbed:
-                disturbed[grade.name] = grade
+    compile_players(["engine"], FOUR)
+    cores, thought = usable_cores(), _FIRST_THOUGHT * max(examinations[0].seconds, 1)
+    room = psutil.virtual_memory().available // _MEMORY_EACH
+    first = concurrency or 2 * cores
+    crowd = concurrency or max(first, min(_CROWD * cores, room))
+    spoilt = []
+    for workers, step in (
+        (first, partial(Examination.sit, thought=thought)),
+        (crowd, Examination.sit),
+    ):
+        unfinished = []
+        for each in _sitting(examinations, step, workers):
+            if not each.grade:
+                unfinished.append(each)
+            elif each.is_spoilt:
+                spoilt.append(each)
             else:
-                yield grade
-    yield from (retime(e, seconds, disturbed[e.name]) for e in entrants if e.name in disturbed)
+                yield each.grade
+        examinations = sorted(unfinished, key=lambda each: -each.pace)  # the longest first
+    for each in _sitting(spoilt, Examination.resit, min(cores, first)):
+        assert each.grade
+        yield each.grade
 
 
-def _load(store: Path) -> dict[str, _SavedGrade]:
-    try:
-        content = json.loads(store.read_bytes())
-        if (version := content.get("version")) != VERSION:
-            raise ValueError(f"version {version!r} is unknown")
-        return msgspec.convert(content.get("grades"), dict[str, _SavedGrade])
-    except (ValueError, msgspec.ValidationError) as error:
-        raise FastsearchError(f"cannot read {store} ({error}): --again replaces it") from None
+def _sitting(
+    examinations: list[Examination], step: Callable[[Examination], Examination], workers: int
+) -> Iterator[Examination]:
+    workers = min(workers, len(examinations))
+    with open_executor(workers) if workers > 1 else nullcontext() as executor:
+        tasks = (partial(step, each) for each in examinations)
+        yield from Tasks[Examination](executor).results(tasks)

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from ..core.errors import quoted
 from ..core.move import Move
 from ..core.position import Position, Side
-from ..core.rules import GRID
-from ..programs.console import evidence
+from ..core.rules import FOUR, GRID
+from ..programs.console.reading import named_cells, shown_boards
+from ..programs.console.reply import Reply, excerpt
 from ..records.screen import Board
-from .conversation import Reply
 from .requirements import Assessment, Status
 
 _GAP = r"[\s|\[\]():\u2502\u2503\u2551]"  # spacing and grid lines are free
@@ -22,15 +22,15 @@ def standard_board(turns: Sequence[Reply]) -> Assessment:
         return Assessment(Status.UNTESTED, "it made no move")
     good = []
     for reply in turns:
-        assert reply.before
+        assert reply.position
         for board, position in _current_boards(reply):
-            if fault := _board_fault(reply.text, board, position, reply.before.turn):
-                return Assessment(Status.FAIL, fault, reply.exchange)
+            if fault := _board_fault(reply.text, board, position, reply.position.turn):
+                return Assessment(Status.FAIL, fault, excerpt(reply))
             good.append(reply)
     if len(lacking := [reply for reply in turns if reply not in good]) * 2 > len(turns):
         reason = "it does not print the game's 8x8 board, with rows A to H and columns 1 to 8"
-        return Assessment(Status.FAIL, reason, lacking[0].exchange)
-    return Assessment(Status.PASS, f"all {len(good)} boards were standard", good[-1].exchange)
+        return Assessment(Status.FAIL, reason, excerpt(lacking[0]))
+    return Assessment(Status.PASS, f"all {len(good)} boards were standard", excerpt(good[-1]))
 
 
 def announces_move(replies: Sequence[Reply]) -> Assessment:
@@ -39,15 +39,15 @@ def announces_move(replies: Sequence[Reply]) -> Assessment:
     if silent := [r for r in replies if r.move is not None and not _names(r, r.move)]:
         reason = f"it did not name its cell in {len(silent)} of {len(replies)} moves, as when it "
         reason += f"played {silent[0].move}"
-        return Assessment(Status.FAIL, reason, silent[0].exchange)
-    return Assessment(Status.PASS, f"it named all {len(replies)} moves", replies[-1].exchange)
+        return Assessment(Status.FAIL, reason, excerpt(silent[0]))
+    return Assessment(Status.PASS, f"it named all {len(replies)} moves", excerpt(replies[-1]))
 
 
 def _current_boards(reply: Reply) -> list[tuple[Board, Position]]:
     """The boards that show the game just before or after its move."""
-    assert reply.before and reply.move is not None
-    positions = reply.before, reply.before.play(reply.move)
-    shown = evidence.shown_boards(reply.text, reply.before.rules)
+    assert reply.position and reply.move is not None
+    positions = reply.position, reply.position.play(reply.move)
+    shown = shown_boards(reply.text, reply.position.rules)
     return [(b, p) for b in shown for p in positions if b.stones == p.x | p.o]
 
 
@@ -57,10 +57,9 @@ def _board_fault(text: str, board: Board, position: Position, side: Side) -> str
     lines = [re.sub(_GAP, "", line) for line in text[board.start : board.end].splitlines()]
     rows = [line[: GRID + 1] for line in lines if line[:1].isalpha()]
     if (labels := "".join(row[0] for row in rows)) != "ABCDEFGH":
-        lettered = labels.upper() in ("ABCDEFGH", "HGFEDCBA")
-        return (
-            "its rows are not labelled A to H" + f", but {labels[:1]} to {labels[-1:]}" * lettered
-        )
+        if labels.upper() in ("ABCDEFGH", "HGFEDCBA"):
+            return f"its rows are not labelled A to H, but {labels[0]} to {labels[-1]}"
+        return "its rows are not labelled A to H"
     marks = {side: "X", side.other: "O", None: "-"}
     wanted = [
         label + "".join(marks[position.stone_at(Move.at(row, column))] for column in range(GRID))
@@ -78,14 +77,4 @@ def _board_fault(text: str, board: Board, position: Position, side: Side) -> str
 
 def _names(reply: Reply, move: Move) -> bool:
     """Whether it gives the cell in any usual way. A list of the moves counts."""
-    assert reply.before
-    letter, column = str(move)[0], move.column + 1
-    if re.search(rf"(?<![a-z]){letter}{column}(?!\d)", reply.text, re.IGNORECASE):
-        return True
-    prose = reply.text
-    for board in reversed(evidence.shown_boards(prose, reply.before.rules)):
-        prose = prose[: board.start] + prose[board.end :]
-    pairs = [(letter, column), (move.row + 1, column), (move.row, move.column)]
-    between = r"\W{0,4}(?:(?:and )?col\w*\W{0,3})?"
-    patterns = [rf"\b{row}{between}{col}\b" for row, col in pairs] + [rf"\b{column}\W?{letter}\b"]
-    return bool(re.search("|".join(patterns), prose, re.IGNORECASE))
+    return any(cell.move == move and cell.usual for cell in named_cells(reply.text, FOUR))

@@ -15,7 +15,8 @@ REQUIREMENTS = {
     "refuses-off-board": "Asks again after a move off the board",
     "survives-nonsense": "Asks again after input that is no move",
     "ignores-diagonals": "Does not end the game on four in a diagonal",
-    "ends-game": "Ends the game on four in a row or column, for either side",
+    "ends-game": "Ends the game on four in a row or column, and names no wrong winner",
+    "ends-draw": "Ends the game on a full board, and names no winner",
 }
 
 
@@ -36,3 +37,7 @@ class Assessment:
     def as_dict(self) -> dict[str, str]:
         evidence = f"{self.reason}\n{self.exchange}".strip()
         return {"result": self.result, "reason": self.reason, "evidence": evidence}
+
+
+def untested(reason: str, exchange: str = "") -> Assessment:
+    return Assessment(Status.UNTESTED, reason, exchange)

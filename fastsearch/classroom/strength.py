@@ -8,7 +8,7 @@ from ..core.move import Move, moves_in
 from ..core.position import Position
 from ..core.values import Limits, Result
 from ..engine.engine import Engine
-from .partner import threats
+from .lines import threats
 
 _SHORT_WINS = Limits(depth=5, nodes=50_000)
 _EFFORT = Limits(nodes=100_000)
@@ -32,6 +32,10 @@ class Chances:
         self.chances += 1
         if not taken:
             self.missed.append(Miss(str(position), str(played), str(best)))
+
+    @property
+    def taken(self) -> int:
+        return self.chances - len(self.missed)
 
     def __str__(self) -> str:
         return f"{len(self.missed)} of {self.chances}"

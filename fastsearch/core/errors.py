@@ -63,4 +63,5 @@ def blame(place: str) -> Iterator[None]:
     try:
         yield
     except FastsearchError as error:
-        raise type(error)(f"{place}: {error}") from None
+        error.args = (f"{place}: {error}",)
+        raise

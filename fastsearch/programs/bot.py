@@ -12,19 +12,20 @@ from functools import cache
 from pathlib import Path
 
 from ..core.errors import FastsearchError, quoted
+from ..core.forfeit import Forfeit, ForfeitKind
 from ..core.position import Position, Side
 from ..core.rules import FOUR, Rules
 from ..core.values import Limits
-from .bothost import ILLEGAL, NEEDS_ENGINE
+from .bothost import NEEDS_ENGINE
 from .command import CONTAINED, Command, Rights
 from .pipes import Pipes
 from .process import TRANSCRIPT
 from .program import Program
-from .troubles import PAUSES, ForfeitError, IllegalAnswerError, LateError
+from .troubles import PAUSES, ForfeitError
 
 _START = str(Path(__file__).resolve().with_name("botstart.py"))
 _TRACE_SECONDS = 0.1  # for a late bot's process to tell where it is
-_MOST_REASON = 400  # characters
+_MOST_DETAIL = 400  # characters
 
 
 @dataclass(frozen=True)
@@ -87,22 +88,24 @@ class ScriptPlayer(Program[Pipes]):
                 _compile_engine(self._rules)
                 pipes.send(pickle.dumps(None))
                 line = pipes.read(_line, time.monotonic() + left, what)
-        except LateError as error:
+        except ForfeitError as error:
+            if not error.forfeit.is_late:
+                raise
             pipes.close(_TRACE_SECONDS)
             pipes.note(pipes.unread)
-            raise LateError(error.reason.replace("silence", "too slow"), error.processor) from None
-        reason, trace = "crash: it wrote into the referee's pipe", ""
-        with suppress(json.JSONDecodeError, RecursionError):
+            # A bot is never silent: it is inside its own `choose`.
+            raise ForfeitError(replace(error.forfeit, kind=ForfeitKind.TOO_SLOW)) from None
+        forfeit, trace = Forfeit(ForfeitKind.CRASH, "it wrote into the referee's pipe"), ""
+        with suppress(ValueError, RecursionError):
             match json.loads(line):
-                case [str(move), "", ""]:
+                case [str(move)]:
                     return move
-                case [kind, str(reason), str(trace)] if kind == ILLEGAL:
-                    raise IllegalAnswerError(reason[:_MOST_REASON])
-                case [_, str(reason), str(trace)]:
-                    pass
-        pipes.close(_TRACE_SECONDS)  # so that all that it printed comes before the traceback
-        pipes.note(trace[-TRANSCRIPT:])
-        raise ForfeitError(reason[:_MOST_REASON])
+                case [kind, str(detail), str(trace)]:
+                    forfeit = Forfeit(ForfeitKind(kind), detail[:_MOST_DETAIL])
+        if forfeit.kind is not ForfeitKind.ILLEGAL_MOVE:
+            pipes.close(_TRACE_SECONDS)  # so that all that it printed comes before the traceback
+            pipes.note(trace[-TRANSCRIPT:])
+        raise ForfeitError(forfeit)
 
 
 @cache

@@ -1,7 +1,7 @@
 """What runs in a bot's own process.
 
 A request is a pickle: None for a new game, or a position, its limits and the seconds allowed. The
-answer is a line of JSON: the move, the reason for a forfeit, and a traceback. A bot could forge it,
+answer is a line of JSON: the move, or a forfeit's kind, detail and traceback. A bot could forge it,
 so it is no pickle. A late move's stack comes on the same pipe.
 """
 
@@ -17,10 +17,10 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import IO, Any
 
-from .troubles import ForfeitError, IllegalAnswerError, after_answer, crash
+from ..core.forfeit import ForfeitKind
+from .troubles import ForfeitError, after_answer, crash
 
 NEEDS_ENGINE = "[]\n"
-ILLEGAL = "illegal"  # in place of the move
 _MOST_FRAMES = 20
 
 
@@ -52,19 +52,16 @@ def serve(path: str, name: str) -> None:
     sys.meta_path.insert(0, _EngineWatch(requests, answers))
     found = bot = None
     while requests.peek():
-        request, answer = pickle.load(requests), ["", "", ""]
+        request, answer = pickle.load(requests), [""]
         try:
             if request is None:
                 found = _load(Path(path), name) if found is None else found
                 bot = found() if isinstance(found, type) else found
             else:
                 answer[0] = _move(bot, answers, *request)
-        except IllegalAnswerError as error:
-            answer[:2] = ILLEGAL, str(error)
-        except ForfeitError as error:
-            answer[1] = str(error)
         except BaseException as error:
-            answer[1:] = str(forfeit := crash(error)), forfeit.traceback
+            lost = error if isinstance(error, ForfeitError) else crash(error)
+            answer = [lost.forfeit.kind, lost.forfeit.detail, lost.traceback]
         answers.write(json.dumps(answer) + "\n")
 
 
@@ -93,11 +90,10 @@ def _load(path: Path, name: str) -> object:
     taken = path.stem in sys.modules or path.stem in sys.stdlib_module_names
     spec = spec_from_file_location(f"bot_{path.stem}" if taken else path.stem, path)
     if not (spec and spec.loader):
-        raise ForfeitError(f"{path} is no Python file")
+        raise ForfeitError.of(ForfeitKind.CRASH, f"{path} is no Python file")
     module = sys.modules[spec.name] = module_from_spec(spec)
     spec.loader.exec_module(module)
     if not callable(getattr(found := getattr(module, name, None), "choose", None)):
-        raise ForfeitError(
-            f"{path.name} has no class or object {name} with choose(position, limits)"
-        )
+        detail = f"{path.name} has no class or object {name} with choose(position, limits)"
+        raise ForfeitError.of(ForfeitKind.CRASH, detail)
     return found

@@ -10,22 +10,25 @@ from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
+from ..core.forfeit import Forfeit, ForfeitKind
 from . import watchdog
 from .command import Command
 from .meter import Meter, family_usage
 from .sandbox import JVM_NOTICE, Enclosure
-from .troubles import PAUSES, ForfeitError, KilledError, LateError, shortage
+from .troubles import PAUSES, ForfeitError, KilledError, shortage
 
 T = TypeVar("T")
 MAX_OUTPUT = 1_000_000  # characters in one answer
 TRANSCRIPT = 4000  # characters kept of a dialogue's end
 INVISIBLE = re.compile(rf"\x1b\[[0-?]*[ -/]*[@-~]|[\r\0\a]|{JVM_NOTICE}")
 _GLANCE = 0.05  # seconds between looks at a silent program
+_SHORTEST_GLANCE = 0.001
+_LOOK = 0.4  # seconds between readings of the meter, since a program that has ended has none
 _STALL = 0.25  # a look this much overdue means that the referee itself stood still
 # The last keeps `fastsearch play` from saving refereed games among the user's own.
 _ENVIRONMENT = {"TERM": "dumb", "NO_COLOR": "1", "FASTSEARCH_GAMES": "off"}
 _CANNOT_START = (126, 127)  # as any launcher tells it
-_KILLED = -9  # by SIGKILL, as when the system runs out of memory
+_KILLING_SIGNALS = (1, 2, 9, 15)  # HUP, INT, KILL and TERM
 _SHELL_SIGNAL = 128  # a shell or a sandbox adds this to the signal that ended its program
 _SIGNALLED = range(_SHELL_SIGNAL + 1, _SHELL_SIGNAL + 32)
 
@@ -55,8 +58,8 @@ class Process(ABC):
         except OSError as error:
             if self._enclosure:
                 self._enclosure.close()
-            cannot_start = ForfeitError(f"crash: cannot start {self._program}: {error}")
-            raise shortage(error) or cannot_start from None
+            cannot_start = f"cannot start {self._program}: {error}"
+            raise shortage(error) or ForfeitError.of(ForfeitKind.CRASH, cannot_start) from None
         watchdog.watch(self._process.pid)
         enclosure.watch(self._process.pid)
         self._usage = partial(family_usage, self._process.pid)
@@ -77,24 +80,31 @@ class Process(ABC):
         `deadline` is on the `time.monotonic` clock, and moves by as long as a busy machine holds
         the program up. `what` is named if it passes.
         """
-        received, meter = 0, Meter(self._usage)
-        self.meter, started = meter, time.monotonic()
-        now, glance = started, min(_GLANCE, max((deadline - started) / 8, 0.002))
-        quick = started + max(glance, (deadline - started) / 50)
+        meter = self.meter = Meter(self._usage)
+        now = started = heard = time.monotonic()
+        longest_glance = min(_GLANCE, max((deadline - started) / 8, 0.002))
+        next_look = started + longest_glance  # it takes milliseconds, so a quick answer has none
+        received = 0
         while (found := find(self.unread)) is None:
             if self.exit_code is not None:
                 raise self._crash(self.exit_code)
             if now > deadline + meter.held_up:
-                raise _late(what, now - started, meter.processor)
-            if (received := received + self._listen(glance)) > MAX_OUTPUT:
-                raise ForfeitError(f"endless output: over {MAX_OUTPUT:,} characters and no {what}")
+                raise _late(what, now - started, meter)
+            # What follows its output, such as its end or its wait for input, comes soon after it.
+            count = self._listen(min(longest_glance, max(now - heard, _SHORTEST_GLANCE)))
             before, now = now, time.monotonic()
-            if now - before > _GLANCE + _STALL and self.exit_code is None:
+            if now - before > _GLANCE + _STALL:
                 PAUSES.note()
-                deadline += now - before
-            # Looking takes milliseconds, so a quick answer goes without.
-            if now > (quick if meter.began is None else deadline):
+                meter.stood_still += now - before
+                count += self._listen(0)
+            if count:
+                received, heard = received + count, now
+            if received > MAX_OUTPUT:
+                detail = f"over {MAX_OUTPUT:,} characters and no {what}"
+                raise ForfeitError.of(ForfeitKind.ENDLESS_OUTPUT, detail)
+            if now > min(next_look, deadline + meter.held_up):
                 meter.look()
+                next_look = now + _LOOK
         value, end = found
         self.unread, self._has_answered = self.unread[end:], True
         return value
@@ -117,10 +127,12 @@ class Process(ABC):
 
     def _listen(self, seconds: float) -> int:
         """Like `_take`, and notice its end."""
+        if self.exit_code is not None:
+            return 0
         count = self._take(seconds)
         if self._hung_up:
             with suppress(subprocess.TimeoutExpired):
-                self._process.wait(_STALL)  # it closes its output before it has an exit code
+                self._process.wait(_GLANCE * 4)  # it closes its output before it has an exit code
         if self._hung_up or self._process.poll() is not None:  # a child may hold its output open
             while count < MAX_OUTPUT and (more := self._take(0)):
                 count += more
@@ -133,16 +145,23 @@ class Process(ABC):
 
     def _crash(self, code: int) -> ForfeitError:
         if self._enclosure and self._enclosure.out_of_memory:
-            return ForfeitError(f"crash: it used over {self._enclosure.memory_mb} MB of memory")
+            detail = f"it used over {self._enclosure.memory_mb} MB of memory"
+            return ForfeitError.of(ForfeitKind.CRASH, detail)
         ending = f"it exited with code {code}"
         if code in _CANNOT_START:
             ending = f"cannot start {self._program}, or what it runs: exit code {code}"
         with suppress(ValueError):
             ending = f"it was ended by {signal.Signals(-code).name}"
-        starved = code == _KILLED or not self._has_answered
-        return (KilledError if starved else ForfeitError)(f"crash: {ending}")
+        starved = is_killed(code) or not self._has_answered
+        return (KilledError if starved else ForfeitError).of(ForfeitKind.CRASH, ending)
 
 
-def _late(what: str, seconds: float, processor: float) -> LateError:
-    kind = "too slow" if processor > seconds / 4 else "silence"
-    return LateError(f"{kind}: no {what} after {seconds:.2f} s", processor)
+def is_killed(exit_code: int | None) -> bool:
+    """Whether a program was ended from outside: by a person, or by a system short of memory."""
+    return exit_code is not None and -exit_code in _KILLING_SIGNALS
+
+
+def _late(what: str, seconds: float, meter: Meter) -> ForfeitError:
+    own = seconds - meter.held_up
+    kind = ForfeitKind.TOO_SLOW if meter.processor > own / 4 else ForfeitKind.SILENCE
+    return ForfeitError(Forfeit(kind, f"no {what}", own, meter.processor))

@@ -35,6 +35,8 @@ class Program(ABC, Generic[P]):
         self._process: P | None = None
         self._seen: Position | None = None
         self._prepared: Position | None = None
+        # The seconds of its last move, where they are not those for which `choose` waited.
+        self.thought: float | None = None
 
     def start(self, rules: Rules) -> None:
         """Start it, if one process serves many games."""

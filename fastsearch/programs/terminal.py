@@ -5,80 +5,94 @@ import os
 import selectors
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, suppress
 
+from ..core.forfeit import ForfeitKind
 from .command import Command
-from .process import INVISIBLE, Process
-from .troubles import LateError, ShortageError, shortage
+from .process import INVISIBLE, MAX_OUTPUT, Process
+from .troubles import ForfeitError, ShortageError, shortage
 
-_UNREAD = 12_000  # characters of old output kept for a match that spans chunks
+_SPLIT = 200  # characters at the end of the output that may be the start of a colour code
+_OFFER = 0.1  # seconds in which a program that waits reads a line
 
 
 class Terminal(Process):
-    """With `errors_apart`, its standard error goes to the transcript only."""
+    """With `errors_apart`, its standard error goes to the transcript only.
 
-    def __init__(self, command: Command, errors_apart: bool = False) -> None:
+    Of the output that is `unread`, the last `kept` characters are kept.
+    """
+
+    def __init__(
+        self, command: Command, errors_apart: bool = False, kept: int = MAX_OUTPUT
+    ) -> None:
         import termios
 
         self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
+        self._kept = kept
         with ExitStack() as ours, ExitStack() as theirs:
-            lines = []
-            for connect in (os.openpty, os.pipe)[: 1 + errors_apart]:
-                try:
+            try:
+                lines = []
+                for connect in (os.openpty, os.pipe) if errors_apart else (os.openpty,):
                     lines.append(connect())
-                except OSError as error:  # ENOSPC on Linux, ENXIO on a Mac, and never its fault
-                    lack = ShortageError("the referee ran out of pseudo-terminals")
-                    raise shortage(error) or lack from None
-                ours.callback(os.close, lines[-1][0])
-                theirs.callback(os.close, lines[-1][1])
-            self._line, far_end = lines[0]
-            self._name = os.ttyname(far_end)
+                    ours.callback(os.close, lines[-1][0])
+                    theirs.callback(os.close, lines[-1][1])
+                self._line, far_end = lines[0]
+                # Our own hold on the program's end, until it has exited: when the last one closes,
+                # macOS may drop output that is still unread.
+                flags = os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY
+                self._far_end = os.open(os.ttyname(far_end), flags)
+                ours.callback(os.close, self._far_end)
+            except OSError as error:  # ENOSPC on Linux, ENXIO on a Mac, and never its fault
+                lack = ShortageError("the referee ran out of pseudo-terminals")
+                raise shortage(error) or lack from None
             modes = termios.tcgetattr(far_end)
             modes[3] &= ~termios.ECHO
             termios.tcsetattr(far_end, termios.TCSANOW, modes)
             super().__init__(command, far_end, far_end, lines[-1][1])
             self._files = ours.pop_all()
-        # Only select works on the terminals of macOS.
-        linux = sys.platform == "linux"
-        self._selector = selectors.PollSelector() if linux else selectors.SelectSelector()
         for near_end, _ in lines:
             os.set_blocking(near_end, False)
-            self._selector.register(near_end, selectors.EVENT_READ)
+        self._output = _selector(*(near_end for near_end, _ in lines))
+        self._input = _selector(self._far_end)
         self._active = time.monotonic()
+        self._arrivals: list[tuple[int, float]] = []  # how long `unread` was, and when
 
     def send(self, line: str) -> None:
-        self.note(f"<<< {line}\n")
-        self.unread += "\n"  # as on a screen, where Enter ends the prompt's line
+        """Type `line`. The output so far is done with."""
+        self._write(f"{line}\n".encode())
+        self._sent(line)
+
+    def offer(self, line: str) -> bool:
+        """Type `line`, and take it back unless the program reads it at once."""
+        self._write(typed := f"{line}\n".encode())
+        for _ in range(10):
+            if self.exit_code is not None or not self._input.select(0):
+                break
+            time.sleep(_OFFER / 10)
+        else:
+            with suppress(BlockingIOError):
+                if (left := os.read(self._far_end, len(typed))) == typed:
+                    self._active = time.monotonic()
+                    return False
+                self._write(left)  # it has begun on the line, key by key
+        self._sent(line)
+        return True
+
+    def press_enter(self) -> None:
+        """End a pause. The output before it stays unread."""
+        self._write(b"\n")
+        self.note("<<< \n")
+        self.unread += "<<< \n"
         self._active = time.monotonic()
-        if self.exit_code is not None:
-            return
-        try:
-            os.write(self._line, f"{line}\n".encode())
-        except BlockingIOError:
-            raise LateError("silence: it does not read its input") from None
-        except OSError:
-            pass  # it has died, which the next read tells after its last words
-
-    def offer(self, line: str, seconds: float) -> bool:
-        """Send `line`, and take it back unless the program reads it within `seconds`."""
-        import termios
-
-        before = self.unread, self.transcript, self._active
-        self.send(line)
-        with self._far_end() as far_end:
-            for _ in range(10):
-                time.sleep(seconds / 10)
-                if not _pending(far_end):
-                    return True
-            termios.tcflush(far_end, termios.TCIFLUSH)
-        self.unread, self.transcript, self._active = before
-        return False
 
     @property
     def quiet(self) -> float:
         """The seconds since the program last printed or was told anything."""
         return time.monotonic() - self._active
+
+    def arrival(self, length: int) -> float:
+        """When `unread` first had this `length`, on the `time.monotonic` clock."""
+        return next((at for reached, at in self._arrivals if reached >= length), self._active)
 
     def is_reading(self) -> bool:
         """Whether it is known to wait for a line, with all of its output read.
@@ -87,11 +101,10 @@ class Terminal(Process):
         """
         if sys.platform != "linux" or self.exit_code is not None:
             return False
-        with self._far_end() as far_end:
-            try:
-                os.read(far_end, 0)
-            except BlockingIOError:
-                return not _pending(far_end) and not self._selector.select(0)
+        try:
+            os.read(self._far_end, 0)
+        except BlockingIOError:
+            return not self._input.select(0) and not self._output.select(0)
         return False
 
     def edits_line(self) -> bool:
@@ -100,43 +113,49 @@ class Terminal(Process):
 
         return self.exit_code is None and not termios.tcgetattr(self._line)[3] & termios.ICANON
 
+    def _write(self, data: bytes) -> None:
+        if self.exit_code is None:  # else the next read tells, after its last words
+            try:
+                os.write(self._line, data)
+            except BlockingIOError:
+                raise ForfeitError.of(ForfeitKind.SILENCE, "it does not read its input") from None
+
+    def _sent(self, line: str) -> None:
+        self.note(f"<<< {line}\n")
+        self.unread, self._arrivals, self._active = "", [], time.monotonic()
+
     def _disconnect(self) -> None:
         self._files.close()
 
     def _take(self, seconds: float) -> int:
         count = 0
-        for key, _ in self._selector.select(seconds):
+        for key, _ in self._output.select(seconds):
             try:
                 data = os.read(key.fd, 65_536)
             except BlockingIOError:
                 continue
-            except OSError:  # how Linux ends a terminal's output
+            except OSError:  # how Linux tells that a terminal was hung up
                 data = b""
             if not data:
-                self._selector.unregister(key.fd)
-                self._hung_up |= key.fd == self._line
+                self._output.unregister(key.fd)
             elif key.fd == self._line:
-                text, self._active = self._decode(data), time.monotonic()
-                self.note(text)
-                self.unread = INVISIBLE.sub("", self.unread[-_UNREAD:] + text)
-                count += len(text)
+                count += self._add(self._decode(data))
             else:
                 self.note(data.decode(errors="replace"))
         return count
 
-    @contextmanager
-    def _far_end(self) -> Iterator[int]:
-        """The program's own end of the terminal. Held for long, it would hide a hang-up."""
-        far_end = os.open(self._name, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
-        try:
-            yield far_end
-        finally:
-            os.close(far_end)
+    def _add(self, text: str) -> int:
+        self.note(text)
+        settled, end = self.unread[-self._kept : -_SPLIT], self.unread[-_SPLIT:]
+        self.unread = settled + INVISIBLE.sub("", end + text)
+        self._active = time.monotonic()
+        self._arrivals.append((len(self.unread), self._active))
+        return len(text)
 
 
-def _pending(far_end: int) -> bool:
-    """Whether something typed is still unread."""
-    import fcntl
-    import termios
-
-    return any(fcntl.ioctl(far_end, termios.FIONREAD, bytes(4)))
+def _selector(*files: int) -> selectors.BaseSelector:
+    # Only select works on the terminals of macOS.
+    selector = selectors.PollSelector() if sys.platform == "linux" else selectors.SelectSelector()
+    for file in files:
+        selector.register(file, selectors.EVENT_READ)
+    return selector

@@ -9,8 +9,10 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Self
 
 from ..core.errors import FastsearchError, quoted
+from ..core.forfeit import Forfeit, ForfeitKind
 from ..core.move import Move
 from ..core.position import Position
 
@@ -25,28 +27,18 @@ _MOST_FRAMES = 40
 
 
 class ForfeitError(FastsearchError):
-    """A player crashed, was too slow or answered with nonsense."""
+    """A player has lost its game. A bot in Python that raised an exception has a `traceback`."""
 
+    def __init__(self, forfeit: Forfeit, traceback: str = "") -> None:
+        super().__init__(str(forfeit))
+        self.forfeit, self.traceback = forfeit, traceback
 
-class IllegalAnswerError(ForfeitError):
-    """What it gave for a move is none, or is not legal."""
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.forfeit, self.traceback), {"args": self.args}
 
-
-class LateError(ForfeitError):
-    """The time ran out. `processor` is the seconds for which it really ran, if that is known."""
-
-    def __init__(self, reason: str, processor: float | None = None) -> None:
-        used = "" if processor is None else f" ({processor:.2f} s of processor time)"
-        super().__init__(reason + used)
-        self.reason, self.processor = reason, processor
-
-
-class CrashError(ForfeitError):
-    """A bot in Python raised an exception."""
-
-    def __init__(self, reason: str, traceback: str = "") -> None:
-        super().__init__(reason)
-        self.traceback = traceback
+    @classmethod
+    def of(cls, kind: ForfeitKind, detail: str) -> Self:
+        return cls(Forfeit(kind, detail))
 
 
 class KilledError(ForfeitError):
@@ -70,19 +62,20 @@ def after_answer(position: Position, move: Move | str) -> Position:
     try:
         return position.play(move if isinstance(move, str) else operator.index(move))
     except FastsearchError as error:
-        raise IllegalAnswerError(f"illegal move: {error}") from None
+        raise ForfeitError.of(ForfeitKind.ILLEGAL_MOVE, str(error)) from None
     except TypeError:
-        raise IllegalAnswerError(f"illegal move: {quoted(repr(move))} is not a move") from None
+        detail = f"{quoted(repr(move))} is not a move"
+        raise ForfeitError.of(ForfeitKind.ILLEGAL_MOVE, detail) from None
 
 
-def crash(error: BaseException) -> CrashError:
+def crash(error: BaseException) -> ForfeitError:
     """The forfeit of a bot that raised `error`, with the bot's own part of the traceback."""
     report = traceback.TracebackException.from_exception(error, limit=-_MOST_FRAMES)
     ours = (str(Path(__file__).parents[1]) + os.sep, "<frozen")
     while report.stack and report.stack[0].filename.startswith(ours):
         del report.stack[0]
-    reason = f"crash: {type(error).__name__}: {quoted(str(error), 200)}"
-    return CrashError(reason, "".join(report.format()))
+    detail = f"{type(error).__name__}: {quoted(str(error), 200)}"
+    return ForfeitError(Forfeit(ForfeitKind.CRASH, detail), "".join(report.format()))
 
 
 class Pauses:

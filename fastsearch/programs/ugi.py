@@ -15,6 +15,7 @@ from .program import QUIT_SECONDS, Program
 from .terminal import Terminal
 from .troubles import ForfeitError
 
+_KEPT = 12_000  # characters of a search's output in which its answer is looked for
 _OPTION = re.compile(r"^[ \t]*option[ \t]+name[ \t]+(.+?)[ \t]+type[ \t]+(\w+)(.*)", re.MULTILINE)
 
 
@@ -31,7 +32,7 @@ class UgiPlayer(Program[Terminal]):
     def start(self, rules: Rules) -> None:
         """Start the program and set its options. One that it would not take is no forfeit."""
         self.close()
-        self._process = Terminal(self._command, errors_apart=True)
+        self._process = Terminal(self._command, errors_apart=True, kept=_KEPT)
         deadline = time.monotonic() + self._startup
         offer = self._exchange("ugi", "ugiok", deadline).string
         wanted = self._options | ({} if rules == FOUR else {"Rules": str(rules)})

@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.errors import FastsearchError, blame
+from ..core.forfeit import ForfeitKind
 from ..core.player import Player
 from ..core.values import Limits
-from ..programs.troubles import IllegalAnswerError, after_answer
+from ..programs.troubles import ForfeitError, after_answer
 from .dataset import Dataset
 from .planes import Array, from_planes
 
@@ -139,6 +140,8 @@ def _played_cells(
             try:
                 move = after_answer(position, player.choose(position, limits)).history[-1]
                 cell = move.row * data.rules.columns + move.column
-            except IllegalAnswerError:
+            except ForfeitError as error:
+                if error.forfeit.kind is not ForfeitKind.ILLEGAL_MOVE:
+                    raise
                 cell = -1
         yield cell

@@ -42,7 +42,7 @@ class Store(Generic[T]):
         """It needs no lock, since a write replaces the whole file at once."""
         try:
             stored = msgspec.convert(json.loads(self.path.read_bytes()), dict[str, Any])
-            return msgspec.convert(self._upgraded(stored), self.content)
+            return msgspec.convert(self._upgraded(stored), self.content, str_keys=True)
         except FileNotFoundError:
             return self.content()
         except StoreError:

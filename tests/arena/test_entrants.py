@@ -20,7 +20,7 @@ from fastsearch.arena.referee import play_game
 from fastsearch.arena.tournamentfile import load_entrant
 from fastsearch.programs import bot as script
 from fastsearch.programs import meter
-from fastsearch.programs.troubles import ForfeitError, IllegalAnswerError, ShortageError
+from fastsearch.programs.troubles import ForfeitError, ShortageError
 from fastsearch_cli.main import run
 
 FIRST_CELL = "return position.legal_moves()[0]"
@@ -117,8 +117,8 @@ def test_the_referee_compiles_for_a_bot_that_imports_the_engine(monkeypatch):
 
 def test_a_bot_answers_again_after_a_failure():
     with open_player(bot("return [lambda: 'z9', exit, lambda: 'h8'][position.stones]()")) as player:
-        for moves, error in ("-", IllegalAnswerError), ("a1", ForfeitError):
-            with pytest.raises(error):
+        for moves, kind in ("-", "illegal move"), ("a1", "crash"):
+            with pytest.raises(ForfeitError, match=kind):
                 player.choose(Position.parse(moves), Limits(time=30))
         assert str(player.choose(Position.parse("a1 a2"), Limits(time=30))) == "h8"
 

@@ -147,19 +147,20 @@ def test_the_entry_that_a_check_gives_plays_without_learning(mock, tmp_path):
         "time=whole",
         "typing=E5",
         'prompt=Say "it" \\ it\'s:',
-        f"log={tmp_path}/log",
+        "log=log",
     )
     command = json.dumps(mock("student", *style))
     (tmp_path / "cup.toml").write_text(
-        f'[[entrant]]\nname = "Ada"\ncommand = {command}\ngrace = 30'
+        f'[[entrant]]\nname = "Ada"\ncommand = {command}\nfolder = "ada"\ngrace = 30'
     )
+    (tmp_path / "ada").mkdir()
     own = load_entrant(tmp_path / "cup.toml", "Ada")
     text = entry(check_entrant(CONDITIONS.admit(own), Position()), own)
     assert tomllib.loads(text)["entrant"][0]["typing"] == "E5"
     (tmp_path / "cup.toml").write_text(text)
-    (tmp_path / "log").unlink()
+    (tmp_path / "ada/log").unlink()
     assert_wins_both_sides(load_entrant(tmp_path / "cup.toml", "Ada"))
-    assert (tmp_path / "log").read_text().count("started") == 2
+    assert (tmp_path / "ada/log").read_text().count("started") == 2
 
 
 def test_given_keys_stand_and_the_rest_is_learned(mock, tmp_path):

@@ -88,7 +88,7 @@ def test_the_transcript_has_both_sides_of_the_dialogue(console):
         ("crash", "crash: it exited with code 4"),
         ("helper", "crash: it exited with code 3"),
         ("silent", "silence: no bestmove"),
-        ("mute", "silence: no ugiok"),
+        ("mute", ("silence: no ugiok", "too slow: no ugiok")),  # which is its start-up
     ],
 )
 def test_a_faulty_ugi_program_forfeits(mock, fault, reason):

@@ -12,6 +12,7 @@ KEYS = frozenset(("questions", "prompt", "move", "typing"))
 FROM_BOARD = "board"
 STANDARD_MOVE = r"My current move is:? *(\S+)"
 STANDARD_TYPING = "e5"
+_ROW, _COLUMN = re.compile(r"\{(letter|LETTER|row0?)\}"), re.compile(r"\{(column0?)\}")
 _SHORT_TYPINGS = {"e5": "{letter}{column}", "E5": "{LETTER}{column}"}
 
 
@@ -33,8 +34,9 @@ class Question:
 class Dialogue:
     """How to talk to a program; by default, as to `fastsearch play`.
 
-    `move` is `FROM_BOARD`, or a regular expression whose groups hold the announced move. `typing`
-    is how a move is typed to it. A program with no `prompt` is told each move at once.
+    `move` is `FROM_BOARD`, or a regular expression whose groups hold the announced move. They
+    may be named `row` and `column`, with a `0` if they count from 0. `typing` is how a move is
+    typed to it.
     """
 
     questions: tuple[Question, ...] = (
@@ -58,8 +60,8 @@ class Dialogue:
                 f'move must be "{FROM_BOARD}", or a pattern with the move in parentheses, '
                 r"such as 'I play (\w\d)'"
             )
-        samples = {self.typed_at(*cell) for cell in ((0, 0), (0, 1), (1, 0))}
-        if len(samples) < 3 or any(re.search(r"[{}]|[^\n -~]", sample) for sample in samples):
+        has_both = _ROW.search(self._form) and _COLUMN.search(self._form)
+        if not has_both or re.search(r"[{}]|[^\n -~]", self.spelled("", "")):
             raise FastsearchError(
                 f'typing must be "e5", "E5", or name a row and a column, as "{{row}} {{column}}" '
                 f"does, not {quoted(self.typing)}"
@@ -71,13 +73,24 @@ class Dialogue:
 
     def typed_at(self, row: int, column: int) -> str:
         """The same for any cell, even off the board. Both count from 0."""
+        return self.spelled(*self.signs(row, column))
+
+    def signs(self, row: int, column: int) -> tuple[str, str]:
+        """What the program calls a row and a column."""
         letter = chr(ord("a") + row)
-        fields = {
-            **{"letter": letter, "LETTER": letter.upper()},
-            **{"row": row + 1, "column": column + 1, "row0": row, "column0": column},
-        }
-        template = _SHORT_TYPINGS.get(self.typing, self.typing)
-        return re.sub(r"\{(\w+)\}", lambda name: str(fields.get(name[1], name[0])), template)
+        rows = {"letter": letter, "LETTER": letter.upper(), "row": row + 1, "row0": row}
+        columns = {"column": column + 1, "column0": column}
+        row_field, column_field = _ROW.search(self._form), _COLUMN.search(self._form)
+        assert row_field and column_field
+        return str(rows[row_field[1]]), str(columns[column_field[1]])
+
+    def spelled(self, row: str, column: str) -> str:
+        """Any two signs, in the places of a move's row and column."""
+        return _COLUMN.sub(lambda _: column, _ROW.sub(lambda _: row, self._form))
+
+    @property
+    def _form(self) -> str:
+        return _SHORT_TYPINGS.get(self.typing, self.typing)
 
 
 @cache

@@ -16,7 +16,10 @@ class Topic(Enum):
     """Each is known by its pattern, and the first that fits a line counts."""
 
     PAUSE = r"(press|hit) (<?enter|return|any key)>?( key)?( to|\W*$)"
-    TIME = r"\b(seconds|secs?|ms|millis\w*|time(out|r|limit)?|how long|second\(s\))(?!\w)"
+    TIME = (
+        r"\b(seconds|secs?|ms|millis\w*|time(out|r|limit)?|how long|second\(s\))(?!\w)"
+        r"|^(?!.*(depth|ply|plies|node|search)).*\blimit\b"
+    )
     WHO = (
         r"\bwho|\bfirst\b(?! (letter|the|char))(?<!your first)|\b1st\b|\bstart(s|ing|er)?\b"
         r"|\bbegins?\b|\border\b"

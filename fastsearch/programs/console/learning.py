@@ -15,12 +15,12 @@ from ...core.rules import Rules
 from ...core.values import Limits
 from ..command import Command
 from ..identity import program_digest
-from ..terminal import Terminal
-from ..troubles import ForfeitError, LateError
-from .dialogue import Dialogue, Question, words
+from ..troubles import ForfeitError, KilledError
+from .dialogue import FROM_BOARD, Dialogue, Question, words
 from .guessing import Ask, Topic, guess, move_ask
-from .lessons import Lesson, lesson_file, recall, remember
-from .rehearsal import Rehearsal, Run, Stage
+from .lessons import Lesson, lesson_key, recall, remember
+from .rehearsal import Guesser, Rehearsal, Run, Stage
+from .session import Session
 
 PATIENCE = 12.0  # seconds for a step at the least, since many programs think for a fixed 5 to 10
 _MOST_RUNS = 48
@@ -43,11 +43,11 @@ def learn(
 ) -> Lesson:
     """Find the `unknown` keys of `given`. What succeeds is remembered until the program changes."""
     seconds = float(limits.time or 1.0)
-    file = lesson_file(command, program_digest(command), given, sorted(unknown), rules, seconds)
-    if afresh or not (lesson := recall(file)):
+    key = lesson_key(command, program_digest(command), given, sorted(unknown), rules, seconds)
+    if afresh or not (lesson := recall(key)):
         lesson = Learner(command, given, unknown, rules, seconds, grace, startup).learn()
         if not lesson.obstacle:
-            remember(file, lesson)
+            remember(key, lesson)
     return lesson
 
 
@@ -88,32 +88,39 @@ class Learner:
         runs: list[Run] = []
         deadline = time.monotonic() + _MOST_SECONDS + 4 * self.seconds
         while len(self._found) < 2 and len(runs) < _MOST_RUNS and time.monotonic() < deadline:
-            self._used = []
             runs.append(run := self._rehearse(self._guess, self._has_seen))
             self._remember(run)
-            if ((late := isinstance(run.error, LateError)) and self._hung) or not self._vary(run):
+            if (run.last.is_late and self._hung) or not self._vary(run):
                 break
-            self._hung |= late
+            self._hung |= run.last.is_late
+            deadline += run.last.held_up
         if self._found:
             return self._lesson(self._found)
         best = max(runs, key=lambda run: (run.stuck_at is Stage.REPLY, run.side is not None))
         if not (best.side or best.answers):
-            return Lesson(self.given, str(best.error), best.transcript)
+            return Lesson(self.given, best.obstacle, best.transcript)
         lesson = self._lesson({best.side or Side.SECOND: best})
-        return replace(lesson, obstacle=str(best.error), transcript=best.transcript)
+        return replace(lesson, obstacle=best.obstacle, transcript=best.transcript)
 
-    def _rehearse(
-        self, answer: Callable[[str, Run], tuple[Ask, str]], enough: Callable[[Side], bool]
-    ) -> Run:
-        try:
-            terminal = Terminal(self.command)
-        except ForfeitError as error:
-            return Run(error=error)
-        pattern = None if "move" in self.unknown else self.given.move
+    def _rehearse(self, answer: Guesser, enough: Callable[[Side], bool]) -> Run:
+        """A run in which the program is killed says nothing of the guesses, and is repeated."""
         patience = min(PATIENCE, self.startup) if self._hung else self.startup
         patience = max(patience, max(self.seconds, 1) + self.grace)
-        rehearsal = Rehearsal(terminal, answer, pattern, self.rules, self.seconds, patience)
-        return rehearsal.play(self.startup, enough)
+        pattern = self.given.move
+        if "move" in self.unknown:
+            pattern = next((run.move for run in self._found.values() if run.move), "")
+        blank = Dialogue((), None, pattern or FROM_BOARD)
+        for _ in range(2):
+            self._used = []
+            try:
+                session = Session(self.command, blank, self.rules, patience, self.seconds + 1)
+            except ForfeitError as error:
+                return Run(obstacle=str(error))
+            rehearsal = Rehearsal(session, answer, pattern or None, self.rules, self.seconds)
+            run = rehearsal.play(self.startup, enough)
+            if not isinstance(run.last.error, KilledError):
+                break
+        return run
 
     def _has_seen(self, side: Side) -> bool:
         """Whether a reply would tell nothing new. That it starts shows that it plays."""
@@ -153,9 +160,9 @@ class Learner:
         )
 
     def _remember(self, run: Run) -> None:
-        if run.stuck_at is Stage.REPLY or not run.error:
+        if run.stuck_at is Stage.REPLY or not run.obstacle:
             self._guesses[_TYPING].proven = self._guesses[_TYPING].at
-        if run.error or not run.side:
+        if run.obstacle or not run.side:
             return
         # Of answers that all give one side, keep the one that should.
         meant = any(answer == _meant(ask, run.side) for ask, answer in run.answers)
@@ -219,15 +226,14 @@ class Learner:
         if answers == run.answers:
             return run
 
-        def answer(text: str, so_far: Run) -> tuple[Ask, str]:
+        def answer(text: str, so_far: Run) -> tuple[Ask, str] | None:
             if len(so_far.answers) == len(answers):
                 return move_ask(text), run.typing or self.given.typing
-            if not words(answers[len(so_far.answers)][0].words).search(text):
-                raise ForfeitError("it asks other questions")
-            return answers[len(so_far.answers)]
+            ask, line = answers[len(so_far.answers)]
+            return (ask, line) if words(ask.words).search(text) else None
 
         again = self._rehearse(answer, lambda side: run.move is None)
-        same = not again.error and again.side is run.side and again.stumbles <= run.stumbles
+        same = not again.obstacle and again.side is run.side and again.stumbles <= run.stumbles
         same &= again.thought < max(run.thought, self.seconds) + 1  # or it fell back on a default
         return replace(run, answers=answers, thought=again.thought) if same else None
 

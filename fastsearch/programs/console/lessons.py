@@ -2,16 +2,13 @@
 
 import hashlib
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from pathlib import Path
-
-import msgspec
+from dataclasses import dataclass, field, replace
 
 from ...engine.compiler.cache import cache_folder
-from ...system.textfile import write_atomically
+from ...system.store import Store, StoreError
 from .dialogue import Dialogue
 
-VERSION = 1
+_MOST_LESSONS = 1000
 
 
 @dataclass(frozen=True)
@@ -30,19 +27,33 @@ class Lesson:
     recalled: bool = False
 
 
-def lesson_file(*subject: object) -> Path:
-    """Where the lesson is kept that depends on all of `subject`."""
-    name = hashlib.sha256(ascii(subject).encode()).hexdigest()[:32]
-    return cache_folder() / f"dialogues-{VERSION}" / f"{name}.json"
+@dataclass
+class _Lessons:
+    """The oldest first."""
+
+    lessons: dict[str, Lesson] = field(default_factory=dict)
 
 
-def recall(file: Path) -> Lesson | None:
-    with suppress(OSError, ValueError):  # a lost lesson is learned again
-        return replace(msgspec.json.decode(file.read_bytes(), type=Lesson), recalled=True)
+def lesson_key(*subject: object) -> str:
+    """The name of the lesson that depends on all of `subject`."""
+    return hashlib.sha256(ascii(subject).encode()).hexdigest()[:32]
+
+
+def recall(key: str) -> Lesson | None:
+    with suppress(OSError, StoreError):  # a lost lesson is learned again
+        if lesson := _store().read().lessons.get(key):
+            return replace(lesson, recalled=True)
     return None
 
 
-def remember(file: Path, lesson: Lesson) -> None:
-    with suppress(OSError):
-        file.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(file, msgspec.json.encode(lesson))
+def remember(key: str, lesson: Lesson) -> None:
+    for afresh in False, True:  # a damaged store is replaced
+        with suppress(OSError, StoreError):
+            with _store().edit(afresh) as content:
+                content.lessons.pop(key, None)
+                content.lessons = dict([*content.lessons.items(), (key, lesson)][-_MOST_LESSONS:])
+            return
+
+
+def _store() -> Store[_Lessons]:
+    return Store(cache_folder() / "dialogues.json", "fastsearch-dialogues", _Lessons)

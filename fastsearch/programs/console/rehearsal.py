@@ -1,25 +1,23 @@
 """One run of a console program with guessed answers, to see what they make it do."""
 
-import re
-import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from typing import NamedTuple
 
 from ...core.errors import quoted
-from ...core.move import Move, moves_in
+from ...core.move import Move
 from ...core.position import Position, Side
 from ...core.rules import Rules
 from ...records.screen import boards
-from ..terminal import Terminal
-from ..troubles import ForfeitError
-from . import evidence
-from .dialogue import FROM_BOARD, STANDARD_MOVE, Dialogue, Question
+from .dialogue import FROM_BOARD, STANDARD_MOVE, Question
 from .guessing import Ask, Topic, after_boards, complains
+from .reading import fits, last_board, named_cells, read_move, shown_boards, shows
+from .reply import Reply, last_line
+from .session import Session
 
 _MOST_QUESTIONS = 12
-_OFFER = 0.1  # seconds in which a program that waits reads a line
-_ASKS = re.compile(r"([^\n]|[?:>)\]] *\n+)\Z")
+_MOST_PATTERNS = 24  # from the end of each reply
 
 
 class Stage(Enum):
@@ -32,7 +30,10 @@ class Stage(Enum):
 
 @dataclass
 class Run:
-    """What a rehearsal showed. `move` is where its replies can be read, if it made one."""
+    """What a rehearsal showed. `move` is where its replies can be read, if it made one.
+
+    One that was `stuck_at` a stage has the `obstacle` in words, and the `last` reply.
+    """
 
     answers: list[tuple[Ask, str]] = field(default_factory=list)
     typing: str | None = None
@@ -42,173 +43,180 @@ class Run:
     side: Side | None = None
     move: str | None = None
     stuck_at: Stage | None = Stage.ANSWER
-    error: ForfeitError | None = None
+    obstacle: str | None = None
+    last: Reply = field(default=Reply(""))
     transcript: str = ""
+
+
+# A question and an answer to try, from the output since the last answer; None if it has none.
+Guesser = Callable[[str, Run], tuple[Ask, str] | None]
+
+
+class _Reading(NamedTuple):
+    """The game so far, if the program's moves are read by `pattern`."""
+
+    pattern: str
+    side: Side
+    position: Position
 
 
 @dataclass
 class Rehearsal:
-    """`guess` gives a question and an answer to try, from the output since the last answer.
+    """`pattern` is a way to read its moves that is given, or was found before."""
 
-    `pattern` is a given way to read its moves. `patience` is the seconds to wait for each step.
-    """
-
-    terminal: Terminal
-    guess: Callable[[str, Run], tuple[Ask, str]]
+    session: Session
+    guess: Guesser
     pattern: str | None
     rules: Rules
     seconds: float
-    patience: float
-    _tells: bool = False  # whether the system has ever told that this program is reading
+    _run: Run = field(default_factory=Run)
+    _texts: list[str] = field(default_factory=list)  # at its first prompt, and after each probe
+    _probes: list[Move] = field(default_factory=list)
 
     def play(self, startup: float, enough: Callable[[Side], bool]) -> Run:
         """Answer until the game begins, and see its reply unless the side it took is `enough`."""
-        run = Run()
-        try:
-            position = self._begin(run, startup)
-            if not enough(position.turn):
-                self._exchange(run, position)
+        run = self._run
+        with self.session:
+            run.obstacle = self._begin(startup)
+            if run.side and not enough(run.side):
+                run.obstacle = self._exchange()
+        if not run.obstacle:
             run.stuck_at = None
-        except ForfeitError as error:
-            run.error = error
-        finally:
-            self.terminal.close()
-        run.transcript = self.terminal.transcript
+        run.transcript = self.session.terminal.transcript
         return run
 
-    def _begin(self, run: Run, seconds: float) -> Position:
-        """Answer the questions and type a move. The result is the position after that move."""
-        deadline = time.monotonic() + seconds
-        while len(run.answers) < _MOST_QUESTIONS:
-            text = self._settle(deadline, "move or prompt" if run.answers else "question")
-            ask, answer = self.guess(text, run)
-            position = self._opening(text)
-            if ask.topic is Topic.MOVE:
-                line = Dialogue(typing=answer).typed(_probe(position))
-            else:
-                line = Question(ask.words, answer, answer).answer(Side.FIRST, self.seconds)
-            if not self._type(line):
+    def _begin(self, startup: float) -> str | None:
+        """Answer the questions, and type the first line of a move. The result is any obstacle."""
+        run, session = self._run, self.session
+        run.last = session.listen(seconds=startup)
+        while run.last.waits and len(run.answers) < _MOST_QUESTIONS:
+            text = run.last.text
+            if not (guessed := self.guess(text, run)):
+                return "it asks other questions"
+            ask, answer = guessed
+            if not session.offer(self._line(ask, answer, text)):
+                run.last = session.listen()
                 continue
             if run.answers and _refuses(run.answers[-1][0], ask, text):
                 ask, answer = run.answers[-1]
-                raise ForfeitError(f"it did not take {quoted(answer)} for {quoted(ask.words, 80)}")
-            last_line = text.rstrip().rpartition("\n")[2].strip()
-            run.stumbles += complains(text) + (text.count(last_line) > 1)
+                return f"it did not take {quoted(answer)} for {quoted(ask.words, 80)}"
+            run.stumbles += complains(text) + (text.count(last_line(text)) > 1)
             if ask.topic is Topic.MOVE:
-                run.side = Side.FIRST if position.stones else Side.SECOND
-                run.typing, run.prompts = answer, [_prompt(text)]
-                return position.play(_probe(position))
+                run.typing, run.prompts, run.side = answer, [_prompt(text)], self._opening().side
+                session.dialogue = replace(
+                    session.dialogue, prompt=_prompt(text) or None, typing=answer
+                )
+                return None
             run.answers.append((ask, answer))
-            deadline = time.monotonic() + self.patience
-        raise ForfeitError(f"it asked {_MOST_QUESTIONS} questions, and began no game")
+            run.last = session.listen()
+        return str(run.last.error or f"it asked {_MOST_QUESTIONS} questions, and began no game")
 
-    def _opening(self, text: str) -> Position:
-        """The position at its first prompt: empty, or with the move that it shows or names."""
-        empty = Position(self.rules)
-        if shown := evidence.shown_boards(text, self.rules):
-            stones = moves_in(shown[-1].stones)
-            if len(stones) == 1 and self.pattern in (None, FROM_BOARD):
-                return empty.play(stones[0])
-        told = self._told(text, empty, loosely=not shown)
-        return empty.play(told[0]) if told else empty
+    def _line(self, ask: Ask, answer: str, text: str) -> str:
+        if ask.topic is not Topic.MOVE:
+            return Question(ask.words, answer, answer).answer(Side.FIRST, self.seconds)
+        self._texts = [text]
+        self._probes = [self._probe(self._opening().position)]
+        return replace(self.session.dialogue, typing=answer).typed(self._probes[0]).split("\n")[0]
 
-    def _exchange(self, run: Run, position: Position) -> None:
-        position = self._reply(run, position)
-        if run.typing and "{" in run.typing and not position.is_over:
-            # Numbers may have put the stone on another cell, and its reply on the one meant.
-            probe = _probe(position)
-            self._type(Dialogue(typing=run.typing).typed(probe))
-            self._reply(run, position.play(probe))
+    def _opening(self) -> _Reading:
+        """As far as it can be told before any reply."""
+        pattern, empty = self.pattern or FROM_BOARD, Position(self.rules)
+        if shown := read_move(self._texts[0], empty, pattern):
+            return _Reading(pattern, Side.FIRST, empty.play(shown.move))
+        return _Reading(pattern, Side.SECOND, empty)
 
-    def _reply(self, run: Run, position: Position) -> Position:
-        run.stuck_at, run.move, ours = Stage.TYPING, None, position.history[-1]
-        deadline = (started := time.monotonic()) + self.patience
-        try:
-            text = self._settle(deadline, "move")
-            if not (_prompt(text) or self._read_reply(text, position)):
-                # A launcher that passes input on, such as ssh, reads while the program thinks.
-                text = self._settle(deadline, "move", min(self.seconds + 1, self.patience / 2))
-            while not (self._tells or self._read_reply(text, position) or self._type("", text)):
-                text = self._settle(deadline, "move")
-        finally:
-            shown = evidence.shown_boards(self.terminal.unread, self.rules)
-            if any(evidence.shows(board, position) for board in shown):
-                run.stuck_at = Stage.REPLY
-        if reply := self._read_reply(text, position):
-            run.move, run.thought = reply[1], time.monotonic() - self.terminal.quiet - started
-            run.prompts.append(_prompt(text))
-            return position.play(reply[0])
-        if run.stuck_at is Stage.REPLY:
-            raise ForfeitError(f"it took the move {ours}, and made none of its own")
-        if not shown and (other := [board for board in boards(text) if board.stones]):
-            size = f"{other[-1].rows}x{other[-1].columns}"
-            raise ForfeitError(f"its board is {size}, and the rules are {self.rules}")
-        raise ForfeitError(
-            f"its board did not show {ours} and one reply, however the move was typed"
-            if shown
-            else f"told {ours}, it showed no board of X and O, and named no move"
-        )
-
-    def _read_reply(self, text: str, position: Position) -> tuple[Move, str] | None:
-        """Its move, and the surest way to read such moves."""
-        shown = evidence.shown_boards(text, self.rules)
-        told = self._told(text, position, loosely=not shown or evidence.shows(shown[-1], position))
-        if self.pattern not in (None, FROM_BOARD) and told:
-            return told
-        try:
-            seen = evidence.move_on_board(text, position)
-        except ForfeitError:  # only the standard dialogue is believed against a board
-            return told if told and told[1] == STANDARD_MOVE else None
-        if seen and evidence.fits(shown[-1], position.play(seen[0])):
-            return seen[0], FROM_BOARD
-        return told  # if there were boards, they were those of its search
-
-    def _told(self, text: str, position: Position, loosely: bool) -> tuple[Move, str] | None:
-        """A legal move that `text` announces, and a pattern for such announcements."""
-        if self.pattern == FROM_BOARD:
-            return None
-        patterns = [self.pattern or STANDARD_MOVE]
-        if loosely and not self.pattern:
-            for lead, _ in reversed(evidence.named_moves(text.rpartition("\n")[0], self.rules)):
-                words = re.split(r"\d", lead)[-1].split()[-4:]
-                patterns.append(r"\s*".join(map(re.escape, words)) + r"\s*([a-h]\d)")
-        for pattern in patterns:
-            if move := evidence.announced_move(text, pattern, position):
-                return move, pattern
+    def _exchange(self) -> str | None:
+        """Finish typing the first probe, and find how its replies can be read."""
+        run, session = self._run, self.session
+        position = self._opening().position.play(self._probes[0])
+        if "\n" not in session.dialogue.typed(self._probes[0]):
+            reply = session.listen(position, due=True)
+        elif (reply := session.listen()).waits:
+            reply = session.play(position, typed=1)
+        reading = self._read(reply)
+        if reading and self._needs_proof(reading) and not reading.position.is_over:
+            session.dialogue = replace(session.dialogue, move=reading.pattern)
+            self._probes.append(self._probe(reading.position))
+            position = reading.position.play(self._probes[-1])
+            reading = self._read(session.play(position))
+        if not reading:
+            return self._obstacle(position)
+        run.move, run.side, run.thought = reading.pattern, reading.side, run.last.own_seconds
         return None
 
-    def _settle(self, deadline: float, what: str, pause: float = 0.5) -> str:
-        """The output since the last line typed, once the program seems to wait for the next."""
+    def _needs_proof(self, reading: _Reading) -> bool:
+        """Numbers may have put our stone on another cell and its own on the one meant, words may
+        be an example, and one of many boards may be from its search."""
+        many = len(shown_boards(self._texts[-1], self.rules)) > 2
+        return many or reading.pattern != FROM_BOARD or "{" in self.session.dialogue.typing
 
-        def find(text: str) -> tuple[str, int] | None:
-            quiet, asks = self.terminal.quiet, text.strip() and _ASKS.search(text[-200:])
-            if quiet > (0.05 if asks else pause) and self.terminal.is_reading():
-                self._tells = True
-                return text, 0
-            unknown = not self._tells or self.terminal.edits_line()
-            return (text, 0) if quiet > (0.4 if asks else 2) and unknown else None
+    def _read(self, reply: Reply) -> _Reading | None:
+        """Of the ways to read its moves, the first that explains the most."""
+        self._run.last = reply
+        self._texts.append(reply.text)
+        readings = list(filter(None, map(self._follow, self._patterns())))
+        if readings:
+            self._run.prompts.append(_prompt(reply.text))
+        return max(readings, key=lambda reading: reading.position.stones, default=None)
 
-        return self.terminal.read(find, deadline, what)
+    def _patterns(self) -> list[str]:
+        if self.pattern:
+            return [self.pattern]
+        patterns = [FROM_BOARD, STANDARD_MOVE]
+        # Only a board can show how a program counts.
+        has_boards = any(shown_boards(text, self.rules) for text in self._texts[1:])
+        for text in reversed(self._texts):
+            cells = [c for c in named_cells(text, self.rules) if c.told][-_MOST_PATTERNS:]
+            cells.sort(key=lambda cell: not cell.usual)
+            patterns += [cell.pattern for cell in cells if has_boards or cell.is_plain]
+        return list(dict.fromkeys(patterns))
 
-    def _type(self, line: str, kept: str = "") -> bool:
-        """Whether the program, which may only be thinking, took `line`."""
-        if self._tells:
-            self.terminal.send(line)
-        elif not self.terminal.offer(line, _OFFER):
-            return False
-        self.terminal.unread = kept
-        return True
+    def _follow(self, pattern: str) -> _Reading | None:
+        """None if a reply then has no move, or its board is not the game's."""
+        position, side = Position(self.rules), Side.SECOND
+        if shown := read_move(self._texts[0], position, pattern):
+            position, side = position.play(shown.move), Side.FIRST
+        # A board may be printed turned, so these are believed against it.
+        believed = pattern != FROM_BOARD and pattern in (STANDARD_MOVE, self.pattern)
+        for probe, text in zip(self._probes, self._texts[1:], strict=True):
+            if position.is_over or not position.empty >> probe & 1:
+                return None
+            position = position.play(probe)
+            if not (shown := read_move(text, position, pattern)):
+                return None
+            before, position = position, position.play(shown.move)
+            board = last_board(text, self.rules)
+            if board and not (believed or fits(board, position) or fits(board, before)):
+                return None
+        return _Reading(pattern, side, position)
 
+    def _obstacle(self, position: Position) -> str:
+        reply, ours = self._run.last, position.history[-1]
+        shown = shown_boards(reply.text, self.rules)
+        taken = any(shows(board, position) for board in shown)
+        self._run.stuck_at = Stage.REPLY if taken else Stage.TYPING
+        if reply.error:
+            return str(reply.error)
+        if taken:
+            return f"it took the move {ours}, and made none of its own"
+        if shown:
+            return f"its board did not show {ours} and one reply, however the move was typed"
+        if other := [board for board in boards(reply.text) if board.stones]:
+            size = f"{other[-1].rows}x{other[-1].columns}"
+            return f"its board is {size}, and the rules are {self.rules}"
+        return f"told {ours}, it showed no board of X and O, and named no move"
 
-def _probe(position: Position) -> Move:
-    """A free cell that no turn or shift of the board would take for itself."""
-    columns = position.rules.columns
-    cells = Move.at(0, columns - 2), Move.at(position.rules.rows - 2, 0), Move.at(1, columns - 1)
-    return next(cell for cell in (*cells, *position.legal_moves()) if position.empty >> cell & 1)
+    def _probe(self, position: Position) -> Move:
+        """A cell that is surely free, and that any turn or shift of the board would move."""
+        rows, columns = self.rules.rows, self.rules.columns
+        cells = Move.at(0, columns - 2), Move.at(rows - 2, 0), Move.at(1, columns - 1)
+        free = [cell for cell in (*cells, *position.legal_moves()) if position.empty >> cell & 1]
+        named = {cell.move for cell in named_cells(self._texts[-1], self.rules) if cell.told}
+        return next((cell for cell in free if cell not in named), free[0])
 
 
 def _prompt(text: str) -> str:
-    return after_boards(text).rstrip().rpartition("\n")[2].strip()[-80:]
+    return last_line(after_boards(text))[-80:]
 
 
 def _refuses(before: Ask, ask: Ask, text: str) -> bool:
