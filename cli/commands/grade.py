@@ -91,7 +91,7 @@ def grade(
         for row in book.without_entrant:
             show(row)
         try:
-            for each in grade_all(entrants, time, limit, concurrency, store, again):
+            for each in grade_all(book.to_grade, time, limit, concurrency, store, again):
                 show(book.enter(each))
         except KeyboardInterrupt:
             if store:

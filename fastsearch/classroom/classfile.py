@@ -47,7 +47,6 @@ class ClassFile:
         if self._is_new:
             student.entry = ""
         offers = [self._entry(student, command) for command in student.commands]
-        student.stranded = False
         if student.entry and not self._has_entry(student):
             self._notify(f"{student.name} stays out, since you removed its entry")
         elif student.build is Build.READY:
@@ -62,7 +61,6 @@ class ClassFile:
                 self._notes.append(f"To enter one, remove the {_NOTE} before its lines.")
                 self._notes += "".join(offers).splitlines()
         else:
-            student.stranded = bool(student.entry) and _last_lines(student.entry) in self._text
             self._notify(f"{student.name} keeps the entry that you wrote for it")
 
     def withdraw(self, student: Student) -> bool:

@@ -23,7 +23,10 @@ class Row:
 
 
 class GradeBook:
-    """`rows` go by name: the `entrants`, and then the other students of the class in `file`."""
+    """`rows` go by name: the `entrants`, and then the other students of the class in `file`.
+
+    The entrants `to_grade` are those that have a program, and the rows `without_entrant` are final.
+    """
 
     def __init__(self, entrants: Sequence[Entrant], file: Path | None) -> None:
         self.rows: dict[str, Row] = {}
@@ -32,9 +35,14 @@ class GradeBook:
             if entrant.name in self.rows:
                 raise FastsearchError(f"two entrants are named {entrant.name}")
             self.rows[entrant.name] = Row(untried(entrant.name, "it is yet to be graded"))
-        folders = {e.name: e.kind.command.folder for e in entrants if isinstance(e.kind, Console)}
+        self.to_grade = list(entrants)
+        commands = {e.name: e.kind.command for e in entrants if isinstance(e.kind, Console)}
+        folders = {name: command.folder for name, command in commands.items()}
         for name, student in class_list(file, folders) if file else ():
-            if student and name:
+            if student and name and student.has_outlived(commands[name].words):
+                self.to_grade = [each for each in self.to_grade if each.name != name]
+                self._set(name, student)
+            elif student and name:
                 self.rows[name] = replace(self.rows[name], id=student.id, late=student.late)
             elif student:
                 self._add(student)
@@ -48,6 +56,9 @@ class GradeBook:
         name = student.name
         while name in self.rows:  # the teacher has given it to another entrant
             name += " (not entered)"
+        self._set(name, student)
+
+    def _set(self, name: str, student: Student) -> None:
         if student.build is Build.READY:
             grade, status = untried(name, "it has no entry in the tournament file"), LEFT_OUT
         else:

@@ -1,6 +1,8 @@
 """The record of a collected class: who handed something in, and what became of it."""
 
-from collections.abc import Mapping
+import shlex
+import tomllib
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -42,7 +44,6 @@ class Student:
 
     `problem` says why their `build` is not ready. `commands` has one command if it is, and one for
     each entry point if it has several. `entry` is what the tournament file was last given.
-    They are `stranded` if that entry stays for the teacher's edits, though it no longer builds.
     `upload` is the order of their newest one, and `handed_in` the files that it came to.
     `arriving` has the files of later ones while the copy may be of any, as after a kill.
     `previous` is the order of the upload before.
@@ -56,13 +57,18 @@ class Student:
     problem: str | None = None
     commands: list[str] = field(default_factory=list)
     entry: str = ""
-    stranded: bool = False
     upload: tuple[int, ...] = ()
     arriving: list[dict[str, str]] = field(default_factory=list)
     previous: tuple[int, ...] = ()
     handed_in: dict[str, str] = field(default_factory=dict)
     built: str = ""
     version_1: Version1 | None = None
+
+    def has_outlived(self, command: Sequence[str]) -> bool:
+        """Whether `command` is of an earlier build, in an entry that stays for its other edits."""
+        if self.build is Build.READY or not self.entry:
+            return False
+        return list(command) == shlex.split(tomllib.loads(self.entry)["entrant"][0]["command"])
 
 
 @dataclass

@@ -20,7 +20,11 @@ _OPTION = re.compile(r"^[ \t]*option[ \t]+name[ \t]+(.+?)[ \t]+type[ \t]+(\w+)(.
 
 
 class UgiPlayer(Program[Terminal]):
-    """One process serves game after game."""
+    """One process serves game after game.
+
+    It is sent `isready` after each `position`, off the clock, and `quit` before it is killed. Its
+    standard error goes only to the transcript.
+    """
 
     def __init__(
         self, command: Command, options: dict[str, str], grace: float, startup: float

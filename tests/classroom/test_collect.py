@@ -1,3 +1,4 @@
+import json
 import os
 import tomllib
 from contextlib import suppress
@@ -9,7 +10,8 @@ from fastsearch.arena.tournamentfile import load_entrants
 from fastsearch.classroom import unpacking
 from fastsearch.programs.identity import running
 from fastsearch.system.outputs import reserved
-from tests.classroom.exports import contents, edit, outputs, says, students, tarred, write, zipped
+from fastsearch_cli.main import run
+from tests.classroom.exports import contents, edit, outputs, says, tarred, write, zipped
 
 pytestmark = pytest.mark.posix
 
@@ -165,13 +167,15 @@ def test_any_file_makes_a_new_version_and_what_it_wrote_is_no_edit(collect):
     assert not Path("class.programs/ann/log.txt").exists()
 
 
-def test_an_edited_entry_whose_program_no_longer_builds_is_marked(collect):
+def test_an_edited_entry_whose_program_no_longer_builds_is_not_graded(collect, capsys):
     collect({"ann.py": says("1")})
     edit('name = "ann"', 'name = "Ann Lee"')
     collect({"ann.py": "print("})
-    assert (students()["ann"].build, students()["ann"].stranded) == ("did not build", True)
+    assert run(["grade", "class.toml", "--json"]) == 0
+    (row,) = json.loads(capsys.readouterr().out)["entrants"]
+    assert (row["name"], row["status"]) == ("Ann Lee", "did not build")
     collect({"ann.py": says("2")})
-    assert outputs() == {"Ann Lee": "2"} and not students()["ann"].stranded
+    assert outputs() == {"Ann Lee": "2"}
 
 
 @pytest.mark.parametrize(
