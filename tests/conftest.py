@@ -1,3 +1,4 @@
+import io
 import os
 import signal
 import subprocess
@@ -40,12 +41,13 @@ def run_cli():
 
 
 @pytest.fixture
-def call_cli(capsys):
-    """As `run_cli`, but in this process, which is far quicker."""
+def call_cli(capsys, monkeypatch):
+    """Like `run_cli`, but in this process, which is far quicker. `--file -` needs a real pipe."""
     from fastsearch_cli.main import run
 
-    def call(*args):
-        code = run(list(map(str, args)))
+    def call(*args, input=""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(input.encode()), "utf-8"))
+        code = run([*map(str, args)])
         return subprocess.CompletedProcess(args, code, *capsys.readouterr())
 
     return call

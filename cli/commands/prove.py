@@ -23,6 +23,7 @@ def prove(
 
     The winner may be either side. --time limits the search for the position's value. If that
     stays unknown, or is a draw and --draws is not given, nothing is written and the exit code is 1.
+    A draw is written fastest if its search fits in --hash.
 
     \b
     Examples:

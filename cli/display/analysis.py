@@ -44,12 +44,13 @@ def _board(analysis: Analysis, x_side: Side) -> str:
         gap = " " * max(1, _CELL_WIDTH - len(label))
         return gap + paint(label, fg=colour, reverse=move == analysis.best)
 
-    is_estimated = not all(value.proven for value in analysis.moves.values())
-    depth = f"Estimates from depth {analysis.depth}; " * is_estimated
+    effort = f"{analysis.nodes:,} nodes, {analysis.seconds:.2f} s"
+    if not all(value.proven for value in analysis.moves.values()):
+        effort = f"Estimates from depth {analysis.depth}; {effort}"
     return "\n".join(grid(position.rules, cell, _CELL_WIDTH)) + (
         f"\n\n{position.turn.letter(x_side)} to move: {long_value(analysis.value)}\n"
         f"Best line: {' '.join(map(str, analysis.line))}\n"
-        f"{depth}{analysis.nodes:,} nodes, {analysis.seconds:.2f} s\n\n{paint(_LEGEND, dim=True)}"
+        f"{effort}\n\n{paint(_LEGEND, dim=True)}"
     )
 
 

@@ -5,13 +5,15 @@ from fastsearch.core.position import Position, Side
 from fastsearch.players.minimax_trace import TracedMove
 from fastsearch.players.textbook import WIN, h, open_twos
 
-from .render import show_move
+from .render import grid, show_move
 
 Trace = dict[Move, TracedMove]
 
 
 def trace_text(position: Position, trace: Trace, plies: int, gaps: bool, x_side: Side) -> str:
     rules, mover, totals = position.rules, position.turn.letter(x_side), _totals(trace)
+    tied = _tied(trace)
+    choice = tied[0] if len(tied) == 1 else f"any of {' '.join(tied)}"
     lines = []
     for side in position.turn, position.turn.other:
         lines += [*_marked_board(position, side, gaps, x_side), ""]
@@ -27,7 +29,7 @@ def trace_text(position: Position, trace: Trace, plies: int, gaps: bool, x_side:
         ),
         f"{'With the root':<15} {totals['nodes']:>13,} {totals['pruned_nodes']:>13,}",
         "",
-        f"It plays {'any of ' * (len(_tied(trace)) > 1)}{' '.join(_tied(trace))}.",
+        f"It plays {choice}.",
     ]
     if any(abs(each.score) >= WIN for each in trace.values()):
         lines.append(f"A win scores {WIN} and the plies left unused; a loss, the negative.")
@@ -74,17 +76,13 @@ def _marked_board(position: Position, side: Side, gaps: bool, x_side: Side) -> l
         mark = stone.letter(x_side)
         return f"[{mark}]" if any(cell in cells for _, cells in twos) else f" {mark} "
 
-    columns = range(rules.columns)
-    rows = [
-        chr(ord("A") + row) + " " + "".join(shown(Move.at(row, column)) for column in columns)
-        for row in range(rules.rows)
-    ]
-    return [
-        f"Open twos of {side.letter(x_side)}: {len(twos)}",
-        *(f"  {' '.join(str(c) for c in cells if c != end)}, open at {end}" for end, cells in twos),
-        *([" " + "".join(f"{column + 1:>3}" for column in columns)] if twos else []),
-        *(row.rstrip() for row in rows if twos),
-    ]
+    lines = [f"Open twos of {side.letter(x_side)}: {len(twos)}"]
+    for end, cells in twos:
+        lines.append(f"  {' '.join(str(cell) for cell in cells if cell != end)}, open at {end}")
+    if twos:
+        heading, *rows = grid(rules, shown, 3)
+        lines += [heading, *(f"{row[0]} {row[1:]}".rstrip() for row in rows)]  # marks are centred
+    return lines
 
 
 def _totals(trace: Trace) -> dict[str, int]:

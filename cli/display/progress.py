@@ -37,7 +37,9 @@ def progress_bar(
         TimeRemainingColumn,
     )
 
-    count = "{task.completed:,}" + ("/{task.total:,} " if total else " ") + unit if unit else ""
+    count = ""
+    if unit:
+        count = ("{task.completed:,}/{task.total:,} " if total else "{task.completed:,} ") + unit
     with Progress(
         label,
         BarColumn(20),

@@ -118,12 +118,12 @@ def build_pdf(
             Paragraph(description, BODY),
         ]
         own = [(number, game) for number, game in enumerate(games, 1) if game.subject == name]
-        for number, game in own:
-            story += [] if game is own[0][1] else [PageBreak()]
-            story += (
-                _steps(number, game, gaps) if game.plies else [Paragraph(f"{game.result}.", BODY)]
-            )
-    story += _appendix() if code else []
+        for place, (number, game) in enumerate(own):
+            if place > 0:
+                story.append(PageBreak())
+            story += _steps(number, game, gaps)
+    if code:
+        story += _appendix()
     rl_config.useA85 = 0  # pictures as bytes, since coding them as text is slow
     pdf = io.BytesIO()
     document = SimpleDocTemplate(pdf, pagesize=A4, title=_TITLE, author=author or "fastsearch")
@@ -190,6 +190,8 @@ def _example(gaps: bool) -> list[Flowable]:
 
 
 def _steps(number: int, game: ShownGame, gaps: bool) -> list[Flowable]:
+    if not game.plies:
+        return [Paragraph(f"{game.result}.", BODY)]
     cells = [
         [board_picture(ply.position), Paragraph(_caption(game, ply, gaps), style.CAPTION)]
         for ply in game.plies

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 from ..core.errors import FastsearchError, quoted
 from ..core.move import Move
@@ -52,7 +52,11 @@ def verify_proof(text: str, progress: Callable[[int], None] = lambda positions: 
     version, claim = _parse_claim([line for _, line in lines[:4]])
     steps, strays = _index_steps(lines[4:])
     total = len(steps)
-    positions = (_check_zones if version == VERSION else _check_replies)(claim, steps, progress)
+    positions = None
+    if version == VERSION:
+        _check_zones(claim, steps, progress)
+    else:
+        positions = _check_replies(claim, steps, progress)
     if strays:
         raise ProofError(strays[0])
     if steps:
@@ -62,52 +66,77 @@ def verify_proof(text: str, progress: Callable[[int], None] = lambda positions: 
 
 def _check_zones(claim: WinClaim, unread: dict[int, str], progress: Callable[[int], None]) -> None:
     """From the last step to the first. It leaves in `unread` the steps that none leads to."""
-    position, rules = claim.position, claim.position.rules
-    checker, zones, reached = ZoneChecker(rules), dict[str, Zone](), set[str]()
-
-    @cache
-    def cells_in(text: str) -> int:
-        cells = [1 << Move.parse(cell, rules) for cell in text.split(",")]
-        if len(set(cells)) < len(cells):
-            raise ValueError("a cell is given twice")
-        return sum(cells)
-
-    def zone_of(move: str, *words: str) -> Zone:
-        stone = 0 if move == "-" else cells_in(move)
-        if stone & stone - 1 or (not stone) != (number == 1 and claim.winner is not position.turn):
-            raise ValueError(f"{quoted(move)} is not a move of the side to move")
-        if len(words) == 2 and words[0] == "with":
-            return checker.line(stone, cells_in(words[1]))
-        answers, left = [], rules.board
-        for word in words:
-            cells, _, answer = word.partition("=")
-            if (replies := left if cells == "*" else cells_in(cells)) & ~left:
-                raise ValueError("a reply is answered twice")
-            left ^= replies
-            if answer != "-":
-                if answer not in zones:
-                    raise ValueError(f"no later step has the number {quoted(answer)}")
-                reached.add(answer)
-                answers.append((replies, zones[answer]))
-        return checker.step(stone, answers)
-
+    steps, number = _ZoneSteps(claim), 1
     try:
-        for number in sorted(unread, reverse=True):
-            zones[str(number)] = zone_of(*unread[number].split(" "))
-            if len(zones) % 4096 == 0:
-                progress(len(zones))
-        number, sides = 1, (position.mover, position.opponent)
-        if "1" not in zones:
-            raise ValueError("it is missing")
-        winning = claim.winner is position.turn
-        checker.fit(zones["1"], *(sides if winning else reversed(sides)))
-        # The board fills, whatever the steps say.
-        if min(zones["1"].moves, (position.empty.bit_count() + winning) // 2) > claim.moves:
-            raise ValueError("it takes more moves than are claimed")
+        for done, number in enumerate(sorted(unread, reverse=True), 1):
+            steps.add(number, *unread[number].split(" "))
+            if done % 4096 == 0:
+                progress(done)
+        number = 1
+        steps.check_claim()
     except ValueError as error:
         raise ProofError(f"the proof fails at step {number}: {error}") from None
-    for name in reached | {"1"}:
+    for name in steps.reached:
         del unread[int(name)]
+
+
+class _ZoneSteps:
+    """The zones of the steps so far, by their numbers as written. A fault raises ValueError."""
+
+    def __init__(self, claim: WinClaim) -> None:
+        self.reached = {"1"}
+        self._claim, self._rules = claim, claim.position.rules
+        self._winner_starts = claim.winner is claim.position.turn
+        self._checker = ZoneChecker(self._rules)
+        self._zones: dict[str, Zone] = {}
+        self._cells_in = cache(partial(_cells_in, self._rules))
+
+    def add(self, number: int, move: str, *words: str) -> None:
+        stone = 0 if move == "-" else self._cells_in(move)
+        stones_due = 0 if number == 1 and not self._winner_starts else 1
+        if stone.bit_count() != stones_due:
+            raise ValueError(f"{quoted(move)} is not a move of the side to move")
+        if len(words) == 2 and words[0] == "with":
+            zone = self._checker.line(stone, self._cells_in(words[1]))
+        else:
+            zone = self._checker.step(stone, self._answers(words))
+        self._zones[str(number)] = zone
+
+    def check_claim(self) -> None:
+        if (zone := self._zones.get("1")) is None:
+            raise ValueError("it is missing")
+        position = self._claim.position
+        empty = position.empty.bit_count()
+        if self._winner_starts:
+            self._checker.fit(zone, position.mover, position.opponent)
+            turns_left = (empty + 1) // 2
+        else:
+            self._checker.fit(zone, position.opponent, position.mover)
+            turns_left = empty // 2
+        if min(zone.moves, turns_left) > self._claim.moves:  # the board fills, whatever is said
+            raise ValueError("it takes more moves than are claimed")
+
+    def _answers(self, words: tuple[str, ...]) -> list[tuple[int, Zone]]:
+        answers, unlisted = [], self._rules.board
+        for word in words:
+            cells, _, answer = word.partition("=")
+            replies = unlisted if cells == "*" else self._cells_in(cells)
+            if replies & ~unlisted:
+                raise ValueError("a reply is answered twice")
+            unlisted ^= replies
+            if answer != "-":
+                if answer not in self._zones:
+                    raise ValueError(f"no later step has the number {quoted(answer)}")
+                self.reached.add(answer)
+                answers.append((replies, self._zones[answer]))
+        return answers
+
+
+def _cells_in(rules: Rules, text: str) -> int:
+    cells = [1 << Move.parse(cell, rules) for cell in text.split(",")]
+    if len(set(cells)) < len(cells):
+        raise ValueError("a cell is given twice")
+    return sum(cells)
 
 
 def _check_replies(claim: WinClaim, unread: dict[int, str], progress: Callable[[int], None]) -> int:

@@ -29,6 +29,7 @@ def verify(
             data = first + file.read(MAX_PROOF_BYTES + 1)
             text = decoded_text(data, "standard input" if name == "-" else name, MAX_PROOF_BYTES)
             return verify_proof(text, progress)
-        large = name != "-" and os.path.getsize(name) > _LARGE_BYTES
-        claim, steps = verify_draw(file, compiled and (large or None), progress)
+        is_large = name != "-" and os.path.getsize(name) > _LARGE_BYTES
+        # None leaves it to the size of the steps, as they are unpacked.
+        claim, steps = verify_draw(file, None if compiled and not is_large else compiled, progress)
     return Verified(claim, steps)

@@ -59,17 +59,21 @@ class ZoneChecker:
                     f"its answer to {moves_in(replies & zone.open_cells)[0]} needs that cell"
                 )
             answered |= replies
-            moves = zone.moves if zone.moves > moves else moves
+            moves = max(moves, zone.moves)
             stones |= zone.stones
             open_cells |= zone.open_cells
-            taken |= zone.taken if replies & replies - 1 else zone.taken & ~replies
+            # A lone reply fills its cell for its own answer, and for no other.
+            taken |= zone.taken & ~replies if replies.bit_count() == 1 else zone.taken
+            # The limits fall at each of the loser's turns, or its threats would add up unseen.
             lowered = (zone.limits | self._full_lines) >> self._width
             limits |= zone.limits | lowered & self._touching(replies)
         if not moves:
             raise ValueError("it answers no reply")
         taken |= self._board & ~answered
         limits &= ~self._touching(move)
-        return Zone(moves + bool(move), stones & ~move, open_cells | move, taken & ~move, limits)
+        if move:
+            moves += 1
+        return Zone(moves, stones & ~move, open_cells | move, taken & ~move, limits)
 
     def fit(self, zone: Zone, mine: int, theirs: int) -> None:
         """`mine` is the winner's bitboard, and `theirs` the loser's."""

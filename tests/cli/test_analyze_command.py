@@ -22,8 +22,8 @@ def test_a_cell_tells_proofs_from_bounds_and_estimates(value, text):
     assert short_value(value) == text
 
 
-def test_the_board_shows_every_cell(run_cli):
-    lines = run_cli("analyze", "b2", "--rules", "3x3:3d", "--time", 60).stdout.splitlines()
+def test_the_board_shows_every_cell(call_cli):
+    lines = call_cli("analyze", "b2", "--rules", "3x3:3d", "--time", 60).stdout.splitlines()
     assert [" ".join(line.split()) for line in lines[:6]] == [
         *("1 2 3", "A D L3 D", "B L3 X L3", "C D L3 D"),
         *("", "O to move: draw"),
@@ -31,9 +31,9 @@ def test_the_board_shows_every_cell(run_cli):
     assert lines[6].startswith("Best line: ")
 
 
-def test_json_and_image(run_cli, tmp_path):
+def test_json_and_image(call_cli, tmp_path):
     image = tmp_path / "board.svg"
-    result = run_cli("analyze", "e5 d5 e4 e3", "--time", 1, "--json", "--image", image)
+    result = call_cli("analyze", "e5 d5 e4 e3", "--nodes", 300_000, "--json", "--image", image)
     analysis = json.loads(result.stdout)
     moves = analysis["moves"]
     assert len({move["move"] for move in moves}) == 60
@@ -44,32 +44,33 @@ def test_json_and_image(run_cli, tmp_path):
 
 
 @pytest.mark.parametrize(("image", "cause"), [("a.jpg", ".png or .svg"), ("no/a.png", "no folder")])
-def test_a_bad_image_name_is_refused_before_the_search(run_cli, image, cause):
-    result = run_cli("analyze", "e5", "--time", 1000, "--image", image)
+def test_a_bad_image_name_is_refused_before_the_search(call_cli, image, cause):
+    result = call_cli("analyze", "e5", "--time", 1000, "--image", image)
     assert (result.returncode, result.stdout) == (2, "")
     assert cause in result.stderr
 
 
-def test_a_saved_game_is_analyzed_with_its_rules_and_letters(run_cli, tmp_path):
+def test_a_saved_game_is_analyzed_with_its_rules_and_letters(call_cli, tmp_path):
     (tmp_path / "game").write_text("rules: 3x3:3d\nfirst: human\nsecond: engine\nb2 a2")
-    output = run_cli("analyze", tmp_path / "game", "--time", 60).stdout
+    output = call_cli("analyze", tmp_path / "game", "--time", 60).stdout
     assert "O to move: win in 3" in output
-    assert "no-such.txt: No such file" in run_cli("analyze", "no-such.txt").stderr
+    assert "no-such.txt: No such file" in call_cli("analyze", "no-such.txt").stderr
 
 
-def test_a_file_gets_an_object_a_position(run_cli):
-    options = "--file", "-", "--rules", "3x3:3d", "--weak", "--nodes", 10**7, "--json"
-    result = run_cli("analyze", *options, input="b2\nb2 b2\nb2 a2\n")
+def test_a_file_gets_an_object_a_position(call_cli, tmp_path):
+    (file := tmp_path / "positions.txt").write_text("b2\nb2 b2\nb2 a2\n")
+    options = "--file", file, "--rules", "3x3:3d", "--weak", "--nodes", 10**7, "--json"
+    result = call_cli("analyze", *options)
     first, second = map(json.loads, result.stdout.splitlines())
     assert {m["move"] for m in first["moves"] if m["result"] == "draw"} == {"a1", "a3", "c1", "c3"}
     assert (second["position"], second["result"], result.returncode) == ("b2 a2", "win", 2)
     assert "line 2: illegal move 2" in result.stderr
 
 
-def test_at_depth_one_a_classic_players_score_is_h(run_cli):
+def test_at_depth_one_a_classic_players_score_is_h(call_cli):
     position = Position.parse("b2 a1 d4 b1", THREE)
     options = "--rules", "three", "--player", "Advanced", "--depth", 1, "--json"
-    moves = json.loads(run_cli("analyze", position, *options).stdout)["moves"]
+    moves = json.loads(call_cli("analyze", position, *options).stdout)["moves"]
     won = {"c3": 30_000}
     assert {each["move"]: each["score"] for each in moves} == {
         str(move): h(position.play(move), position.turn) for move in position.legal_moves()

@@ -8,9 +8,9 @@ from fastsearch_cli.report.pictures import name_pixels
 
 
 @pytest.fixture
-def report(run_cli, tmp_path):
+def report(call_cli, tmp_path):
     def write(*args, **options):
-        result = run_cli("report", "--out", tmp_path / "games.pdf", "--seed", 1, *args, **options)
+        result = call_cli("report", "--out", tmp_path / "games.pdf", "--seed", 1, *args, **options)
         assert result.returncode == 0, result.stderr
         return "".join(page.extract_text() for page in PdfReader(tmp_path / "games.pdf").pages)
 
@@ -23,6 +23,7 @@ def test_five_games_with_their_figures(report):
         *[("Beginner", "Human"), ("Beginner", "Advanced"), ("Advanced", "Beginner")],
         *[("Advanced", "Master"), ("Master", "Advanced")],
     ]
+    assert "class Beginner" not in text
     assert "h = 3 - 1 = 2" in text
     assert "2. Human: a2 (1,2)" in text
     assert "Human wins after 8 moves" in text
@@ -30,27 +31,18 @@ def test_five_games_with_their_figures(report):
     assert "Nodes expanded: 3,617\nNodes visited: 47,297\nCPU time" in text
 
 
-def test_typed_moves_give_the_same_games_as_given_ones(report):
-    typed, given = report(input="b2\nb2\n(2,3)\n"), report("--human-moves", "b2 b3")
-    assert re.sub("CPU time.*", "", typed) == re.sub("CPU time.*", "", given)
-
-
-def test_without_moves_the_humans_game_is_left_out(report):
-    text = report()
-    assert "Left out: no human moves" in text
-    assert re.findall(r"Game (\d):", text) == ["2", "3", "4", "5"]
-
-
-def test_a_game_broken_off_is_kept(report):
-    assert "Unfinished: the human stopped after 3 moves" in report(input="b2\nquit\n")
+def test_typed_moves_are_played_and_a_game_broken_off_is_kept(report):
+    text = report(input="(2,2)\nb2\nquit\n")
+    assert "2. Human: b2 (2,2)" in text
+    assert "Unfinished: the human stopped after 3 moves" in text
 
 
 @pytest.mark.parametrize(
     ("moves", "cause"),
     [("a1", "a1 is already taken"), ("b2", "needs another move"), ("<b>", "not a row letter")],
 )
-def test_bad_moves_write_nothing(run_cli, tmp_path, moves, cause):
-    result = run_cli("report", "--out", tmp_path / "games.pdf", "--human-moves", moves)
+def test_bad_moves_write_nothing(call_cli, tmp_path, moves, cause):
+    result = call_cli("report", "--out", tmp_path / "games.pdf", "--human-moves", moves)
     assert (result.returncode, list(tmp_path.iterdir())) == (2, [])
     assert cause in result.stderr
 
@@ -65,7 +57,8 @@ def test_parts_authors_and_code(report):
     for definition in ("class Beginner", "class Master", "def minimax", "def open_twos"):
         assert definition in text
     assert "Lanes" not in text
-    assert "class Beginner" not in report()
+    assert "Left out: no human moves" in text
+    assert re.findall(r"Game (\d):", text) == ["2", "3", "4", "5"]
 
 
 def needs_font(text):
@@ -101,16 +94,16 @@ def test_east_asian_names_have_shapes_of_their_own_and_can_be_searched(report):
     assert "דוד כהן" in text
 
 
-def test_a_character_that_no_font_has_is_named(run_cli, tmp_path):
+def test_a_character_that_no_font_has_is_named(call_cli, tmp_path):
     assert missing_font("Zoë") is None
-    result = run_cli("report", "--out", tmp_path / "a.pdf", "--author", "Zoë \U00018b00")
+    result = call_cli("report", "--out", tmp_path / "a.pdf", "--author", "Zoë \U00018b00")
     assert "no font on this computer has the character '\U00018b00'" in result.stderr
     assert (result.returncode, list(tmp_path.iterdir())) == (2, [])
 
 
 @pytest.mark.parametrize("content", [b"My essay", b"%PDF-1.4\n% ReportLab\n/Title (My essay)"])
-def test_another_file_is_not_replaced(run_cli, tmp_path, content):
+def test_another_file_is_not_replaced(call_cli, tmp_path, content):
     (essay := tmp_path / "essay.pdf").write_bytes(content)
-    result = run_cli("report", "--out", essay)
+    result = call_cli("report", "--out", essay)
     assert (result.returncode, result.stdout, essay.read_bytes()) == (2, "", content)
     assert "is not a report of fastsearch" in result.stderr

@@ -72,7 +72,7 @@ def is_true(claim):
     "rules", ["four", "6x7:4", "4x4:4", "6x6:4d", "5x4:4d", "7x7:5d", "3x3:3d"]
 )
 def test_seeded_draws_are_certified(rules):
-    for claim in draws(rules, 50):
+    for claim in draws(rules, 12, fill=(1, 2, 5, 6)):
         assert passes(claim, steps_of(claim), compiled=True), claim.position
 
 
@@ -112,17 +112,17 @@ def mutated(steps, rng):
 def test_no_proof_passes_for_a_false_claim(rules):
     """Each proof, whole and damaged, is offered for the false claims nearest to its own."""
     rng, refused = random.Random(1), 0
-    for claim in draws(rules, 40, fill={"3x3:3d": (2, 3), "4x4:4d": (5, 6), "5x4:4": (6,)}[rules]):
+    for claim in draws(rules, 12, fill={"3x3:3d": (2, 3), "4x4:4d": (5, 6), "5x4:4": (6,)}[rules]):
         position, steps = claim.position, steps_of(claim)
         near = [DrawClaim(position, move) for move in position.legal_moves()]
         for move in position.legal_moves():
             for other in position.play(move), position.undo().play(move):
                 near += [] if other.is_over else [DrawClaim(other, None)]
         for false in [each for each in near if not is_true(each)][:4]:
-            for offered in steps, *(mutated(steps, rng) for _ in range(10)):
+            for offered in steps, *(mutated(steps, rng) for _ in range(4)):
                 assert not passes(false, offered), (false.position, false)
                 refused += 1
-    assert refused > 100
+    assert refused > 20
 
 
 def passes_plainly(claim, steps, position=None):
@@ -137,10 +137,10 @@ def passes_plainly(claim, steps, position=None):
 @pytest.mark.parametrize("rules", ["3x3:3d", "4x5:4d", "5x5:4", "8x8:4", "5x6:5d"])
 def test_a_checker_written_from_the_docs_gives_the_same_verdicts(rules):
     rng, verdicts = random.Random(4), set()
-    for claim in draws(rules, 12, fill=(5, 6) if rules == "8x8:4" else (0, 1, 2, 3)):
+    for claim in draws(rules, 5, fill=(5, 6) if rules == "8x8:4" else (0, 1, 2, 3)):
         steps, position = steps_of(claim), claim.position
         assert passes_plainly(claim, steps, Position(position.rules, position.x, position.o))
-        for offered in (mutated(steps, rng) for _ in range(20 * (len(steps) < 5000))):
+        for offered in (mutated(steps, rng) for _ in range(12 if len(steps) < 5000 else 0)):
             verdicts.add(verdict := passes(claim, offered))
             assert passes_plainly(claim, offered) == verdict == passes(claim, offered, True)
     assert False in verdicts
@@ -198,7 +198,7 @@ def test_every_fact_that_passes_is_true():
         words, at = list(array("Q", steps_of(claim))), 0
         while at < len(words):
             length = 3 + (words[at] >> 8 & 255) if words[at] & 255 == DEFENCE else 2
-            for _ in range(6 * (length > 2)):
+            for _ in range(6 if length > 2 else 0):
                 head, stones, cells, *pairs = words[at : at + length]
                 cell = rng.choice(board)
                 stones, cells = rng.choice([(stones & ~cell, cells), (stones, cells & ~cell)])

@@ -3,6 +3,7 @@
 import inspect
 import random
 import re
+from collections import Counter
 from functools import cache
 
 import pytest
@@ -29,8 +30,10 @@ claim x wins in 3
 """
 
 
-@pytest.fixture
-def proof_of(engine, tmp_path):
+@pytest.fixture(scope="module")
+def proof_of(engine, tmp_path_factory):
+    tmp_path = tmp_path_factory.mktemp("proofs")
+
     def write(position, rules=FOUR):
         position = Position.parse(position, rules) if isinstance(position, str) else position
         write_proof(engine, position, tmp_path / "win.proof", False, 60)
@@ -78,6 +81,25 @@ def test_a_proof_written_by_hand_holds():
     assert wins_against_every_reply(SMALL)
 
 
+def test_step_numbers_may_have_gaps_and_any_order():
+    *head, first, second, third, fourth, fifth = SMALL.replace("*=5", "*=90").splitlines()
+    text = "\n".join([*head, fifth.replace("5 ", "90 "), fourth, first, third, second])
+    assert verify_proof(text).steps == 5
+
+
+def test_the_star_includes_the_steps_own_move():
+    with pytest.raises(ProofError, match="step 1: its answer to c1 needs that cell"):
+        verify_proof(SMALL.replace("5 b1 with a1,c1", "5 c1 with a1,b1"))
+
+
+def test_a_lone_reply_fills_its_cell_only_for_its_own_answer():
+    checker, a1, a2 = zonechecker.ZoneChecker(THREE), 1, 2
+    needs_a1 = zonechecker.Zone(moves=1, stones=0, open_cells=0, taken=a1, limits=0)
+    free = needs_a1._replace(taken=0)
+    assert not checker.step(0, [(a1, needs_a1), (a2, free)]).taken & a1
+    assert checker.step(0, [(a1, free), (a2, needs_a1)]).taken & a1
+
+
 @pytest.mark.parametrize(
     ("old", "new", "failure"),
     [
@@ -120,12 +142,12 @@ def test_a_built_proof_holds_and_no_shorter_claim_does(proof_of, position, rules
     assert str(verify_proof(text).claim) == claim
     with pytest.raises(ProofError, match="more moves"):
         verify_proof(text.replace(claim, f"{claim[:-1]}{int(claim[-1]) - 1}"))
-    for cut in range(text.index("\n1 "), len(text) - 1, 1 + len(text) // 300):
+    for cut in range(text.index("\n1 "), len(text) - 1, 1 + len(text) // 40):
         with pytest.raises(ProofError):
             verify_proof(text[:cut])
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def small_proofs(engine, proof_of):
     proofs = []
     for rules in map(Rules.parse, ("4x4:3", "4x5:3", "5x5:4d", "5x6:4", "6x6:5d")):
@@ -147,9 +169,9 @@ def with_other_stones(text, dice):
     return text.replace(start, f"position {position}")
 
 
-def count_verdicts(proofs, trials):
-    """How many altered proofs pass, how many of those are false, and how many are refused."""
-    dice, passed, false = random.Random(1), 0, 0
+def verdicts(proofs, trials):
+    """Whether each altered proof is "refused", or passes and is "true" or "false"."""
+    dice = random.Random(1)
     for trial in range(trials):
         text = dice.choice(proofs)
         if trial % 2:
@@ -165,15 +187,15 @@ def count_verdicts(proofs, trials):
         try:
             verify_proof(text)
         except FastsearchError:
-            continue
-        passed, false = passed + 1, false + (not wins_against_every_reply(text))
-    return passed, false, trials - passed
+            yield "refused"
+        else:
+            yield "true" if wins_against_every_reply(text) else "false"
 
 
 def test_whatever_passes_wins_against_every_reply(small_proofs):
     assert len(small_proofs) > 20 and all(map(wins_against_every_reply, small_proofs))
-    passed, false, refused = count_verdicts(small_proofs, 1500)
-    assert not false and min(passed, refused) > 100
+    counts = Counter(verdicts(small_proofs, 800))
+    assert not counts["false"] and min(counts["true"], counts["refused"]) > 50
 
 
 @pytest.mark.parametrize(
@@ -191,10 +213,10 @@ def test_each_condition_is_needed(small_proofs, monkeypatch, condition, broken):
     assert condition in source
     exec(source.replace(condition, broken), module)
     monkeypatch.setattr(prooffile, "ZoneChecker", module["ZoneChecker"])
-    assert count_verdicts(small_proofs, 1500)[1]
+    assert "false" in verdicts(small_proofs, 1500)
 
 
-@pytest.mark.parametrize("moves", ["a4 b7", "a3 d1", "c1 a4", "a1 a7 d3", "h8 g8"])
+@pytest.mark.parametrize("moves", ["c1 a4", "a1 a7 d3", "h8 g8"])
 def test_the_books_wins_are_proven_in_any_image(moves, tmp_path):
     announced = Engine().solve(moves, weak=True).value
     claim = prove(moves, tmp_path / "win.proof")

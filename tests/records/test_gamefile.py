@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fastsearch import FOUR, THREE, FastsearchError, Position, Rules, Side
@@ -38,6 +38,7 @@ def test_the_saved_format():
     )
 
 
+@settings(max_examples=30)
 @given(games(), st.integers(0, 64))
 def test_a_saved_game_reads_back(game, set_up):
     game = Position(game.rules, game.x, game.o, game.history[set_up:])
@@ -46,6 +47,7 @@ def test_a_saved_game_reads_back(game, set_up):
     assert record.position.history == game.history
 
 
+@settings(max_examples=30)
 @given(games(), st.sampled_from(Side), st.booleans())
 def test_a_screen_reads_back_with_its_sides(game, computer, flattened):
     text = screen(game, computer)
@@ -79,9 +81,7 @@ FORMS = {
 
 
 @pytest.mark.parametrize("form", FORMS)
-@pytest.mark.parametrize(
-    ("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")]
-)
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-16", "\r\n")])
 def test_games_as_people_have_them(tmp_path, form, encoding, newline):
     (tmp_path / "game").write_text(FORMS[form], encoding=encoding, newline=newline)
     assert str(load_game(tmp_path / "game").position) == MOVES

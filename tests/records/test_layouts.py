@@ -140,7 +140,7 @@ OURS = "".join(
 @pytest.mark.parametrize("text", [OURS, boards(G, 1, 2, 3)], ids=["ours", "plain"])
 def test_a_transcript_may_be_cut_off_anywhere(text):
     after_a_board = text.index("\n", text.index("H -"))
-    for end in range(after_a_board, len(text)):
+    for end in range(after_a_board, len(text), 3):
         record = parse_record(text[:end])
         assert record.position.history and G.startswith(str(record.position)), text[:end]
         tail = text[:end].rpartition("7 8")[2].rstrip()

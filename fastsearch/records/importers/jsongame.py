@@ -6,7 +6,7 @@ import os
 from typing import Any
 
 from ...core.errors import FastsearchError
-from ..resultsfile import FORMAT, ResultsReader, is_results
+from ..resultsfile import FORMAT, ResultsReader, RulingKind, is_results
 from ..scoresheet import FIELD_NAMES, Scoresheet
 from .sequence import write_moves
 from .textline import TextLine
@@ -84,12 +84,13 @@ def _scoresheet(game: dict[str, Any]) -> Scoresheet:
 
 def _ending(game: dict[str, Any]) -> str:
     """What decided the game, where its moves did not."""
-    result, parts = str(game.get("result")), []
-    if game.get("ruling"):
-        done = "was overruled to" if game["ruling"] == "overruled" else "was entered by hand as"
-        parts.append(f"the result {done} {result}" + (f": {n}" if (n := game.get("note")) else ""))
+    result, ruling, parts = str(game.get("result")), game.get("ruling"), []
     if game.get("forfeit"):
         loser = {"1-0": game.get("second"), "0-1": game.get("first")}.get(result)
-        who = "the game was" if game.get("ruling") or not loser else loser
-        parts.insert(0, f"{who} forfeited: {game['forfeit']}")
+        who = "the game was" if ruling or not loser else loser
+        parts.append(f"{who} forfeited: {game['forfeit']}")
+    if ruling:
+        done = "was overruled to" if ruling == RulingKind.OVERRULED else "was entered by hand as"
+        note = f": {game['note']}" if game.get("note") else ""
+        parts.append(f"the result {done} {result}{note}")
     return "; ".join(parts)

@@ -24,14 +24,14 @@ def moves_between(printout: Printout, game: list[Shown]) -> Scoresheet:
     first = next(shown for shown in game if shown.board.stones)
     board = first.board
     if not fitting:
-        raise faults[board.o.bit_count() > board.x.bit_count()]
+        raise faults[1] if board.o.bit_count() > board.x.bit_count() else faults[0]
     sheets = [sheet for sheet in fitting if "start" not in sheet.fields] or fitting
     if len(sheets) == 1:
         return sheets[0]
     if board.stones.bit_count() == 2 and (
         typed := printout.named(first.since, first.top, board.stones)
     ):
-        sheet = sheets[board.o >> typed[0] & 1]
+        sheet = sheets[1] if board.o >> typed[0] & 1 else sheets[0]
         sheet.notices.append(f"{typed[0]} is taken for the first move, as it is named first")
         return sheet
     if first is game[-1] or not sheets[0].moves:
