@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -140,25 +141,38 @@ def _record(sheet: "Scoresheet", rules: Rules | None) -> Record:
             f"the game has format {quoted(sheet.version)}, and this fastsearch reads "
             f"format {FORMAT_VERSION}: upgrade it"
         )
-    position, notices = sheet.play(rules), sheet.notices
-    if sheet.moves and (last := sheet.moves[-1]).said_to_win and not position.winner:
-        notices.append(f"line {last.line}: {last.text} is read as a move, but it does not win")
-    first, second, ending = (sheet.fields.get(name, "") for name in ("first", "second", "ending"))
-    if (result := sheet.fields.get("result", "")).strip("*?") and not ending:
-        score = re.sub("[\u2013\u2014]", "-", result.replace("\u2044", "/"))
-        if not position.is_over:
-            ending = f"the result is given as {score}"
-        elif score in RESULTS.values() and score != RESULTS[position.winner]:
-            notices.append(
-                f"the result is given as {score}, but the moves end {RESULTS[position.winner]}"
-            )
-    x_side = {"first": Side.FIRST, "second": Side.SECOND}.get(sheet.fields.get("shown as x", ""))
+    position, fields = sheet.play(rules), sheet.fields
+    ending = fields.get("ending", "")
+    if not (ending or position.is_over) and (result := _result(sheet)):
+        ending = f"the result is given as {result}"
+    shown_as_x = {"first": Side.FIRST, "second": Side.SECOND}.get(fields.get("shown as x", ""))
     opening = len(position.history) - len(sheet.moves)
-    given = int(_number(sheet.fields, "given moves", len(position.history))) or opening
-    seconds = _number(sheet.fields, "seconds a move", 1e9) or None
     return Record(
-        position, first, second, ending, x_side or sheet.x_side, tuple(notices), given, seconds
+        position,
+        first=fields.get("first", ""),
+        second=fields.get("second", ""),
+        ending=ending,
+        shown_as_x=shown_as_x or sheet.x_side,
+        notices=(*sheet.notices, *_contradictions(sheet, position)),
+        given=int(_number(fields, "given moves", len(position.history))) or opening,
+        seconds=_number(fields, "seconds a move", 1e9) or None,
     )
+
+
+def _result(sheet: "Scoresheet") -> str:
+    """With plain dashes. PGN writes `*` or `?` where there is none."""
+    result = sheet.fields.get("result", "").strip("*?")
+    return re.sub("[\u2013\u2014]", "-", result.replace("\u2044", "/"))
+
+
+def _contradictions(sheet: "Scoresheet", end: Position) -> Iterator[str]:
+    """Where the text says that the game ended otherwise than its moves do."""
+    if sheet.moves and (last := sheet.moves[-1]).said_to_win and not end.winner:
+        yield f"line {last.line}: {last.text} is read as a move, but it does not win"
+    given, played = _result(sheet), RESULTS[end.winner]
+    is_explained = bool(sheet.fields.get("ending"))
+    if end.is_over and not is_explained and given in RESULTS.values() and given != played:
+        yield f"the result is given as {given}, but the moves end {played}"
 
 
 def _number(fields: dict[str, str], name: str, most: float) -> float:

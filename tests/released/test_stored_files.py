@@ -65,3 +65,10 @@ def test_a_finished_tournament_plays_nothing_again(run_cli, copies):
     report = json.loads(run_cli("tournament", copies / "cup.toml", "--json").stdout)
     assert report["champion"] == "advanced"
     assert report["rounds"][0]["groups"][0][0]["slowest_move"] == 0.000263
+
+
+def test_a_game_with_every_field():
+    record = load_game(V1.with_name("v3") / "game.txt")
+    assert (record.first, record.second, record.ending) == ("b2", "Zoë (2) #1", "b2 resigned")
+    assert [str(move) for move in record.position.history] == ["c3", "d5", "d6", "e4"]
+    assert (record.given, record.seconds, record.x_side, record.notices) == (1, 2.5, "o", ())
