@@ -8,6 +8,7 @@ from ..scoresheet import FIELD_NAMES
 
 _SIGNATURE = re.compile(r"fastsearch game ([0-9][^\s,;]*)[ ,;]*", re.IGNORECASE)
 _FIELD = re.compile(rf"({'|'.join(FIELD_NAMES)}) ?[:=](.*)", re.IGNORECASE)
+_COMMENT = re.compile(r" #(?![0-9]).*")  # but a name may be Team #1
 _TAG = re.compile(r'\[ ?(\w+) ["\u201c]((?:[^"\u201d\\]|\\.)*)["\u201d] ?\]')
 _BOARD = re.compile(r"(?=.*[xo])(?:[-xo.1-8]{1,8}/){2,7}[-xo.1-8]{1,8}", re.IGNORECASE)
 _BOARD_LINE = re.compile(
@@ -59,7 +60,7 @@ def read_header(number: int, line: str, is_saved: bool = False) -> Header | None
     if board := _BOARD_LINE.fullmatch(line):
         return Header(number, {"fen": board[1]})
     if named := _FIELD.fullmatch(line):
-        name, value = named[1].lower(), named[2].partition(" #")[0].strip()
+        name, value = named[1].lower(), _COMMENT.sub("", named[2]).strip()
         if name in ("first", "second") and not is_saved and _is_moves(value):
             return None
         return Header(number, {name: value}, may_follow_moves=True)
