@@ -4,6 +4,7 @@ This file runs as a script in a process of its own. It is told of duties as they
 does those that are left when its input closes.
 """
 
+import atexit
 import os
 import shutil
 import signal
@@ -75,7 +76,16 @@ def _watchdog() -> tuple[int, "subprocess.Popen[bytes]"]:
         raise
     finally:
         os.close(reading)
+    atexit.register(_dismiss, writing, process)
     return writing, process
+
+
+def _dismiss(pipe: int, process: "subprocess.Popen[bytes]") -> None:
+    """See it out at an orderly exit, or Python warns of a process that is still running."""
+    _watchdog.cache_clear()
+    os.close(pipe)
+    with suppress(subprocess.TimeoutExpired):  # a fork of ours may still hold the pipe
+        process.wait(timeout=2)
 
 
 def _main() -> None:

@@ -61,6 +61,7 @@ def write_dataset(
     count, stones = _checked(count, "the count", 1, MOST_POSITIONS), _stone_range(stones, rules)
     if play not in tuple(PlayStyle):
         raise FastsearchError(f"play is {' or '.join(PlayStyle)}, not {quoted(str(play))}")
+    nodes = whole_number(nodes, "nodes")
     settings = f"--rules {rules} --stones {stones[0]}-{stones[1]} --play {play} --nodes {nodes}"
     with open_journal(path) as journal, open_pool(rules) as pool:
         for saved in journal.read():

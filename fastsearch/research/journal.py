@@ -23,9 +23,11 @@ from ..system.textfile import replacing
 
 VERSION = 2
 RESUMING = "the same command goes on from where it stopped"
-# Any early line will do as the mark, or the table of version 1, since the first may be damaged.
-_JOURNAL = OutputKind("an unfinished dataset", rb".{0,65536}(fastsearch-labels |symmetry_key BLOB)")
-_LINE = re.compile(rb"fastsearch-labels (\d{1,4}) ([0-9a-f]{8}) ((--rules .* --seed \d+) (\S+))\n")
+# The start of the file may be damaged, so either of two marks will do, or any early line.
+_VERSION_1 = rb".{68}FSD1|.{0,65536}symmetry_key BLOB"
+_JOURNAL = OutputKind("an unfinished dataset", rb".{0,65536}fastsearch-labels |" + _VERSION_1)
+_RECIPE = rb"--rules \S+ --stones \d+-\d+ --play (?:random|plausible) --nodes \d+ --seed \d+"
+_LINE = re.compile(rb"fastsearch-labels (\d{1,4}) ([0-9a-f]{8}) ((%s) (\S+))\n" % _RECIPE)
 _VALID_LABELS = np.array([1, 0, -1, np.nan], "<f2").view("<u2")
 
 
@@ -112,7 +114,7 @@ def _upgrade(path: Path) -> None:
     if not path.exists():
         return
     with path.open("rb") as old:
-        if b"symmetry_key BLOB" not in old.read(1 << 16):
+        if not re.match(_VERSION_1, old.read(1 << 17), re.DOTALL):
             return
     with replacing(path) as file, closing(sqlite3.connect(path, timeout=0)) as database:
         database.text_factory = bytes

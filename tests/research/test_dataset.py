@@ -188,10 +188,10 @@ def test_a_released_dataset_opens_and_a_released_journal_goes_on(tmp_path):
     assert len(load_dataset(RELEASED / "finished.npz")) == 100
 
 
-@pytest.mark.parametrize("page", [0, 1, 4, 11])
-def test_a_released_journal_with_a_damaged_page_goes_on(tmp_path, page):
+@pytest.mark.parametrize("place", [0, 4096, 4 * 4096, 11 * 4096, b"symmetry_key", b"nodes"])
+def test_a_damaged_released_journal_goes_on(tmp_path, place):
     damaged = bytearray((RELEASED / "begun.npz.unfinished").read_bytes())
-    damaged[4096 * page] ^= 0x40
+    damaged[place if isinstance(place, int) else damaged.index(place)] ^= 0x40
     (tmp_path / "begun.npz.unfinished").write_bytes(damaged)
     write_dataset(tmp_path / "begun.npz", 100, TINY, seed=7)
     assert (tmp_path / "begun.npz").read_bytes() == (RELEASED / "finished.npz").read_bytes()
