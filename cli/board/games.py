@@ -1,26 +1,26 @@
-"""The games that the board opens and keeps. No request ever names a path."""
+"""The games that the board opens. No request ever names a path."""
 
 import io
 import json
 import time
-from dataclasses import replace
-from pathlib import Path
+from contextlib import suppress
 
 from fastsearch.core.errors import FastsearchError, blame
-from fastsearch.core.rules import Rules
-from fastsearch.game.kept import keep_game, kept_files, kept_games, leave_game, new_file
-from fastsearch.records.gamefile import MAX_FILE_BYTES, load_game, parse_record, parse_records
+from fastsearch.core.rules import FOUR, Rules
+from fastsearch.game.kept import kept_games
+from fastsearch.records.gamefile import MAX_FILE_BYTES, parse_record, parse_records
 from fastsearch.records.record import Record
 from fastsearch.records.resultsfile import ResultsReader, is_results
 from fastsearch.system.textfile import decoded_text
 
-from .views import Json, PageGame
+from .studies import Place
+from .study import Json, Line
 
 MAX_BYTES = 250_000_000  # room for the results of a long tournament
 
 
-def opened(record: Record) -> Json:
-    return {"game": PageGame.of(record), "notices": record.notices}
+def opened(record: Record, study: str = "") -> Json:
+    return {"place": Place(study, Line.of(record)), "notices": record.notices}
 
 
 def open_file(data: bytes, name: str, rules: Rules | None, number: int | None = None) -> Json:
@@ -43,10 +43,18 @@ def open_file(data: bytes, name: str, rules: Rules | None, number: int | None = 
     return opened(game)
 
 
+def open_on_board(data: bytes, name: str, shown: Rules, number: int | None) -> Json:
+    """A game that names no rules is read under those that are `shown`, if it fits them."""
+    with suppress(FastsearchError):
+        if shown != FOUR and "place" in (found := open_file(data, name, shown, number)):
+            return found
+    return open_file(data, name, None, number)
+
+
 def past_games() -> list[Json]:
     return [
         {
-            "game": PageGame.of(record),
+            **opened(record, path.stem),
             "titles": _titles(record),
             "when": time.strftime("%Y-%m-%d %H:%M", time.localtime(path.stat().st_mtime)),
         }
@@ -54,35 +62,13 @@ def past_games() -> list[Json]:
     ]
 
 
-def keep(record: Record, name: str, previous: Record | None) -> str:
-    """Save a game among the past ones, and return its name there.
-
-    The file `name` is replaced only if it still holds the unfinished game `previous`. So no tab
-    writes over the game of another, and a take-back leaves a finished game as it was.
-    """
-    path = next((path for path in kept_files() if path.name == name), None)
-    if not (path and previous and _is_unfinished_as(path, previous)) and not (path := new_file()):
-        return ""
-    keep_game(path, record)
-    if record.position.is_over or record.ending:
-        leave_game(path)
-    return path.name
-
-
-def _is_unfinished_as(path: Path, previous: Record) -> bool:
-    try:
-        stored = load_game(path)
-    except (OSError, FastsearchError):
-        return False
-    is_same = PageGame.of(stored) == PageGame.of(replace(previous, ending=""))
-    return is_same and not stored.position.is_over
-
-
 def _titles(game: Record | FastsearchError) -> tuple[str, str]:
     if isinstance(game, FastsearchError):
         return "A game that cannot be read", str(game)
     position = game.position
     names = {side: name or side.letter(game.x_side) for side, name in game.names.items()}
-    result = f"{names[position.winner]} won" if position.winner else "drawn" * position.is_over
-    rest = f"{position.stones} stones, {game.ending or result or 'unfinished'}"
+    result = "drawn" if position.is_over else "unfinished"
+    if position.winner:
+        result = f"{names[position.winner]} won"
+    rest = f"{position.stones} stones, {game.ending or result}"
     return " against ".join(names.values()) if game.first or game.second else str(position), rest

@@ -6,17 +6,24 @@ import socket
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from werkzeug.serving import BaseWSGIServer, make_server
 
 from fastsearch import Engine, Limits, Position, Rules
 from fastsearch.core.errors import FastsearchError
+from fastsearch.game.kept import games_folder
 from fastsearch.game.turn import Turn, think
 
-from .actions import BoardActions
+from ..arguments import notify
+from .access import Access
+from .actions import StudyActions
+from .playing import GameActions, PuzzleActions
 from .searches import Searches
 from .server import create_app
-from .views import Json
+from .studies import Studies
+from .study import Json
 
 USUAL_PORT = 8484  # the same in every run where it is free, so that a copied link stays good
 
@@ -29,7 +36,7 @@ def board_server(
     rules: Rules,
     opponents: Sequence[str] = (),
     file: bytes = b"",
-) -> Iterator[BaseWSGIServer]:
+) -> Iterator[tuple[BaseWSGIServer, Access]]:
     """A server that listens already, and answers once its `serve_forever` is called."""
     logging.getLogger("werkzeug").setLevel(logging.ERROR)  # no line for each request
     with ExitStack() as stack:
@@ -38,9 +45,31 @@ def board_server(
         outside = {text: stack.enter_context(_seated(text, rules)) for text in opponents}
         searches = Searches(start_engine)
         stack.callback(searches.stop_all)
-        app = create_app(BoardActions(searches, start, outside), port, file)
+        lasting = _private_folder()
+        folder = lasting or Path(stack.enter_context(TemporaryDirectory()))
+        studies, access = Studies(folder, keeps_games=bool(lasting)), Access.kept_in(folder)
+        handlers = (
+            StudyActions(searches, studies, start),
+            GameActions(searches, studies, outside),
+            PuzzleActions(searches, studies),
+        )
+        app = create_app(handlers, access, file)
         with make_server("127.0.0.1", port, app, threaded=True, fd=listener.fileno()) as server:
-            yield server
+            yield server, access
+
+
+def _private_folder() -> Path | None:
+    """For the studies and the key, beside the kept games; None if nothing is kept."""
+    if (games := games_folder()) is None:
+        return None
+    try:
+        games.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (folder := games / ".board").mkdir(mode=0o700, exist_ok=True)
+        folder.chmod(0o700)  # which fails if it is another account's
+    except OSError as error:
+        notify(f"games are not kept in {games}: {error.strerror}")
+        return None
+    return folder
 
 
 def _listen(port: int | None) -> socket.socket:

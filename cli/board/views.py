@@ -1,27 +1,23 @@
 """What the page is sent: drawings and words, so that it needs no rule of the game."""
 
-from collections.abc import Mapping
-from dataclasses import replace
-from functools import reduce
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, replace
 
-from msgspec import Struct
-
-from fastsearch.coach.hints import best_first
+from fastsearch.coach.hints import best_first, reasoned
 from fastsearch.coach.judging import ReviewedMove
-from fastsearch.coach.reasons import ExplainedMove, describe, listed
-from fastsearch.coach.review import Review
+from fastsearch.coach.reasons import ExplainedMove, listed
+from fastsearch.coach.review import Review, turning_point
 from fastsearch.coach.story import Frame, Story, outcome
-from fastsearch.core.drawing import Mark
+from fastsearch.core.drawing import Mark, board_svg
 from fastsearch.core.move import Move, moves_in
 from fastsearch.core.position import Position, Side
 from fastsearch.core.rules import Rules
 from fastsearch.core.values import Analysis, Result, Value
 from fastsearch.game.state import GameInProgress
-from fastsearch.records.record import Record
 
 from ..display.labels import estimate, long_value
+from .study import Json, Study
 
-Json = dict[str, object]
 _BEST_LISTED = 3
 _MEANINGS = {  # of the styles of a frame's marks, for a screen reader
     "threat": "wins at once",
@@ -36,60 +32,40 @@ _MEANINGS = {  # of the styles of a frame's marks, for a screen reader
 }
 
 
-class PageGame(Struct):
-    """A game as the page and its address hold it. The stones of side `x` show as X."""
-
-    rules: str = "four"
-    start: str = "-"
-    moves: list[str] = []
-    first: str = ""
-    second: str = ""
-    ending: str = ""
-    x: Side = Side.FIRST
-    given: int = 0
-
-    @staticmethod
-    def of(record: Record) -> "PageGame":
-        position, start = record.position, replace(record, given=0).start
-        return PageGame(
-            str(position.rules),
-            start.board_string() if start.stones else "-",
-            [str(move) for move in position.history],
-            *(record.first, record.second, record.ending, record.x_side, record.given),
-        )
-
-    @property
-    def record(self) -> Record:
-        start = Position.parse(self.start, Rules.parse(self.rules))
-        position = reduce(Position.play, self.moves, start)
-        given = max(0, min(self.given, len(position.history)))
-        return Record(position, self.first, self.second, self.ending, self.x, given=given)
-
-
 def board_view(frame: Frame, x_side: Side, values: Mapping[Move, Value] | None = None) -> Json:
-    """The drawing, and by rows the name of each cell with what a screen reader says of it."""
     position = frame.position
 
     def words(cell: Move) -> str:
         if stone := position.stone_at(cell):
-            return stone.letter(x_side) + ", last move" * (position.history[-1:] == (cell,))
+            letter = stone.letter(x_side)
+            return f"{letter}, last move" if position.history[-1:] == (cell,) else letter
         if values:
             return outcome(values[cell]) if values[cell].proven else long_value(values[cell])
         mark = frame.marks.get(cell)
         return _MEANINGS[mark.style.split()[0]].format(mark.text) if mark else "empty"
 
-    cells = moves_in(position.rules.board)
-    return {
-        "svg": frame.svg(x_side, styled=False),
-        "rows": [
-            [
-                {"name": str(cell), "words": words(cell), "taken": bool(position.stone_at(cell))}
-                for cell in cells
-                if cell.row == row
-            ]
-            for row in range(position.rules.rows)
-        ],
-    }
+    rows = _rows(position.rules, words, position.x | position.o)
+    return {"svg": frame.svg(x_side, styled=False), "rows": rows}
+
+
+def arranged_view(rules: Rules, stones: Mapping[Move, str], x_side: Side) -> Json:
+    """A board with a letter on some cells, which need be no position."""
+    styles = {side.letter(x_side): side.name.lower() for side in Side}
+    marks = {cell: Mark(letter, styles[letter]) for cell, letter in stones.items()}
+    rows = _rows(rules, lambda cell: stones.get(cell, "empty"), taken=0)
+    return {"svg": board_svg(rules, marks, styled=False), "rows": rows}
+
+
+def _rows(rules: Rules, words: Callable[[Move], str], taken: int) -> list[list[Json]]:
+    """The name of each cell, with what a screen reader says of it."""
+    return [
+        [
+            {"name": str(cell), "words": words(cell), "taken": bool(taken >> cell & 1)}
+            for cell in moves_in(rules.board)
+            if cell.row == row
+        ]
+        for row in range(rules.rows)
+    ]
 
 
 def _heading(position: Position, x_side: Side, ending: str = "") -> Json:
@@ -102,23 +78,72 @@ def _heading(position: Position, x_side: Side, ending: str = "") -> Json:
     return {"status": status, "side": side.name.lower()}
 
 
-def game_view(game: GameInProgress) -> Json:
-    position, x_side, rules = game.position, game.x_side, game.position.rules
+def study_view(study: Study, notice: str = "") -> Json:
+    record = study.here.record
+    position, x_side = record.position, record.x_side
     return {
-        "game": PageGame.of(game.record),
+        "place": {"study": study.name, "line": study.shown, "at": study.at},
+        "lines": [line.moves for line in study.lines],
+        "isPlayed": study.is_played,
+        "isLatest": study.is_at_latest,
+        "game": None if study.seconds is None else _game_view(study),
+        "puzzle": study.puzzle and _puzzle_view(study, study.puzzle.solved),
+        "review": study.review,
+        "notice": notice,
         "board": board_view(Frame(position, {}, []), x_side),
-        **_heading(position, x_side, game.ending),
-        "over": game.is_over,
-        "winner": position.winner and position.winner.name.lower(),
-        "personsTurn": position.turn in game.people,
+        **_heading(position, x_side, record.ending),
+        "over": position.is_over,
         "letters": {side.name.lower(): side.letter(x_side) for side in Side},
+        "stones": {str(cell): mark.text for cell, mark in position.marks(x_side).items()},
         "setUp": position.stones - len(position.history),
-        "rules": {
-            **vars(rules),
-            "words": f"{rules.rows}\u00d7{rules.columns}, {rules.k} in a row"
-            + " or diagonal" * rules.diagonals,
-        },
+        "rules": _rules_view(position.rules),
     }
+
+
+def _rules_view(rules: Rules) -> Json:
+    name, goal = f"{rules.rows}\u00d7{rules.columns}, {rules.k} in a row", f"Get {rules.k} in a row"
+    if rules.diagonals:
+        words = {"name": f"{name} or diagonal", "goal": f"{goal}, column or diagonal."}
+    else:
+        words = {"name": name, "goal": f"{goal} or column. Diagonals do not count."}
+    return asdict(rules) | words
+
+
+def _game_view(study: Study) -> Json:
+    game = study.game
+    opponents = (name for side, name in game.names.items() if side not in game.people)
+    return {
+        "opponent": next(opponents, ""),
+        "person": next(iter(game.people), Side.FIRST),
+        "seconds": study.seconds,
+        "words": _game_words(game, study.is_at_latest),
+        "remark": study.remark,
+        "over": game.is_over,
+        "isDue": not game.is_over and game.position.turn not in game.people,
+        "isDead": game.is_dead,
+    }
+
+
+def _game_words(game: GameInProgress, is_at_latest: bool) -> str:
+    if game.winner:
+        if game.people == [game.winner]:
+            return "You win!"
+        if game.winner in game.people:
+            return f"{game.winner.letter(game.x_side)} wins"
+        return f"{game.names[game.winner]} wins"
+    if game.is_over:
+        return game.ending or "A draw"
+    if not is_at_latest:
+        return "The game goes on from its last move"
+    turn = game.position.turn
+    if turn in game.people:
+        return f"Your move: you are {turn.letter(game.x_side)}"
+    return f"{game.names[turn]} is thinking"
+
+
+def _puzzle_view(study: Study, solved: bool) -> Json:
+    rest = study.posed().rest_at(study.main.record.position)
+    return {"task": "Solved!" if solved else rest.task, "solved": solved}
 
 
 def analysis_view(analysis: Analysis, x_side: Side) -> Json:
@@ -137,7 +162,7 @@ def analysis_view(analysis: Analysis, x_side: Side) -> Json:
             {
                 "move": str(move),
                 "mark": values[move].mark,
-                "reason": describe(position, move).reason,
+                "reason": reasoned(analysis, move, best[0]).reason,
             }
             for move in best
         ],
@@ -163,22 +188,31 @@ def hint_view(step: ExplainedMove, x_side: Side) -> Json:
 
 def review_view(review: Review) -> Json:
     """The graph has a point before the first move that was chosen, and one after each."""
-    x_side, first = review.record.x_side, review.moves[0]
+    record, first = review.record, review.moves[0]
     return {
+        "line": [str(move) for move in record.position.history],
+        "given": record.given,
         "outcome": review.outcome,
-        "start": _point(first.before, first.position.turn, x_side),
-        "moves": [_reviewed(move, x_side) for move in review.moves],
+        "start": _point(first.before, first.position.turn, record.x_side),
+        "moves": [_reviewed(move, review) for move in review.moves],
     }
 
 
-def _reviewed(move: ReviewedMove, x_side: Side) -> Json:
-    side = move.position.turn
+def _reviewed(move: ReviewedMove, review: Review) -> Json:
+    """`retry` is what a person is told on trying it again, if that is offered."""
+    side, comment, retry = move.position.turn, move.comment, ""
+    turning = turning_point(reversed(review.moves), side)
+    if move.mark or move is turning:
+        retry = f"{move.move} {move.harm}. Find a better move."
+    elif turning is None and move in review.moves[:2] and move.before.result is Result.LOSS:
+        comment, retry = "was lost from the start", "Best play wins against you here. Try anyway."
     return {
         "mark": move.mark,
-        "comment": move.comment,
-        "harm": f"{move.move} {move.harm}." if move.verdict else "",
-        "side": side.name.lower(),
-        "point": _point(move.after, side, x_side),
+        "comment": comment,
+        "retry": retry,
+        "side": side,
+        "letter": side.letter(review.record.x_side),
+        "point": _point(move.after, side, review.record.x_side),
     }
 
 

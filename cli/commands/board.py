@@ -9,6 +9,7 @@ import typer
 
 from fastsearch.core.errors import FastsearchError
 from fastsearch.core.rules import FOUR, Rules
+from fastsearch.game.kept import kept_file
 
 from .. import options
 from ..arguments import GameArgument, names_a_file, open_game, read_record
@@ -32,7 +33,7 @@ def board(
 ) -> None:
     """Explore, play and review on a board in your browser.
 
-    The page is served to this computer alone, until Ctrl-C.
+    The page is served to you alone, on this computer, until Ctrl-C.
 
     \b
     Examples:
@@ -48,11 +49,12 @@ def board(
 
     start, rules, file = _start(words or ["-"], rules)
     start_engine = partial(options.engine_settings(threads, hash_mb, no_book).start, rules)
-    with board_server(start_engine, port, start, rules, opponent or (), file) as server:
-        address = f"http://127.0.0.1:{server.port}/"
-        print(f"The board is at {address}\nPress Ctrl-C to stop it.", flush=True)
+    with board_server(start_engine, port, start, rules, opponent or (), file) as (server, access):
+        address = f"http://127.0.0.1:{server.port}/?token="
+        print(f"The board is at {address}{access.token}\nPress Ctrl-C to stop it.", flush=True)
         if not no_open:  # some browsers do not return until they are closed
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            once = address + access.token_for_once
+            threading.Thread(target=webbrowser.open, args=[once], daemon=True).start()
         with suppress(KeyboardInterrupt):
             server.serve_forever()
 
@@ -60,7 +62,8 @@ def board(
 def _start(words: list[str], rules: Rules | None) -> tuple[dict[str, object], Rules, bytes]:
     """What the page opens, its rules, and the bytes of a file from which a game is to be chosen."""
     from ..board.games import MAX_BYTES, open_file, opened
-    from ..board.views import PageGame
+    from ..board.studies import Place
+    from ..board.study import Line
 
     name, data = " ".join(words), b""
     if not names_a_file(name):
@@ -74,6 +77,8 @@ def _start(words: list[str], rules: Rules | None) -> tuple[dict[str, object], Ru
         start = open_file(data, os.path.basename(name), rules)
     else:
         start = opened(open_game(name, rules))
-    game = start.setdefault("game", PageGame(str(rules or FOUR)))
-    assert isinstance(game, PageGame)
-    return start | {"file": os.path.basename(name)}, Rules.parse(game.rules), data
+    place = start.setdefault("place", Place(line=Line(str(rules or FOUR))))
+    assert isinstance(place, Place)
+    if kept := kept_file(name):
+        place.study = kept.stem
+    return start | {"file": os.path.basename(name)}, Rules.parse(place.line.rules), data

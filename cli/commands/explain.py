@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from fastsearch.coach.explain import Explanation, explain_position
+from fastsearch.coach.explain import Explanation, FailedDefence, explain_position
 from fastsearch.coach.reasons import ExplainedMove
 from fastsearch.coach.story import Story
 from fastsearch.core.errors import blame
@@ -62,7 +62,7 @@ def explain(
 
 
 def _as_json(found: Explanation) -> dict[str, object]:
-    defences, holds = found.defences, found.holds
+    defences, holds, tempting = found.defences, found.holds, found.tempting
     return {
         **solution_json(found.position, replace(found.solution, value=found.value)),
         "move": None if found.move is None else str(found.move),
@@ -73,10 +73,7 @@ def _as_json(found: Explanation) -> dict[str, object]:
         "defences": defences
         and {
             "position": str(defences.position),
-            "tried": [
-                {"move": str(each.line[0].move), **value_json(each.value), "line": _line(each.line)}
-                for each in defences.tried
-            ],
+            "tried": [_failure(each) for each in defences.tried],
             "others_in": defences.others,
         },
         "holds": holds
@@ -86,11 +83,18 @@ def _as_json(found: Explanation) -> dict[str, object]:
             "lose": _cells(holds.lose),
             "unproven": _cells(holds.unproven),
         },
+        "attacker": found.attacker,
+        "tempting": tempting and {"position": str(tempting.line[0].position), **_failure(tempting)},
         "pairings": [
             {"position": str(p.position), "side": p.side, "pairs": [*map(_cells, p.pairs)]}
             for p in found.pairings
         ],
     }
+
+
+def _failure(defence: FailedDefence) -> dict[str, object]:
+    move = defence.line[0].move
+    return {"move": str(move), **value_json(defence.value), "line": _line(defence.line)}
 
 
 def _cells(moves: Iterable[Move]) -> list[str]:

@@ -96,7 +96,7 @@ def play(
         raise FastsearchError("give one of --moves, --load and --resume, not both")
     if resume:
         load = _game_to_resume()
-    record = read_record([moves or "-"], rules) if load is None else open_game(load, rules)
+    record = _imposed(moves or "-", rules) if load is None else open_game(load, rules)
     name = _opponent_name(opponent, level, record)
     kind, human = name.strip().lower(), _human_side(first, record)
     engine_settings = options.engine_settings(threads, hash_mb, no_book)
@@ -124,6 +124,12 @@ def play(
                 return
             record, human, load = Record(Position(settings.rules)), None, None
             seconds = dialogue.seconds
+
+
+def _imposed(moves: str, rules: Rules | None) -> Record:
+    """A game after an opening for which no review blames either player."""
+    record = read_record([moves], rules)
+    return replace(record, given=len(record.position.history))
 
 
 def _game_to_resume() -> str:

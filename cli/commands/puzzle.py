@@ -82,7 +82,9 @@ def puzzle(
     if (win_in is not None) + defend + mine > 1:
         raise FastsearchError("give one of --win-in, --defend and --mine, not both")
     seed = secrets.randbelow(1_000_000) if seed is None else seed
-    engine = EngineSettings(_HASH_MB, book=mine).start(rules or FOUR)
+    # One's own games are judged as `review` judges them, with its engine.
+    settings = options.engine_settings(None) if mine else EngineSettings(_HASH_MB, book=False)
+    engine = settings.start(rules or FOUR)
     if mine:
         games = (game for _, game in kept_games() if rules in (None, game.position.rules))
         puzzles = own_mistakes(engine, games)
@@ -93,7 +95,8 @@ def puzzle(
     if as_json:
         for each in islice(puzzles, count or 1):
             fields = {"position": str(each.position), "in": each.moves, "best": str(each.best)}
-            fields |= {"saves": [*map(str, each.saves)]} if each.saves else {}
+            if each.saves:
+                fields |= {"keeps": each.keeps, "saves": [*map(str, each.saves)]}
             print(json.dumps({**fields, "rules": str(each.position.rules)}), flush=True)
         return
     enable_line_editing([*_COMMANDS, "help"])
@@ -105,7 +108,8 @@ def puzzle(
             with progress_bar("Making a puzzle"):
                 found = next(puzzles, None)
             if found is None:
-                print(f"No {'further ' * bool(results)}mistake was found in your kept games.")
+                lacking = "further mistake" if results else "mistake"
+                print(f"No {lacking} was found in your kept games.")
                 break
             results.append(_PuzzleDialogue(engine, len(results) + 1, found).solve())
     if results:
@@ -122,13 +126,13 @@ class _PuzzleDialogue:
         """Play the puzzle out. True if it was solved without help."""
         self._board()
         while not self._puzzle.is_over:
-            ask(f"Your move ({self._puzzle.goal}): ", self._obey)
+            ask(f"Your move ({self._puzzle.rest.goal}): ", self._obey)
         return self._puzzle.clean
 
     def _board(self, *remarks: str) -> None:
-        position = self._puzzle.position
-        task = f"{position.turn.letter(self._x_side)} to move and {self._puzzle.goal}."
-        words = [f"Puzzle {self._number}", "", *remarks, *[task] * (not self._puzzle.is_over)]
+        position, words = self._puzzle.position, [f"Puzzle {self._number}", "", *remarks]
+        if not self._puzzle.is_over:
+            words.append(self._puzzle.rest.task)
         print(f"\n{diagram(position, self._x_side, paragraphs=words)}\n")
 
     def _story(self, move: Move | None = None) -> Story:
@@ -158,12 +162,10 @@ class _PuzzleDialogue:
 
     def _try(self, move: Move) -> None:
         answer = self._puzzle.try_move(move)
-        if answer.defence is not None:
-            self._board(f"Right: {answer.step}.", f"The engine answers {answer.defence}.", "")
-        elif answer.right:
-            self._board(f"Solved: {answer.step}.")
+        if answer.right:
+            self._board(*self._puzzle.verdict(answer), "")
         else:
-            print(f"No: {move} does not {self._puzzle.goal}.")
+            print(*self._puzzle.verdict(answer))
             self._refutation = story = self._story(move)
             print(f"\n{(overview if is_interactive() else whole_text)(story)}")
             self._board("Try again, or type why, hint or show.", "")

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from fastsearch.coach.judging import ReviewedMove
-from fastsearch.coach.review import review_record
+from fastsearch.coach.review import REVIEW_SECONDS, review_record
 from fastsearch.core.errors import FastsearchError
 from fastsearch.records.record import Record
 
@@ -25,7 +25,7 @@ def review(
             metavar="GAME", help="Moves such as e5 d5, a file, or - for standard input."
         ),
     ],
-    time: options.TimeOption = 1,
+    time: options.TimeOption = REVIEW_SECONDS,
     as_json: options.JsonOption = False,
     image: ImageOption = None,
     no_book: options.NoBookOption = False,
@@ -45,7 +45,7 @@ def review(
     """
     record = open_game("-", rules) if words == ["-"] else read_record(words, rules)
     count = len(record.position.history) - record.given
-    if not (count or record.ending):
+    if not (count or record.ending or record.first or record.second):
         raise FastsearchError("the game has no moves to review")
     engine = options.engine_settings(threads, hash_mb, no_book).start(record.position.rules)
     with progress_bar("Reviewing", "moves", count) as advance:

@@ -5,7 +5,7 @@
 
 from fastsearch.coach.explain import explain_game
 from fastsearch.coach.judging import ReviewedMove
-from fastsearch.coach.review import mistake_to_retry, review_record
+from fastsearch.coach.review import REVIEW_SECONDS, mistake_to_retry, review_record
 from fastsearch.coach.story import Story
 from fastsearch.core.errors import FastsearchError
 from fastsearch.core.move import Move
@@ -22,7 +22,7 @@ from ..display.render import show_move
 from ..display.reviewed import tell_review
 from ..display.terminal import is_interactive
 
-_MOST_SECONDS, _MOST_REVIEW_SECONDS = 3.0, 1.0
+_MOST_SECONDS = 3.0
 
 
 def hint(engine: Engine, game: GameInProgress, seconds: float) -> None:
@@ -46,27 +46,26 @@ def analyze(engine: Engine, game: GameInProgress, seconds: float) -> None:
 def why(engine: Engine, game: GameInProgress, cell: str) -> str:
     move = Move.parse(cell, game.position.rules) if cell else None
     with progress_bar("Explaining"):
-        found = explain_game(engine, game.record, _MOST_SECONDS, move)
+        found = explain_game(engine, game.record, _MOST_SECONDS, move, loser=game.loser)
     print(end="" if is_interactive() else "\n")
     return tell_story(Story(found, game.x_side))
 
 
 def review(engine: Engine, game: GameInProgress, seconds: float) -> str:
-    if not (moves := len(game.position.history) - game.record.given):
+    if not game.position.history:
         raise FastsearchError("There is no move to review yet")
+    moves = len(game.position.history) - game.record.given
     with progress_bar("Reviewing", "moves", moves) as advance:
-        found = review_record(engine, game.record, min(seconds, _MOST_REVIEW_SECONDS), advance)
+        found = review_record(engine, game.record, min(seconds, REVIEW_SECONDS), advance)
     print(end="" if is_interactive() else "\n")
     return tell_review(found)
 
 
 def mistake(engine: Engine, game: GameInProgress, seconds: float) -> ReviewedMove:
     """Of two people, the loser's; else that of the one to move, or else the other's."""
-    asker = game.winner.other if game.winner else game.position.turn
+    asker = game.loser or game.position.turn
     with progress_bar("Looking for the mistake"):
         for side in sorted(game.people, key=lambda side: side is not asker):
-            if found := mistake_to_retry(
-                engine, game.record, side, min(seconds, _MOST_REVIEW_SECONDS)
-            ):
+            if found := mistake_to_retry(engine, game.record, side, min(seconds, REVIEW_SECONDS)):
                 return found
     raise FastsearchError("No mistake of yours is proven. retry N goes back to round N")

@@ -14,7 +14,7 @@ from .terminal import defused, is_interactive, is_terminal, paint, step_through
 def tell_review(review: Review) -> str:
     """Returns the move or command, if any, with which a person left the boards."""
     if not review.moves:
-        print(f"No move was played. {defused(review.outcome)}")
+        print("No move was played.", *_notes(review), sep="\n")
         return ""
     rows = [_row(review, move) for move in review.moves]
     whole = "\n".join([f"{'Move':<13}{'Before':<14}After", *rows, "", *_notes(review)])
@@ -51,7 +51,7 @@ def _notes(review: Review) -> list[str]:
 
 
 def _frame(review: Review, move: ReviewedMove) -> str:
-    step = describe(move.position, move.move)
+    step = review.explained(move)
     words = [
         f"{move.round}. {defused(review.name(move.position.turn))}: {move.move}{move.mark}",
         f"It {step.reason}.",

@@ -30,11 +30,11 @@ def casual_moves(position: Position, rng: Random, alertness: float) -> list[Move
     return sorted(moves_in(cells or position.empty), key=lambda move: -noisy[move])
 
 
-def pulls(position: Position) -> dict[Move, float]:
-    """How much each empty cell catches the eye."""
+def pulls(position: Position, building: float = 1.0) -> dict[Move, float]:
+    """How much each empty cell catches the eye. `building` is the weight of one's own lines."""
     own, other = position.mover, position.opponent
     pull = dict.fromkeys(moves_in(position.empty), 0.0)
-    for side, blockers, share in ((own, other, 1.0), (other, own, _DEFENCE)):
+    for side, blockers, share in ((own, other, building), (other, own, _DEFENCE)):
         for gap in gaps(position.rules, side, blockers):
             weight = share * _PULL.get(gap.bit_count(), _PULL_OF_OTHER_LINES)
             for cell in _cells_of(gap):

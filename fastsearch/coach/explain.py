@@ -10,12 +10,13 @@ from ..core.values import Limits, Result, Solution, Value
 from ..engine.engine import Engine
 from ..engine.runtime.budget import Stop
 from ..records.record import Record, as_record
+from .attack import PairingStrategy, play_out
 from .hints import natural_move
-from .judging import ReviewedMove, after_move, final_value
-from .reasons import ExplainedMove, describe
+from .judging import ReviewedMove, after_move, final_value, is_worse
+from .reasons import ExplainedMove, describe, set_apart
 from .review import mistake_to_retry
 from .story import Story
-from .threats import Pair, find_pairing, threats
+from .threats import threats
 
 MOST_DEFENCES = 6
 _LAST_NODES = 300_000  # for each move of a line once time is up: the table holds most of it
@@ -39,15 +40,6 @@ class Defences:
 
 
 @dataclass(frozen=True)
-class PairingStrategy:
-    """From `position` on, `side` cannot lose if it answers each cell of a pair with the other."""
-
-    position: Position
-    side: Side
-    pairs: tuple[Pair, ...]
-
-
-@dataclass(frozen=True)
 class Holds:
     """The moves of the drawn `position`, by what is proven of them."""
 
@@ -62,8 +54,9 @@ class Explanation:
     """`solution` is the position's. `value` is that of `move` if one was asked about.
 
     `line` starts with that move, or with the best. After a win or a loss it runs to the winning
-    stone unless time ran out. `is_best_play` says that each later move is proven to be a best one.
-    `is_complete` is false if time ran out before all was proven.
+    stone. In a draw it plays out the attack of `attacker` up to the `pairings`, and `tempting` is
+    the likeliest way to lose on the way. `is_best_play` says that each later move is proven to be
+    a best one. `is_complete` is false if time ran out before all was proven.
     """
 
     position: Position
@@ -76,6 +69,8 @@ class Explanation:
     holds: Holds | None = None
     pairings: tuple[PairingStrategy, ...] = ()
     is_complete: bool = True
+    attacker: Side | None = None
+    tempting: FailedDefence | None = None
 
     @property
     def best(self) -> Move | None:
@@ -104,16 +99,22 @@ def explain_game(
     seconds: float,
     move: Move | None = None,
     stop: Stop | None = None,
+    loser: Side | None = None,
 ) -> Explanation:
     """As `explain_position`, but a move that was played is explained as the board then stood.
 
-    A finished game is explained by the loser's decisive mistake, or else by its last move.
+    A lost game is explained by the loser's decisive mistake; give the `loser` if it resigned.
+    Without such a mistake, a game that was played to its end is explained by its last move.
     """
     position = (record := as_record(game)).position
-    if position.is_over and move is None and position.history:
+    if position.winner:
+        loser = position.turn
+    if move is None and position.history:
         each = seconds / len(position.history)
-        mistake = position.winner and mistake_to_retry(engine, record, position.turn, each, stop)
-        move = mistake.move if mistake else position.history[-1]
+        if loser and (mistake := mistake_to_retry(engine, record, loser, each, stop)):
+            move = mistake.move
+        elif position.is_over:
+            move = position.history[-1]
     while move in position.history:
         position = position.undo()
     position.require_unfinished()
@@ -129,28 +130,76 @@ class _Explainer:
         self._was_exact = True  # of every value along the lines so far
 
     def explain(self, position: Position, move: Move | None) -> Explanation:
-        subject = position if move is None else position.play(move)
         solution = proof = self._prove(position, 0.6 if move is None else 0.3)
-        value, first = solution.value, []
+        found, subject = Explanation(position, move, solution, solution.value, ()), position
         if move is not None:
-            first, proof = [describe(position, move)], self._prove(subject, 0.6)
-            both = ReviewedMove(position, move, value, proof.value.before_move(), solution.best)
-            both = both.reconciled()
-            solution, value = replace(solution, value=both.before, best=both.best), both.after
-            if value.proven and after_move(value) != proof.value:
-                proof = replace(proof, value=after_move(value), best=None)
-        line = [] if subject.is_over else [*self._line(subject, proof.value, proof.best)]
-        found = Explanation(position, move, solution, value, (*first, *line), self._was_exact)
-        is_complete = value.proven and (line[-1].after if line else subject).is_over
-        if value.result is Result.DRAW and line:
-            holds = self._holds(subject, line[0].move)
-            found = replace(found, holds=holds, pairings=tuple(_pairings(subject, line[0].move)))
-            is_complete = not holds.unproven
-        elif value.moves and (crossroads := _first_choice(line, proof.value)):
+            subject = position.play(move)
+            found, proof = self._with_move(found, move)
+        if subject.is_over or not found.value.proven:
+            found = replace(found, is_complete=found.value.proven)
+        elif found.value.result is Result.DRAW:
+            found = self._with_attack(found, subject, proof)
+        else:
+            found = self._with_win(found, subject, proof)
+        best = found.line[0].move if move is None and found.line else found.best
+        if best is not None and found.line and is_worse(found.value, found.solution.value):
+            first, *rest = found.line
+            first = set_apart(first, best, rest[0].move if rest else None)
+            found = replace(found, line=(first, *rest))
+        seconds = perf_counter() - self._began
+        return replace(found, solution=Solution(found.solution.value, best, self._nodes, seconds))
+
+    def _with_move(self, found: Explanation, move: Move) -> tuple[Explanation, Solution]:
+        """The line begins with `move`. The solution is that of the position after it."""
+        step = describe(found.position, move)
+        proof = self._prove(step.after, 0.6)
+        judged = ReviewedMove(
+            found.position, move, found.value, proof.value.before_move(), found.best
+        ).reconciled()
+        if judged.after.proven and after_move(judged.after) != proof.value:
+            proof = replace(proof, value=after_move(judged.after), best=None)
+        solution = replace(found.solution, value=judged.before, best=judged.best)
+        return replace(found, solution=solution, value=judged.after, line=(step,)), proof
+
+    def _with_win(self, found: Explanation, subject: Position, proof: Solution) -> Explanation:
+        line = [*self._line(subject, proof.value, proof.best)]
+        is_complete = bool(line) and line[-1].after.is_over
+        found = replace(found, line=(*found.line, *line), is_best_play=self._was_exact)
+        if crossroads := _first_choice(line, proof.value):
             found = replace(found, defences=self._defences(crossroads))
-            is_complete &= found.defences is not None
-        solution = replace(solution, nodes=self._nodes, seconds=perf_counter() - self._began)
-        return replace(found, solution=solution, is_complete=is_complete)
+            is_complete = is_complete and found.defences is not None
+        return replace(found, is_complete=is_complete)
+
+    def _with_attack(self, found: Explanation, subject: Position, proof: Solution) -> Explanation:
+        best = self._prove_weakly(subject, None).best if proof.best is None else proof.best
+        if best is None:
+            return replace(found, is_complete=False)
+        attack = play_out(subject, best, self._prove_weakly)
+        tempting = self._refuted(attack.mistake) if attack.mistake else None
+        holds = self._holds(subject, {best, attack.line[0].move})
+        return replace(
+            found,
+            line=(*found.line, *attack.line),
+            holds=holds,
+            pairings=attack.pairings,
+            is_complete=bool(attack.pairings) and not holds.unproven,
+            attacker=attack.attacker,
+            tempting=tempting,
+        )
+
+    def _refuted(self, mistake: ExplainedMove) -> FailedDefence | None:
+        proof = self._solve(mistake.after, Limits(nodes=_LAST_NODES))
+        if proof.value.result is not Result.WIN:
+            return None
+        line = self._line(mistake.after, proof.value, proof.best)
+        return FailedDefence(proof.value.before_move(), (mistake, *line))
+
+    def _prove_weakly(self, position: Position, nodes: int | None) -> Solution:
+        """A short search is made even once time is up, so that a line comes to its end."""
+        found = self._solve(position, Limits(nodes=min(nodes or _LAST_NODES, _LAST_NODES)), True)
+        if found.value.proven or (nodes and nodes <= _LAST_NODES):
+            return found
+        return self._solve(position, replace(self._share(0.25 if nodes else 1), nodes=nodes), True)
 
     def _share(self, share: float, depth: int | None = None) -> Limits:
         """So much of the time that is left."""
@@ -174,17 +223,15 @@ class _Explainer:
         return last.moves
 
     def _line(self, position: Position, value: Value, best: Move | None) -> Iterator[ExplainedMove]:
-        """Best play from a proven position: to the end of a win, or one move of a draw."""
-        while value.proven:
+        """Best play from a won or lost position, to the winning stone."""
+        while not position.is_over:
             if best is None:
                 value, best = self._confirm(position, value)
             if best is None:
                 return
             self._was_exact &= value.exact
             yield (step := describe(position, best))
-            if (position := step.after).is_over or not value.moves:
-                return
-            value, best = after_move(value), None
+            position, value, best = step.after, after_move(value), None
 
     def _confirm(self, position: Position, known: Value) -> tuple[Value, Move | None]:
         """A move that is proven to keep a value that is `known`, and the value as it then is."""
@@ -201,8 +248,9 @@ class _Explainer:
         value = known if weak else found.value
         return value, natural_move(self._engine, position, value, found.best)
 
-    def _holds(self, position: Position, best: Move) -> Holds:
-        values = {**self._each_move(position, weak=True), best: Value(Result.DRAW)}
+    def _holds(self, position: Position, known: set[Move]) -> Holds:
+        values = dict(self._each_move(position, weak=True))
+        values.update(dict.fromkeys(known, Value(Result.DRAW)))
         draw, lose, unproven = (
             tuple(move for move in position.legal_moves() if values[move].result is result)
             for result in (Result.DRAW, Result.LOSS, Result.UNKNOWN)
@@ -230,14 +278,3 @@ def _first_choice(line: list[ExplainedMove], value: Value) -> Position | None:
         if not threats(step.position.rules, step.position.opponent, step.position.mover):
             return step.position
     return None
-
-
-def _pairings(position: Position, best: Move) -> Iterator[PairingStrategy]:
-    """A pairing for each side that has one now, or for the side to move after `best`."""
-    rules, after = position.rules, position.play(best)
-    if (pairs := find_pairing(rules, position.opponent, position.mover)) is not None:
-        yield PairingStrategy(position, position.turn, pairs)
-    elif (pairs := find_pairing(rules, after.mover, after.opponent)) is not None:
-        yield PairingStrategy(after, position.turn, pairs)
-    if (pairs := find_pairing(rules, position.mover, position.opponent)) is not None:
-        yield PairingStrategy(position, position.turn.other, pairs)

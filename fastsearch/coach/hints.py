@@ -6,7 +6,8 @@ from ..core.values import Analysis, Limits, Result, Value
 from ..engine.engine import Engine
 from ..engine.runtime.budget import Stop
 from .casual import pulls
-from .reasons import ExplainedMove, describe
+from .judging import is_worse
+from .reasons import ExplainedMove, describe, set_apart
 from .threats import forcing_runs, forks, threats
 
 _MOST_TRIED = 5
@@ -41,6 +42,16 @@ def best_first(analysis: Analysis) -> list[Move]:
     urgent = _defences(analysis.position, analysis.best)
     tiers = {value: at for at, value in enumerate(dict.fromkeys(values.values()))}
     return sorted(values, key=lambda m: (tiers[values[m]], [*urgent, m].index(m), -pull[m]))
+
+
+def reasoned(analysis: Analysis, move: Move, best: Move) -> ExplainedMove:
+    """What `move` does, and first, if it is proven worse, what sets it apart from `best`."""
+    step = describe(analysis.position, move)
+    if step.after.is_over or not is_worse(analysis.moves[move], analysis.moves[best]):
+        return step
+    pull = pulls(step.after)
+    replies = _defences(step.after, max(pull, key=pull.__getitem__))
+    return set_apart(step, best, replies[0] if replies else None)
 
 
 def _defences(position: Position, best: Move) -> list[Move]:

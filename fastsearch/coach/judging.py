@@ -44,10 +44,9 @@ class ReviewedMove:
     def verdict(self) -> Verdict | None:
         before, after = self.before, self.after
         if before.result is after.result:
-            # A bound proves a slower win only if the move's is exact, and likewise a faster loss.
-            if before.result is Result.WIN:
-                return Verdict.SLOWER_WIN if after.exact and after.rank < before.rank else None
-            return Verdict.FASTER_LOSS if before.exact and after.rank < before.rank else None
+            if not is_worse(after, before):
+                return None
+            return Verdict.SLOWER_WIN if before.result is Result.WIN else Verdict.FASTER_LOSS
         if before.result is Result.WIN:
             return Verdict.THROWS_WIN if after.proven else Verdict.MISSES_WIN
         if after.result is Result.LOSS:
@@ -134,6 +133,15 @@ def judge_move(
         reached, _ = _appraise(engine, position.play(move), limits, stop)
     before, best = _appraise(engine, position, limits, stop)
     return ReviewedMove(position, move, before, reached.before_move(), best).reconciled()
+
+
+def is_worse(value: Value, best: Value) -> bool:
+    """Whether it is proven to be. A win's bound may yet shrink, and so may that of a best loss."""
+    if not (value.proven and best.proven and value.rank < best.rank):
+        return False
+    if value.result is not best.result:
+        return True
+    return value.exact if value.result is Result.WIN else best.exact
 
 
 def final_value(game: Position) -> Value:

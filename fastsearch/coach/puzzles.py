@@ -3,7 +3,7 @@ or until one move alone holds the draw. Others come from the mistakes in a perso
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from random import Random
@@ -18,8 +18,8 @@ from ..engine.runtime.budget import Stop
 from ..records.record import HUMAN, Record
 from .casual import casual_moves
 from .hints import natural_move
-from .judging import Verdict
-from .review import review_backwards
+from .judging import ReviewedMove
+from .review import REVIEW_SECONDS, review_record
 from .threats import forcing_moves, forks, threats
 
 SHORTEST, LONGEST = 2, 7
@@ -29,14 +29,14 @@ _RIPE_MOVES = 8  # a game is given up after so many chances
 _TRIES, _SOUND_TRIES = 40, 4  # the moves looked at in a position, and the sound ones among them
 # Limits are in nodes, so that a seed repeats.
 _GLANCE_NODES, _PROOF_NODES = 4000, 100_000
-_REVIEW_SECONDS, _SAVES_SECONDS = 0.2, 2.0  # for each move of a past game, and for a defence in it
+SAVES_SECONDS = 2.0  # to prove which moves keep the value of a position from a past game
 
 
 @dataclass(frozen=True)
 class Puzzle:
     """The side to move wins in exactly `moves`, by `best`.
 
-    In a defence, `moves` is 0: the moves in `saves` hold the draw, and all others lose.
+    If `moves` is 0, the task is one move that `keeps` the result. Those in `saves` are known to.
     """
 
     position: Position
@@ -44,11 +44,21 @@ class Puzzle:
     best: Move
     saves: tuple[Move, ...] = ()
     x_side: Side = Side.FIRST
+    keeps: Result = Result.DRAW
+
+    def rest_at(self, position: Position) -> "Puzzle":
+        """With the length that is left further along its solution."""
+        return replace(self, moves=self.moves - (position.stones - self.position.stones) // 2)
+
+    @property
+    def goal(self) -> str:
+        if self.moves:
+            return f"win in {self.moves}"
+        return "keep the win" if self.keeps is Result.WIN else "hold the draw"
 
     @property
     def task(self) -> str:
-        goal = f"win in {self.moves}" if self.moves else "not lose"
-        return f"{self.position.turn.letter(self.x_side)} to move and {goal}."
+        return f"{self.position.turn.letter(self.x_side)} to move and {self.goal}."
 
 
 def make_puzzles(
@@ -67,26 +77,48 @@ def make_defences(engine: Engine, seed: int | None = None, rules: Rules = FOUR) 
 
 
 def own_mistakes(
-    engine: Engine, records: Iterable[Record], stop: Stop | None = None
+    engine: Engine,
+    records: Iterable[Record],
+    stop: Stop | None = None,
+    found: dict[Record, list[Puzzle]] | None = None,
 ) -> Iterator[Puzzle]:
-    """The positions in which a person missed a short win, or threw a draw away."""
+    """Where a person threw a win or a draw away, or missed a short win.
+
+    `found` remembers the puzzles of each game for later calls.
+    """
+    found = {} if found is None else found
     seen: set[Position] = set()
     for record in records:
-        people = [side for side, name in record.names.items() if name.lower() == HUMAN]
-        for move in review_backwards(engine, record, _REVIEW_SECONDS, stop):
-            position, value, best = move.position, move.before, move.best
+        if record not in found:
+            puzzles = [*_mistakes_in(engine, record, stop)]
             if stop and stop.is_set():
                 return
-            if position.turn not in people or position in seen or best is None or not move.mark:
-                continue
-            seen.add(position)
-            if move.verdict is Verdict.THROWS_DRAW:
-                *_, found = engine.analyze(position, Limits(time=_SAVES_SECONDS), stop, weak=True)
-                if all(each.proven for each in found.moves.values()):
-                    saves = tuple(m for m, each in found.moves.items() if not each.moves)
-                    yield Puzzle(position, 0, best, saves, record.x_side)
-            elif value.exact and value.moves and value.moves <= LONGEST:
-                yield Puzzle(position, value.moves, best, x_side=record.x_side)
+            found[record] = puzzles
+        yield from (puzzle for puzzle in found[record] if puzzle.position not in seen)
+        seen.update(puzzle.position for puzzle in found[record])
+
+
+def _mistakes_in(engine: Engine, record: Record, stop: Stop | None) -> Iterator[Puzzle]:
+    """From the very review that a person gets, the last first."""
+    people = [side for side, name in record.names.items() if name.lower() == HUMAN]
+    moves = review_record(engine, record, REVIEW_SECONDS, stop=stop).moves if people else []
+    for move in reversed(moves):
+        is_own = move.mark and move.position.turn in people
+        if is_own and (puzzle := _from_a_mistake(engine, move, stop)):
+            yield replace(puzzle, x_side=record.x_side)
+
+
+def _from_a_mistake(engine: Engine, move: ReviewedMove, stop: Stop | None) -> Puzzle | None:
+    position, value = move.position, move.before
+    if move.best is not None and value.exact and value.moves and value.moves <= LONGEST:
+        return Puzzle(position, value.moves, move.best)
+    if not move.changes_result:
+        return None
+    *_, analysis = engine.analyze(position, Limits(time=SAVES_SECONDS), stop, weak=True)
+    saves = [m for m, each in analysis.moves.items() if each.result is value.result]
+    if move.best is not None and move.best not in saves:
+        saves.append(move.best)
+    return Puzzle(position, 0, saves[0], tuple(saves), keeps=value.result) if saves else None
 
 
 def _different(
@@ -108,9 +140,8 @@ def _different(
             seen.update(map(puzzle.position.transformed, rules.symmetries))
             games = 0
             yield puzzle
-    raise FastsearchError(
-        f"{_MOST_GAMES:,} games under the rules {rules} gave no {'further ' * bool(seen)}{kind}"
-    )
+    lacking = f"further {kind}" if seen else kind
+    raise FastsearchError(f"{_MOST_GAMES:,} games under the rules {rules} gave no {lacking}")
 
 
 def defence_to(engine: Engine, after: Position, moves: int) -> Move | None:

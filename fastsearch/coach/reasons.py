@@ -1,7 +1,7 @@
 """What one move does, by the rules alone, and the words for it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import reduce
 from itertools import groupby, islice
@@ -33,6 +33,7 @@ class Idea(StrEnum):
     BUILDS = "builds"  # the mover's stones that share an open line with the move
     OBSTRUCTS = "obstructs"  # the opponent's stones whose open line the move closes
     TAKES_SPACE = "takes-space"  # the other cells of the empty lines through the move
+    ALLOWS = "allows"  # the reply that makes the move worse than the best one
 
 
 _WORDS = {
@@ -96,12 +97,16 @@ class ExplainedMove:
     @property
     def reason(self) -> str:
         """The facts in words, to follow the move: `makes a three and forces the block at c4`."""
-        text = ""
+        text, previous = "", None
         for idea, facts in groupby(self.facts, lambda fact: fact.idea):
-            if text:
-                turns = idea in _FAULTS and self.facts[0].idea not in _FAULTS
-                text += ", but " if turns and ", but " not in text else ", and "
+            if previous is Idea.ALLOWS:
+                text += "; by itself it "
+            elif previous in _FAULTS and idea not in _FAULTS:
+                text += ", though it "
+            elif previous:
+                text += ", but " if idea in _FAULTS and previous not in _FAULTS else ", and "
             text += self._words(idea, [*facts])
+            previous = idea
         return text
 
     @property
@@ -123,25 +128,27 @@ class ExplainedMove:
 
     def _words(self, idea: Idea, facts: list[Fact]) -> str:
         rules, cells = self.position.rules, facts[0].cells
+        if idea is Idea.ALLOWS:
+            return f"allows {cells[0]}, which {describe(self.after, cells[0]).reason}"
         if idea is Idea.TAKES_SPACE:
             if not (lines := len(_open_lines(rules, self.move, self.position.opponent))):
                 return "only waits: no line through it is open to either side"
-            return f"takes open space, on {lines} line{'s' * (lines > 1)} that held no stone"
+            return f"takes open space, on {lines} line{'s' if lines > 1 else ''} that held no stone"
         three, several = _three(rules), len(facts) > 1
-        runs = (
-            ", ".join(map(str, fact.cells))
-            + f" (threatening {listed(fact.threats)})" * bool(fact.threats)
-            for fact in facts
-        )
         return _WORDS[idea].format(
             three=three,
             all=listed(cells),
-            s="s" * (len(cells) > 1),
+            s="s" if len(cells) > 1 else "",
             any=listed(cells, "or"),
-            each="s" * several,
+            each="s" if several else "",
             a_run=f"two runs of {three}s that end" if several else f"a run of {three}s that ends",
-            runs=(" and " if idea is Idea.STOPS_RUN else ", or ").join(runs),
+            runs=(" and " if idea is Idea.STOPS_RUN else ", or ").join(map(_run_words, facts)),
         )
+
+
+def _run_words(run: Fact) -> str:
+    moves = ", ".join(map(str, run.cells))
+    return f"{moves} (threatening {listed(run.threats)})" if run.threats else moves
 
 
 def listed(cells: Sequence[Move], conjunction: str = "and") -> str:
@@ -152,6 +159,20 @@ def listed(cells: Sequence[Move], conjunction: str = "and") -> str:
 
 def describe(position: Position, move: Move) -> ExplainedMove:
     return ExplainedMove(position, move, tuple(_facts(position, move)))
+
+
+def set_apart(step: ExplainedMove, best: Move, reply: Move | None) -> ExplainedMove:
+    """A move that is worse than `best`, with the difference as its first fact.
+
+    That is a fault that `best` does not have, or else the `reply` that it allows.
+    """
+    shared = {fact.idea for fact in describe(step.position, best).facts}
+    faults = [fact for fact in step.facts if fact.idea in _FAULTS and fact.idea not in shared]
+    if faults:
+        return replace(step, facts=(*faults, *(f for f in step.facts if f not in faults)))
+    if reply is None:
+        return step
+    return replace(step, facts=(Fact(Idea.ALLOWS, (reply,)), *step.facts))
 
 
 def _three(rules: Rules) -> str:

@@ -9,8 +9,10 @@ from ..core.values import Limits, Result
 from ..engine.engine import Engine
 from ..engine.runtime.budget import Stop
 from ..records.record import Record
-from .judging import ReviewedMove, Verdict, after_move, judge_move, tightest
+from .judging import ReviewedMove, Verdict, after_move, is_worse, judge_move, tightest
+from .reasons import ExplainedMove, describe, set_apart
 
+REVIEW_SECONDS = 1.0  # for each move, unless a person chooses
 _LONGEST_NAME = 40
 
 
@@ -25,12 +27,22 @@ class Review:
         name, letter = self.record.names[side], side.letter(self.record.x_side)
         return f"{name[:_LONGEST_NAME]} ({letter})" if name else letter
 
+    def explained(self, move: ReviewedMove) -> ExplainedMove:
+        """What a move does, and first, if it is a mistake, what sets it apart from the best."""
+        step = describe(move.position, move.move)
+        if move.best is None or not is_worse(move.after, move.before):
+            return step
+        reply = next((each.best for each in self.moves if each.position == step.after), None)
+        return set_apart(step, move.best, reply)
+
     @property
     def outcome(self) -> str:
         game, ending = self.record.position, self.record.ending.rstrip(".")
         ending = ending and f"Ending: {ending}."
         if not (game.winner and self.moves):
-            result = f"{self.name(game.winner)} won." if game.winner else "Draw." * game.is_over
+            result = "Draw." if game.is_over else ""
+            if game.winner:
+                result = f"{self.name(game.winner)} won."
             return f"{result} {ending}".strip() or "Unfinished."
         *_, first = won = [*takewhile(lambda m: m.after.result is Result.WIN, self.moves[::-2])]
         perfect = all(move.before.exact and move.after == move.before for move in won)

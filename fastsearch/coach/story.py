@@ -8,11 +8,13 @@ from ..core.drawing import Mark, board_svg
 from ..core.move import Move, moves_in
 from ..core.position import Position, Side
 from ..core.values import Result, Value
+from .judging import is_worse
 from .reasons import ExplainedMove, Idea, listed
 from .threats import Pair, forks, threats
 
 if TYPE_CHECKING:
-    from .explain import Defences, Explanation, FailedDefence, Holds, PairingStrategy
+    from .attack import PairingStrategy
+    from .explain import Defences, Explanation, FailedDefence, Holds
 
 _PAIR_LETTERS = "abcdefghijklmnpqrstuvwyz23456789"  # no o or x, which are stones
 _THREAT, _FORK, _RUN = Mark("!", "threat"), Mark("F", "plan"), Mark("R", "plan")
@@ -84,8 +86,7 @@ class Story:
     def summary(self) -> Frame:
         """The most that one board can show: a pairing, the moves that hold, or the whole line."""
         found = self.found
-        if draws := [*self.draw_frames()]:
-            frame = draws[min(1, len(draws) - 1)]
+        if frame := next(self.draw_frames(), None):
             return replace(frame, words=[self.headline(), "", *frame.words, *self.gaps()])
         if len(found.line) < 2:
             return self.overview()
@@ -98,29 +99,24 @@ class Story:
         if found.move is None:
             return f"{mover} to move{f' {outcome(value)}' if value.proven else ': not proven'}."
         text = f"{found.move} {outcome(own)} for {mover}."
-        # A bound may yet shrink, so only an exact value shows another move to be better.
-        shown = value.exact if value.result is Result.LOSS else own.exact
-        better = value.result is not own.result or (shown and value.rank > own.rank)
-        if self.spoilers and value.proven and better and best not in (None, found.move):
+        if self.spoilers and is_worse(own, value) and best not in (None, found.move):
             text += f" {best} {outcome(value)}."
         return text
 
     def gaps(self) -> list[str]:
         """Paragraphs that say what the explanation lacks, if anything."""
         found = self.found
-        if not found.is_complete:
-            if not found.value.proven:
-                missing = "anything was proven"
-            elif found.holds:
-                missing = "every move was proven"
-            elif found.line and found.line[-1].after.is_over:
-                missing = "the other defences were proven"
-            else:
-                missing = "the rest of the line was found, though the value is proven"
-            return ["", f"Time ran out before {missing}. A longer search may get there."]
-        if found.holds and not found.pairings:
-            return ["", "No pairing was found. The draw is proven by a search of every attack."]
-        return []
+        if found.is_complete:
+            return []
+        if not found.value.proven:
+            missing = "anything was proven"
+        elif found.pairings:
+            missing = "every other move was proven"
+        elif found.line and found.line[-1].after.is_over:
+            missing = "the other defences were proven"
+        else:
+            missing = "the rest of the line was found, though the value is proven"
+        return ["", f"Time ran out before {missing}. A longer search may get there."]
 
     def steps(self) -> list[str]:
         return [f"{n:>2}. {self.sentence(step)}" for n, step in enumerate(self.found.line, 1)]
@@ -130,13 +126,15 @@ class Story:
 
     def kind_of_line(self) -> str:
         found = self.found
-        if not found.value.moves:
-            return "The line"
+        if found.attacker:
+            attacker, defender = self._letters(found.attacker)
+            return f"The most dangerous attack by {attacker}, and how {defender} holds it"
         if not found.line[-1].after.is_over:
             return "The line, as far as time allowed"
-        if found.is_best_play:
-            return "Best play by both sides" + f" after {found.move}" * (found.move is not None)
-        return "One line, not proven to be the best play"
+        if not found.is_best_play:
+            return "One line, not proven to be the best play"
+        after = "" if found.move is None else f" after {found.move}"
+        return f"Best play by both sides{after}"
 
     def only_defences(self, defences: "Defences") -> str:
         start = self._when(defences.position) + self._mover(defences.position)
@@ -148,21 +146,28 @@ class Story:
 
     def failure(self, defence: "FailedDefence") -> str:
         tried, *line = defence.line
-        how = f" to {line[0].move}, which {line[0].reason}." if line else "."
-        return f"{tried.move} {outcome(defence.value)}{how}" + f" The line: {_moves(line)}." * bool(
-            line
-        )
+        loses = f"{tried.move} {outcome(defence.value)}"
+        if not line:
+            return f"{loses}."
+        return f"{loses} to {line[0].move}, which {line[0].reason}. The line: {_moves(line)}."
 
     def draw_frames(self) -> Iterator[Frame]:
+        """The pairings that end the line, the way to go wrong in it, and the moves that hold."""
+        for pairing in self.found.pairings:
+            pairs = zip(pairing.pairs, _PAIR_LETTERS, strict=False)
+            marks = {cell: Mark(name, "pair") for pair, name in pairs for cell in pair}
+            yield Frame(pairing.position, marks, [self.paired(pairing)], pairing.pairs)
+        if tempting := self.found.tempting:
+            wrong = tempting.line[0]
+            who = self._when(wrong.position) + self._mover(wrong.position)
+            words = [f"{who} is most tempted by {wrong.move}, which {wrong.reason}."]
+            words += ["", f"But {self.failure(tempting)}"]
+            yield Frame(wrong.position, self._numbered(tempting.line), words)
         if holds := self.found.holds:
             marks = dict.fromkeys(holds.draw, Mark("=", "draw"))
             marks |= dict.fromkeys(holds.unproven, Mark("?", "unknown"))
             legend = "= holds the draw" + (", ? is not proven" if holds.unproven else "")
             yield Frame(holds.position, marks, [self.holding(holds), "", legend])
-        for pairing in self.found.pairings:
-            pairs = zip(pairing.pairs, _PAIR_LETTERS, strict=False)
-            marks = {cell: Mark(name, "pair") for pair, name in pairs for cell in pair}
-            yield Frame(pairing.position, marks, [self.paired(pairing)], pairing.pairs)
 
     def holding(self, holds: "Holds") -> str:
         start = self._when(holds.position) + self._mover(holds.position)
@@ -175,7 +180,7 @@ class Story:
         return f"{start} holds the draw with {moves}. {rest}."
 
     def paired(self, pairing: "PairingStrategy") -> str:
-        defender, attacker = (s.letter(self.x_side) for s in (pairing.side, pairing.side.other))
+        defender, attacker = self._letters(pairing.side)
         when = self._when(pairing.position)
         if not pairing.pairs:
             return f"{when}{attacker} cannot win: no line is left open."
@@ -185,6 +190,9 @@ class Story:
             f"{attacker} holds a whole pair, and {defender} answers one cell of a pair with the "
             f"other: {pairs}."
         )
+
+    def _letters(self, side: Side) -> tuple[str, str]:
+        return side.letter(self.x_side), side.other.letter(self.x_side)
 
     def _mover(self, position: Position) -> str:
         return position.turn.letter(self.x_side)

@@ -1,4 +1,4 @@
-"""The folder of past games. Each is saved after every move, so that a crash loses nothing."""
+"""The folder of past games. Each is saved after every move, and only its owner deletes it."""
 
 import os
 import time
@@ -16,7 +16,6 @@ from ..system.textfile import write_atomically
 if TYPE_CHECKING:
     from ..engine.engine import Engine
 
-KEPT_GAMES = 200
 _NAMES = f"{'[0-9]' * 8}-{'[0-9]' * 6}-????.txt"
 _OPEN = ".open"  # such a file beside a game says that nobody has left that game on purpose
 _STRATEGY, _STRATEGY_HEADER = ".strategy", b"fastsearch strategy 1\n"
@@ -63,10 +62,18 @@ def _unfinished(path: Path) -> Record | None:
     return record if has_begun and not (record.position.is_over or record.ending) else None
 
 
-def new_file() -> Path | None:
-    """A name for one more kept game; None if none are kept."""
+def new_name() -> str:
+    return f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}"
+
+
+def file_named(name: str) -> Path | None:
+    """Where the game of that name is kept; None if none are kept."""
     folder = games_folder()
-    return folder and folder / f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}.txt"
+    return folder and folder / f"{name}.txt"
+
+
+def new_file() -> Path | None:
+    return file_named(new_name())
 
 
 def kept_file(name: str) -> Path | None:
@@ -77,7 +84,7 @@ def kept_file(name: str) -> Path | None:
 
 def keep_game(path: Path, record: Record, *, until_left: bool = False) -> None:
     """Save a game in the folder. With `until_left`, it counts as cut short until `leave_game`."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     write_atomically(path, format_record(record))
     if until_left:
         path.with_suffix(_OPEN).touch()
@@ -108,12 +115,6 @@ class KeptGame:
 
 
 def leave_game(path: Path) -> None:
-    """Note that the game was left on purpose, and make room. No unfinished game is removed."""
+    """Note that the game was left on purpose."""
     with suppress(OSError):
         path.with_suffix(_OPEN).unlink()
-    for old in kept_files()[KEPT_GAMES:]:
-        with suppress(OSError, FastsearchError):
-            if not _unfinished(old):
-                old.unlink()
-                old.with_suffix(_STRATEGY).unlink(missing_ok=True)
-                old.with_suffix(_OPEN).unlink()

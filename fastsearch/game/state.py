@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from ..coach.threats import gaps
 from ..core.errors import FastsearchError, GameOverError
 from ..core.move import Move
 from ..core.position import Position, Side
@@ -22,13 +23,13 @@ class GameInProgress:
     def __init__(self, record: Record) -> None:
         self._record = record
         self.position, self.ending = record.position, record.ending
-        self._conceded: Side | None = None
         self._given = record.given
         self._undone: list[tuple[Position, int]] = []
         self._hints: dict[Position, Hint] = {}
         self.names = record.names
         self.people = [side for side, name in self.names.items() if name.lower() == HUMAN]
         self.x_side = record.x_side
+        self._conceded = {self._resignation(side): side for side in Side}.get(self.ending)
 
     @property
     def record(self) -> Record:
@@ -41,6 +42,16 @@ class GameInProgress:
     @property
     def winner(self) -> Side | None:
         return self._conceded.other if self._conceded else self.position.winner
+
+    @property
+    def loser(self) -> Side | None:
+        return self.winner.other if self.winner else None
+
+    @property
+    def is_dead(self) -> bool:
+        """Whether moves are still due, though no line is open to either side."""
+        rules, x, o = self.position.rules, self.position.x, self.position.o
+        return not (self.is_over or gaps(rules, x, o) or gaps(rules, o, x))
 
     def unfinished(self) -> Position:
         """The position, in which a move must still be due."""
@@ -66,10 +77,13 @@ class GameInProgress:
     def concede(self, side: Side, ending: str = "") -> None:
         """`side` resigns, or loses in the way that `ending` tells."""
         self.unfinished()
-        name = self.names[side]
-        if name in ("", self.names[side.other]):
-            name = side.letter(self.x_side)
-        self._conceded, self.ending = side, ending or f"{name} resigned"
+        self._conceded, self.ending = side, ending or self._resignation(side)
+
+    def end_as_draw(self) -> None:
+        self.unfinished()
+        if not self.is_dead:
+            raise FastsearchError("A line is still open, so the game goes on")
+        self.ending = "drawn with no line left open"
 
     def go_back(self, position: Position) -> None:
         """Go to an earlier position of the game, from which `redo` returns."""
@@ -77,7 +91,7 @@ class GameInProgress:
         self._go_to(position, min(self._given, len(position.history)))
 
     def undo(self) -> None:
-        """Take back a resignation, or else a person's last move and any reply."""
+        """Take back a resignation or an early draw, or else a person's last move and any reply."""
         if self.ending:
             return self._go_to(self.position, self._given)
         position = self.position
@@ -108,6 +122,12 @@ class GameInProgress:
         if not (again := (position := self.unfinished()) in self._hints):
             self._hints = {position: find_hint(engine, position, seconds)}
         return self._hints[position], again
+
+    def _resignation(self, side: Side) -> str:
+        name = self.names[side]
+        if name in ("", self.names[side.other]):
+            name = side.letter(self.x_side)
+        return f"{name} resigned"
 
     def _go_to(self, position: Position, given: int) -> None:
         self.position, self._given, self.ending, self._conceded = position, given, "", None

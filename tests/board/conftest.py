@@ -8,33 +8,32 @@ from fastsearch_cli.board.games import opened
 from fastsearch_cli.board.serving import board_server
 
 
+@pytest.fixture(autouse=True)
+def games_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("FASTSEARCH_GAMES", str(tmp_path / "games"))
+    return tmp_path / "games"
+
+
 @contextmanager
 def serving(port=0, **options):
+    """Yields the address that the command would print."""
     start = opened(Record(Position()))
-    with board_server(
-        lambda: Engine(hash_mb=16, book=True), port, start, FOUR, **options
-    ) as server:
+    with board_server(lambda: Engine(hash_mb=4), port, start, FOUR, **options) as (server, access):
         thread = threading.Thread(target=server.serve_forever, args=[0.01])
         thread.start()
         try:
-            yield f"http://127.0.0.1:{server.port}/"
+            yield f"http://127.0.0.1:{server.port}/?token={access.token}"
         finally:
             server.shutdown()
             thread.join()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture
 def serve():
     return serving
 
 
-@pytest.fixture(scope="session")
-def address():
+@pytest.fixture
+def address(games_folder):
     with serving() as address:
         yield address
-
-
-@pytest.fixture(autouse=True)
-def games_folder(tmp_path, monkeypatch):
-    monkeypatch.setenv("FASTSEARCH_GAMES", str(tmp_path / "games"))
-    return tmp_path / "games"

@@ -1,21 +1,28 @@
 """The board as a person uses it, in a real browser."""
 
 import re
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
-from fastsearch import Position, load_game
+from fastsearch import Position
 from fastsearch.coach.threats import forks
 from fastsearch.core.move import moves_in
+from fastsearch.game.kept import kept_games
 from fastsearch.records.gamefile import parse_record
+from fastsearch_cli.main import run
 
 SMALL = "rules=3x3:3d"
 
 
 @pytest.fixture
-def page(new_tab, address):
-    return new_tab(900, 800, base_url=address)
+def page(address, new_tab):
+    """A tab that has been to the printed address, and so has the cookie."""
+    page = new_tab(900, 800, base_url=address.partition("?")[0])
+    page.goto(f"{address}#moves=&{SMALL}")
+    says(page, "a1", "draws")
+    return page
 
 
 def cell(page, name):
@@ -28,6 +35,36 @@ def says(page, name, words):
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
+
+
+def go_back(page, times=1):
+    for _ in range(times):
+        page.evaluate("history.back()")
+
+
+def moves_are(page, moves):
+    expect(page.locator("#moves button")).to_have_text(moves.split())
+
+
+def saved(page):
+    with page.expect_response("**/api/save") as response:
+        press(page, "Save")
+    return response.value.json()["text"]
+
+
+def kept():
+    return sorted((str(game.position), game.ending) for _, game in kept_games())
+
+
+def play_beginner(page, *moves):
+    """It takes the first free cell until it must block."""
+    page.get_by_role("tab", name="Play").click()
+    page.get_by_label("Opponent").select_option("beginner")
+    page.get_by_label("Seconds a move").fill("5")
+    press(page, "New game")
+    for number, move in enumerate(moves, 1):
+        cell(page, move).click()
+        expect(page.locator("#moves button")).to_have_count(2 * number)
 
 
 def paste(page, text):
@@ -53,7 +90,7 @@ def test_values_variations_and_the_address(page):
     says(page, "a1", "O, last move")
     page.keyboard.press("ArrowUp")
     says(page, "a2", "O, last move")
-    page.evaluate("history.back()")
+    go_back(page)
     says(page, "a2", "loses in 3")
     page.get_by_role("switch", name="Values").uncheck()
     says(page, "a2", "empty")
@@ -89,40 +126,73 @@ def test_why_steps_through_the_attack_and_draws_a_pairing(page):
     expect(page.locator("#grid button")).to_have_count(25)
     press(page, "Why?")
     expect(page.locator("#why-words")).to_contain_text("X to move draws.")
-    page.keyboard.press("End")
-    expect(page.locator("#why-words")).to_contain_text("cannot win against this pairing")
+    while "cannot win against this pairing" not in page.inner_text("#why-words"):
+        press(page, "Next step")
     assert page.locator("#drawing .link").count() * 2 == page.locator("#drawing .pair").count() > 0
 
 
-def test_a_game_with_a_hint_and_a_take_back_is_kept(page, games_folder):
-    page.goto(f"#moves=&{SMALL}")
-    page.get_by_role("tab", name="Play").click()
-    page.get_by_label("Opponent").select_option("engine")
-    press(page, "New game")
-    cell(page, "b2").click()
-    expect(page.locator("#moves button")).to_have_count(2)
+def test_a_hint_a_take_back_and_a_resignation(page):
+    play_beginner(page, "b2", "c3")
     press(page, "Hint")
     expect(page.locator("#play-hint")).to_contain_text("Ask again")
     press(page, "Hint")
     expect(page.locator("#drawing .choice")).to_have_count(1)
     press(page, "Take back")
-    says(page, "b2", "empty")
-    cell(page, "a1").click()
-    says(page, "b2", "O, last move")
+    says(page, "c3", "empty")
+    assert str(parse_record(saved(page)).position) == "b2 a1"
+    press(page, "Review")
+    expect(page.locator("#graph circle")).to_have_count(3)
+    press(page, "To the start")
     press(page, "Resign")
-    expect(page.locator("#play-words")).to_have_text("engine wins")
+    expect(page.locator("#play-words")).to_have_text("beginner wins")
+    assert kept() == [("b2 a1", "human resigned")]
     page.get_by_role("tab", name="Past games").click()
-    expect(page.locator("#past")).to_contain_text("human resigned")
-    [file] = games_folder.iterdir()
-    kept = load_game(file)
-    assert (str(kept.position), kept.first, kept.x_side) == ("a1 b2", "human", "x")
     page.locator("#past button").click()
     expect(page.locator("#outcome")).to_contain_text("human resigned")
 
 
-def test_a_pasted_game_is_reviewed_saved_and_retried_and_names_stay_text(page):
+def test_one_game_goes_on_after_a_reload_in_another_tab_and_from_past_games(page):
+    page.goto("#moves=&rules=5x5:4")
+    play_beginner(page, "e5")
+    page.reload()
+    expect(page.get_by_label("Seconds a move")).to_have_value("5")
+    other = page.context.new_page()
+    other.goto(page.url)
+    cell(other, "e4").click()
+    moves_are(other, "e5 a1 e4 a2")
+    other.close()
+    page.bring_to_front()
+    says(page, "a2", "X, last move")
+    press(page, "New")
+    page.get_by_role("tab", name="Past games").click()
+    page.locator("#past button").click()
+    press(page, "Play on from here")
+    cell(page, "d5").click()
+    moves_are(page, "e5 a1 e4 a2 d5 a3")
+    [(_, game)] = kept_games()
+    assert (game.position.stones, game.second, game.seconds) == (6, "beginner", 5)
+
+
+def test_another_move_in_an_earlier_position_leaves_the_kept_game_whole(page):
+    play_beginner(page, "b2", "c3")
+    [whole] = kept()
+    press(page, "To the start")
+    cell(page, "c1").click()
+    moves_are(page, "c1 a1")
+    assert kept() == [whole, ("c1 a1", "")]
+
+
+def test_a_game_with_no_open_line_can_end_as_a_draw(page):
+    page.goto(f"#moves=b2+a1+a2+c2+b1+b3+c3+a3&first=human&second=beginner&{SMALL}")
+    page.get_by_role("tab", name="Play").click()
+    press(page, "Play on from here")
+    press(page, "End as a draw")
+    expect(page.locator("#play-words")).to_contain_text("drawn")
+    assert kept() == [("b2 a1 a2 c2 b1 b3 c3 a3", "drawn with no line left open")]
+
+
+def test_a_pasted_game_is_reviewed_saved_and_retried_and_names_stay_text(page, tmp_path):
     name = "<img src=x onerror=alert(1)>"
-    page.goto(f"#moves=&{SMALL}")
     paste(page, "b2 b2")
     expect(page.locator("#open-error")).to_contain_text("b2 is already taken")
     page.keyboard.press("Escape")
@@ -130,33 +200,82 @@ def test_a_pasted_game_is_reviewed_saved_and_retried_and_names_stay_text(page):
     expect(page.locator("#outcome")).to_contain_text(f"{name} (X) had a win in 3")
     expect(page.locator("#graph circle")).to_have_count(8)
     assert page.locator("main img").count() == 0
-    with page.expect_response("**/api/save") as response:
-        press(page, "Save")
-    saved = parse_record(response.value.json()["text"])
-    assert (saved.first, saved.position.stones) == (name, 7)
+    game = parse_record(saved(page))
+    assert (game.first, game.position.stones) == (name, 7)
     press(page, "Retry 1… a2??")
     expect(page.locator("#play-hint")).to_contain_text("a2 threw away a draw")
     says(page, "a1", "empty")
-    page.evaluate("history.back()")
+    (tmp_path / "game.txt").write_text(saved(page))
+    assert run(["review", str(tmp_path / "game.txt"), "--hash=1", "--threads=1"]) == 0
+    go_back(page)
     expect(page.locator("#graph circle")).to_have_count(8)
 
 
-def test_a_game_is_chosen_from_a_file_of_several(page, tmp_path):
-    (file := tmp_path / "two.pgn").write_text(
-        '[White "Ann"]\n[Black "Bo"]\n\n1. e5 a1 *\n\n[White "Cy"]\n[Black "Di"]\n\n1. d4 h8 *\n',
-        encoding="utf-16",
-    )
-    page.goto(f"#moves=&{SMALL}")
-    page.locator("#rules").click()
-    press(page, "8\u00d78, four in a row")
-    expect(page.locator("#grid button")).to_have_count(64)
-    page.locator("#file").set_input_files(file)
-    page.get_by_role("button", name="2. Cy against Di").click()
-    says(page, "h8", "O, last move")
+def test_a_game_that_was_lost_all_along_can_be_retried(page):
+    paste(page, "rules: 3x3:3d\ngiven moves: 2\n\nb2 a2 a1 c3 b1 b3 c1")
+    press(page, "Retry 2… c3")
+    expect(page.locator("#play-words")).to_have_text("Your move: you are O")
 
 
-def test_a_puzzle_is_solved_after_a_wrong_try(page):
-    page.goto("")
+def test_variations_are_promoted_and_deleted_and_outlast_quick_steps_back(page):
+    page.keyboard.type("b2 a1\n")
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.type("a2 c3\n")
+    press(page, "Promote to main line")
+    expect(page.get_by_role("group", name="Variation")).to_have_text("1…a1")
+    for board, cells in (("4\u00d74, three with diagonals", 16), ("8\u00d78, four in a row", 64)):
+        page.locator("#rules").click()
+        press(page, board)
+        expect(page.locator("#grid button")).to_have_count(cells)
+    expect(page.locator("#goal")).to_contain_text("Diagonals do not count")
+    go_back(page, times=2)
+    moves_are(page, "b2 a2 a1 c3")
+    page.locator("#moves").get_by_role("button", name="a2").click()
+    press(page, "Delete from a2")
+    page.wait_for_url(re.compile(r"moves=b2\+a1&at=1"))
+    page.reload()
+    moves_are(page, "b2 a1")
+
+
+def test_a_position_is_set_up_freely(page):
+    press(page, "Set up")
+    page.get_by_role("radio", name="O").check()
+    for name in ("a1", "a2", "c3", "c3"):
+        cell(page, name).click()
+    expect(page.locator("#setup-words")).to_contain_text("X has 0 stones and O has 2")
+    expect(page.get_by_role("button", name="Done")).to_be_disabled()
+    page.get_by_role("radio", name="X").check()
+    cell(page, "b2").click()
+    press(page, "Done")
+    says(page, "a3", "draws")
+    says(page, "a1", "O")
+    expect(page.locator("#status")).to_have_text("X to move")
+
+
+def test_a_move_typed_during_a_reason_waits_until_its_board_is_shown(page):
+    page.goto(f"#moves=b2+a2&{SMALL}")
+    press(page, "Why?")
+    press(page, "Next step")
+    page.keyboard.type("c3\n")
+    expect(page.locator("#message")).to_contain_text("Press Enter to play c3")
+    moves_are(page, "b2 a2")
+    page.keyboard.press("Enter")
+    moves_are(page, "b2 a2 c3")
+
+
+@pytest.mark.parametrize(("width", "height"), [(1366, 650), (683, 650), (360, 640)])
+def test_a_reason_and_a_verdict_are_in_the_window_with_their_board(page, width, height):
+    def assert_in_view(*selectors):
+        for selector in selectors:
+            box = page.locator(selector).bounding_box()
+            assert box["y"] >= 0 and box["y"] + box["height"] <= height, selector
+
+    page.set_viewport_size({"width": width, "height": height})
+    paste(page, "e4 a1 e5 a2 h8 a3 h1 a4")
+    press(page, "Why 4. h1??")
+    expect(page.locator("#why-words")).to_contain_text("h1 loses in 1")
+    assert_in_view("#board", "#why-words")
+    press(page, "Close")
     page.get_by_role("tab", name="Puzzles").click()
     page.get_by_label("Kind").select_option("Win in 2")
     press(page, "New puzzle")
@@ -165,11 +284,23 @@ def test_a_puzzle_is_solved_after_a_wrong_try(page):
     [fork] = moves_in(forks(position.rules, position.mover, position.opponent))
     cell(page, next(move for move in position.legal_moves() if move != fork)).click()
     expect(page.locator("#answer")).to_contain_text("does not win in 2")
+    assert_in_view("#board", "#answer")
     cell(page, fork).click()
-    expect(page.locator("#task")).to_contain_text("win in 1.")
+    expect(page.locator("#answer")).to_contain_text("The engine answers")
+    assert_in_view("#board", "#answer")
     position = Position.parse(" ".join(page.locator("#moves button").all_inner_texts()))
     cell(page, next(m for m in position.legal_moves() if position.play(m).winner)).click()
     expect(page.locator("#task")).to_have_text("Solved!")
+
+
+def test_a_game_is_chosen_from_a_file_of_several(page, tmp_path):
+    (file := tmp_path / "two.pgn").write_text(
+        '[White "Ann"]\n[Black "Bo"]\n\n1. e5 a1 *\n\n[White "Cy"]\n[Black "Di"]\n\n1. d4 h8 *\n',
+        encoding="utf-16",
+    )
+    page.locator("#file").set_input_files(file)
+    page.get_by_role("button", name="2. Cy against Di").click()
+    says(page, "h8", "O, last move")
 
 
 def test_a_narrow_window_and_the_keyboard_alone(page):
@@ -190,13 +321,36 @@ def test_a_narrow_window_and_the_keyboard_alone(page):
     assert all(abs(drawn[key] - button[key]) < 2 for key in drawn)
 
 
-def test_the_page_says_when_the_server_has_gone(page, serve):
+def test_nothing_is_lost_while_the_server_is_stopped(new_tab, serve):
+    page = new_tab()
     with serve() as address:
-        page.goto(f"{address}#moves=b2&{SMALL}")
-        says(page, "a2", "loses in 3")
-    cell(page, "a2").click()
-    expect(page.locator("#gone")).to_be_visible()
-    with serve(int(address.split(":")[2].strip("/"))):
-        expect(page.locator("#gone")).to_be_hidden()
+        page.goto(f"{address}#moves=b2+a1&at=1&{SMALL}")
         cell(page, "a2").click()
-        says(page, "a1", "wins in 3")
+        moves_are(page, "b2 a1 a2")
+        press(page, "New")
+        says(page, "b2", "draws")
+    go_back(page)
+    expect(page.locator("#gone")).to_be_visible()
+    with serve(urlsplit(address).port):
+        moves_are(page, "b2 a1 a2")
+        expect(page.locator("#gone")).to_be_hidden()
+        page.reload()
+        moves_are(page, "b2 a1 a2")
+
+
+def test_a_copied_link_has_no_secret_and_opens_on_another_board(
+    page, new_tab, serve, monkeypatch, tmp_path
+):
+    play_beginner(page, "b2")
+    page.evaluate("void (navigator.clipboard.writeText = async (text) => (window.copied = text))")
+    press(page, "Copy link")
+    link = page.evaluate("window.copied")
+    assert "token" not in link + page.url
+    stranger = new_tab()
+    assert stranger.goto(link).status == 401
+    monkeypatch.setenv("FASTSEARCH_GAMES", str(tmp_path / "other"))
+    with serve() as address:
+        stranger.goto(address)
+        says(stranger, "h8", "")
+        stranger.goto(address.partition("?")[0] + "#" + urlsplit(link).fragment)
+        moves_are(stranger, "b2 a1")

@@ -2,20 +2,24 @@
 
 import json
 import re
+import shutil
 import signal
 import socket
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 
-from fastsearch import Engine, FastsearchError, Position, Record, Rules, load_game
+from fastsearch import Engine, FastsearchError, Position, Record, Rules
+from fastsearch.game.kept import keep_game, kept_games, new_file
 from fastsearch.records.resultsfile import FORMAT, VERSION, PlayedGame
-from fastsearch_cli.board.games import keep
+from fastsearch_cli.board.access import Access
 from fastsearch_cli.board.searches import Searches, Ticket
+from fastsearch_cli.board.server import create_app
 
 OWN = {"X-Fastsearch": "1"}
 
@@ -23,8 +27,10 @@ OWN = {"X-Fastsearch": "1"}
 def ask(address, path, body=None, headers=OWN):
     """The status, and the last line of the answer."""
     data = body if isinstance(body, bytes) else json.dumps(body or {}).encode()
+    root, _, token = address.partition("?")
+    url = f"{root}{path}{'&' if '?' in path else '?'}{token}"
     try:
-        response = build_opener(ProxyHandler({})).open(Request(address + path, data, headers))
+        response = build_opener(ProxyHandler({})).open(Request(url, data, headers))
     except HTTPError as error:
         response = error
     with response:
@@ -42,21 +48,54 @@ def ask(address, path, body=None, headers=OWN):
 )
 def test_only_the_own_page_is_answered(address, headers):
     assert ask(address, "api/past", headers=headers)[0] == 403
-    assert ask(address, "api/past")[0] == 200
+    assert ask(address, "api/past", headers=OWN | {"Host": "localhost:9"})[0] == 200
+
+
+@pytest.mark.parametrize("path", ["/", "/static/main.js", "/drawing.css", "/api/file", "/none"])
+@pytest.mark.parametrize("query", ["", "?token=", "?token=wrong", "?token=%C3%A9"])
+def test_nothing_is_answered_without_the_secret(path, query):
+    client = create_app([], Access("key")).test_client()
+    assert client.get(path + query).status_code == 401
+    assert client.post(path + query, headers=OWN).status_code == 401
+
+
+def test_the_browsers_own_token_works_once_and_its_cookie_goes_on():
+    app = create_app([], access := Access("key"))
+    browser, other, path = app.test_client(), app.test_client(), "/drawing.css"
+    once = f"{path}?token={access.token_for_once}"
+    statuses = [browser.get(once), other.get(once), browser.get(path), other.get(path)]
+    assert [each.status_code for each in statuses] == [200, 401, 200, 401]
+
+
+@pytest.mark.posix
+def test_no_other_account_can_enter_the_folders(address, games_folder):
+    assert [path.stat().st_mode & 0o77 for path in (games_folder, games_folder / ".board")] == [
+        0,
+        0,
+    ]
+
+
+def game_of(address, **line):
+    """A game against the second player of `line`, as the fields of a request."""
+    asked = {"place": {"line": line}, "person": "x", "opponent": line["second"], "seconds": 30}
+    return {"place": ask(address, "api/begin", asked)[1]["place"]}
 
 
 @pytest.mark.parametrize(
     ("path", "body", "cause"),
     [
         ("view", b"{", "truncated"),
-        ("view", {"game": {"rules": "9x9:4"}}, "outside the limits"),
-        ("view", {"typed": "?"}, "is not a row letter"),
+        ("view", {"place": {"line": {"rules": "9x9:4"}}}, "outside the limits"),
+        ("view", {"place": {"study": "../key"}}, "study"),
+        ("move", {"typed": "e5"}, "no game is being played"),
+        ("delete", {}, "can be deleted"),
+        ("extend", {"typed": "?"}, "is not a row letter"),
         ("view", {"typed": "x" * 200_000}, "too large"),
         ("analyze", {"seconds": -1}, "seconds"),
-        ("analyze", {"game": {"moves": ["e5", "e5"]}}, "already taken"),
+        ("analyze", {"place": {"line": {"moves": ["e5", "e5"]}}}, "already taken"),
         ("review", {}, "no move to review"),
         ("puzzle", {"kind": "own"}, "no mistake was found"),
-        ("open", b"\x89PNG\r\n\x1a\n\0\0\0\r", "not a text file"),
+        ("open", b"\x89PNG\r\n\x1a\n\0\0\0\r", "not Unicode text"),
         ("_searches", {}, "no action"),
     ],
 )
@@ -70,10 +109,9 @@ def test_a_request_starts_no_program_but_may_choose_a_seated_one(serve, tmp_path
     (tmp_path / "other.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')\n{bot}")
     seated, other = (f"{tmp_path / name}.py:Bot" for name in ("seated", "other"))
     with serve(opponents=[seated]) as address:
-        assert ask(address, "api/reply", {"game": {"first": seated}, "seconds": 30})[1] == {
-            "move": "h8"
-        }
-        assert ask(address, "api/reply", {"game": {"first": other}})[0] == 400
+        replied = ask(address, "api/reply", game_of(address, moves=["e5"], second=seated))[1]
+        assert replied["lines"] == [["e5", "h8"]]
+        assert ask(address, "api/reply", game_of(address, moves=["e5"], second=other))[0] == 400
     assert not (tmp_path / "ran").exists()
 
 
@@ -90,7 +128,7 @@ def test_a_stored_match_game_opens_with_its_opening_given(address, run_cli, tmp_
     assert run_cli("match", "random", "random", *options).returncode == 0
     data = (tmp_path / "r.jsonl").read_bytes()
     assert [number for number, *_ in ask(address, "api/open", data)[1]["choices"]] == [1, 2]
-    game = ask(address, "api/open?number=2", data)[1]["game"]
+    game = ask(address, "api/open?number=2", data)[1]["place"]["line"]
     assert (game["moves"][:2], game["given"]) == (["a1", "h8"], 2)
 
 
@@ -99,29 +137,65 @@ def test_an_overruled_game_opens(address):
     ruled = replace(played, result="0-1", forfeit=None, ruling="overruled")
     lines = {"format": FORMAT, "version": VERSION}, played.as_dict(), ruled.as_dict()
     _, answer = ask(address, "api/open?number=1", "\n".join(map(json.dumps, lines)).encode())
-    assert answer["game"]["ending"] == "the result was overruled to 0-1"
+    assert answer["place"]["line"]["ending"] == "the result was overruled to 0-1"
 
 
-def test_a_kept_game_is_replaced_only_by_its_own_next_state(games_folder):
-    one, two, other, won = (
-        Record(Position.parse(moves, Rules.parse("3x3:3")), "human", "engine")
-        for moves in ("a1", "a1 b1", "a1 c3", "a1 b1 a2 b2 a3")
+def test_a_tab_that_is_behind_changes_nothing_and_a_reply_counts_once(address):
+    behind = game_of(address, second="beginner") | {"seen": []}
+    moved = {"place": ask(address, "api/move", behind | {"typed": "e5"})[1]["place"]}
+    answers = [ask(address, "api/reply", moved)[1] for _ in range(2)]
+    answers.append(ask(address, "api/move", behind | {"typed": "d4"})[1])
+    assert [each["lines"] for each in answers] == [[["e5", "a1"]]] * 3
+    assert [str(game.position) for _, game in kept_games()] == ["e5 a1"]
+
+
+def test_a_game_that_went_on_at_the_terminal_goes_on_from_there(address):
+    game = game_of(address, second="beginner")
+    moved = {"place": ask(address, "api/move", game | {"typed": "e5"})[1]["place"]}
+    [(path, record)] = kept_games()
+    keep_game(path, replace(record, position=Position.parse("e5 a1 d4 a2")))
+    assert ask(address, "api/latest", moved)[1]["place"]["at"] == 4
+
+
+def test_a_take_back_leaves_a_finished_game_as_it_was(address):
+    game = game_of(
+        address, moves=["a1", "b1", "a2", "b2", "a3", "b3"], first="human", second="beginner"
     )
-    name = keep(one, "../outside.txt", None)
-    assert keep(two, name, one) == name
-    assert keep(other, name, one) != name
-    assert keep(won, name, two) == name
-    assert keep(two, name, won) != name
-    assert load_game(games_folder / name) == won
-    assert [*games_folder.parent.iterdir()] == [games_folder]
+    won = {"place": ask(address, "api/move", game | {"typed": "a4"})[1]["place"]}
+    assert ask(address, "api/undo", won)[1]["place"]["study"] != won["place"]["study"]
+    assert sorted(game.position.stones for _, game in kept_games()) == [6, 7]
+
+
+@pytest.mark.parametrize("release", ["v2", "v3"])
+def test_an_unfinished_game_of_a_release_goes_on(address, games_folder, release):
+    games = Path(__file__).parents[1] / "released" / release / "games"
+    shutil.copytree(games, games_folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
+    places = [game["place"] for game in ask(address, "api/past")[1]["games"]]
+    games = [ask(address, "api/latest", {"place": place})[1]["game"] for place in places]
+    assert [game["opponent"] for game in games if not game["over"]] == ["level2"]
+
+
+def test_a_game_is_played_where_none_can_be_kept(serve, games_folder, capsys):
+    games_folder.touch()
+    with serve() as address:
+        game = game_of(address, second="beginner")
+        assert ask(address, "api/move", game | {"typed": "e5"})[1]["lines"] == [["e5"]]
+    assert "games are not kept in" in capsys.readouterr().err
 
 
 def test_an_own_mistake_becomes_a_puzzle(address):
-    keep(Record(Position.parse("b2 a2", Rules.parse("3x3:3d")), "engine", "human"), "", None)
+    record = Record(Position.parse("b2 a2", Rules.parse("3x3:3d")), "engine", "human")
+    keep_game(new_file(), record)
     found = ask(address, "api/puzzle", {"kind": "own"})[1]
-    assert (found["game"]["moves"], found["task"]) == (["b2"], "O to move and not lose.")
-    tries = [ask(address, "api/solve", found | {"typed": move})[1] for move in ("b1", "c3")]
-    assert [(each["right"], each["solved"]) for each in tries] == [(False, False), (True, True)]
+    assert (found["lines"], found["puzzle"]["task"]) == ([["b2"]], "O to move and hold the draw.")
+    tries = [
+        ask(address, "api/solve", {"place": found["place"], "typed": move})[1]
+        for move in ("b1", "c3")
+    ]
+    assert [(each["wrong"], each["puzzle"]["solved"]) for each in tries] == [
+        ("b1", False),
+        ("", True),
+    ]
 
 
 def test_a_new_search_stops_that_of_its_own_tab_alone():
@@ -143,8 +217,10 @@ def test_the_command_serves_its_file_until_ctrl_c(tmp_path):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen([sys.executable, "-m", "fastsearch_cli", *words], **pipes) as process:
         try:
-            address = re.search(r"http://127\.0\.0\.1:\d+/", process.stdout.readline())[0]
-            game = ask(address, "api/setup")[1]["start"]["game"]
+            address = re.search(r"http://127\.0\.0\.1:\d+/\?token=\w+", process.stdout.readline())[
+                0
+            ]
+            game = ask(address, "api/start")[1]["place"]["line"]
         finally:
             process.send_signal(signal.SIGINT)
         assert (process.stderr.read(), process.wait()) == ("", 0)

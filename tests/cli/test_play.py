@@ -234,6 +234,7 @@ def test_fix_keeps_every_other_move(play, script):
         ("fix e5 e6", "Not fixed: 'e5' is not the number of a round"),
         ("fix 1 e5", "Your move in round 1 is e5 already."),
         ("fix", "Give the round and your true move there"),
+        ("draw", "A line is still open"),
         ("time 31", "'31' is not a number of seconds"),
         ("retry 9", "there is no move of yours in round 9."),
         ("why z9", "z9 is off the board"),
@@ -258,6 +259,13 @@ def test_why_and_review_use_the_letters_on_the_screen(play):
     assert "O e3 makes a fork: it threatens e2 and e6" in output
     assert "human (O) moved first, against beginner (X)." in output
     assert "3. e3 e2" in last_screen(output)
+
+
+def test_review_blames_nobody_for_the_moves_that_were_given(play):
+    start = "--opponent", "beginner", "--rules", "3x3:3d", "--moves", "b2 a2"
+    output = play("a1\nreview\n", *HUMAN_FIRST, *start)
+    assert "The game began from b2 a2, which nobody chose." in output
+    assert "a2??" not in output
 
 
 def test_explanations_in_a_transcript_are_not_taken_for_moves(play, tmp_path):

@@ -10,9 +10,9 @@ from fastsearch.game.kept import keep_game, new_file
 from fastsearch_cli.main import run
 
 
-def test_json_repeats_for_a_seed_and_asks_nothing(run_cli):
+def test_json_repeats_for_a_seed_and_asks_nothing(call_cli):
     first, again = (
-        run_cli("puzzle", "--win-in", 4, "--count", 3, "--seed", 1, "--json") for _ in "12"
+        call_cli("puzzle", "--win-in", 4, "--count", 3, "--seed", 1, "--json") for _ in "12"
     )
     assert first.stdout == again.stdout
     puzzles = [json.loads(line) for line in first.stdout.splitlines()]

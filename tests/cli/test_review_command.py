@@ -5,9 +5,9 @@ import pytest
 GAME = "e5 d5 e4 e3 f4 d4 e6 e7 g4 h4 d6 d3 d2 c3 f3 b3"
 
 
-def test_the_standard_game(run_cli, tmp_path):
+def test_the_standard_game(call_cli, tmp_path):
     image = tmp_path / "game.svg"
-    result = run_cli("review", "-", "--json", "--time", 0.3, "--image", image, input=GAME)
+    result = call_cli("review", "-", "--json", "--time", 0.3, "--image", image, input=GAME)
     review = json.loads(result.stdout)
     moves = review["moves"]
     assert ([move["move"] for move in moves], review["winner"]) == (GAME.split(), "o")
@@ -20,8 +20,8 @@ def test_the_standard_game(run_cli, tmp_path):
     assert ">16<" in image.read_text()
 
 
-def test_the_table(run_cli):
-    lines = run_cli("review", "-", "--rules", "3x3:3d", input="b2 a2").stdout.splitlines()
+def test_the_table(call_cli):
+    lines = call_cli("review", "-", "--rules", "3x3:3d", input="b2 a2").stdout.splitlines()
     assert lines[:2] == ["Move         Before        After", " 1. X b2     draw          draw"]
     assert lines[2].startswith("    O a2??   draw          loss in 3     throws away a draw (")
     assert lines[4].startswith("Unfinished.")
@@ -34,52 +34,54 @@ def test_the_table(run_cli):
         ("a1 a2 c1 a3 b2 b3 b1", "X had a win in 3 at 2. c1, and won."),
     ],
 )
-def test_the_summary_tells_where_the_win_began(run_cli, game, summary):
-    assert summary in run_cli("review", "-", "--rules", "3x3:3d", input=game).stdout
+def test_the_summary_tells_where_the_win_began(call_cli, game, summary):
+    assert summary in call_cli("review", "-", "--rules", "3x3:3d", input=game).stdout
 
 
-def test_an_unproven_value_says_so(run_cli):
-    result = run_cli("review", "-", "--time", 0.001, "--no-book", input="a2")
+def test_an_unproven_value_says_so(call_cli):
+    result = call_cli("review", "-", "--time", 0.001, "--no-book", input="a2")
     assert result.stdout.splitlines()[1].split()[-1].startswith("~")
     assert "not proven" in result.stdout
 
 
-def test_an_illegal_move_is_named_with_its_line(run_cli):
-    result = run_cli("review", "-", input="1. e5 d5\n2. e5")
+def test_an_illegal_move_is_named_with_its_line(call_cli):
+    result = call_cli("review", "-", input="1. e5 d5\n2. e5")
     assert result.returncode == 2
     assert "line 2" in result.stderr
 
 
-def test_the_players_have_their_names_and_letters(run_cli):
+def test_the_players_have_their_names_and_letters(call_cli):
     game = "rules: 3x3:3d\nfirst: human\nsecond: [red]\x1b[2Jbot\na1 b2 a2 a3 b1 c1"
-    output = run_cli("review", "-", input=game).stdout
+    output = call_cli("review", "-", input=game).stdout
     assert " 3. O b1??" in output
     assert "human (O) moved first, against [red]bot (X)." in output
 
 
 @pytest.mark.parametrize("moves", ["-", "b2"])
-def test_a_forfeit_has_its_reason(run_cli, moves):
+def test_a_forfeit_has_its_reason(call_cli, moves):
     game = {"first": "A", "second": "B", "rules": "3x3:3d", "moves": moves, "result": "1-0"}
-    result = run_cli("review", "-", input=json.dumps(game | {"forfeit": "crash: \x1b[2J"}))
+    result = call_cli("review", "-", input=json.dumps(game | {"forfeit": "crash: \x1b[2J"}))
     assert "B forfeited: crash: ?[2J." in result.stdout
     assert "Unfinished" not in result.stdout
 
 
-def test_notices_go_to_standard_error(run_cli):
-    result = run_cli("review", "-", "--rules", "3x3:3d", "--json", input="My game\nb2")
+def test_notices_go_to_standard_error(call_cli):
+    result = call_cli("review", "-", "--rules", "3x3:3d", "--json", input="My game\nb2")
     assert "line 1: skipped 'My game'" in result.stderr
     assert json.loads(result.stdout)["moves"][0]["letter"] == "X"
 
 
-def test_an_imposed_opening_is_the_start(run_cli):
+def test_an_imposed_opening_is_the_start(call_cli):
     game = '[FEN "startpos moves b2 a2"]\n\n1. a1 c3'
-    review = json.loads(run_cli("review", "-", "--rules", "3x3:3d", "--json", input=game).stdout)
+    review = json.loads(call_cli("review", "-", "--rules", "3x3:3d", "--json", input=game).stdout)
     assert (review["start"], [move["move"] for move in review["moves"]]) == ("b2 a2", ["a1", "c3"])
 
 
-def test_the_moves_may_be_typed_after_the_command(run_cli, tmp_path):
+def test_the_moves_may_be_typed_after_the_command(call_cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
     def review(*words):
-        return run_cli("review", *words, "--rules", "3x3:3d", input="b2 a2", cwd=tmp_path)
+        return call_cli("review", *words, "--rules", "3x3:3d", input="b2 a2")
 
     table = review("-").stdout
     assert "a2??" in table

@@ -83,9 +83,9 @@ def test_hints_come_in_grades_and_why_steps_through_the_line(spawn):
     assert "3. e3 e2" in answer(child, PROMPT, "quit")
 
 
-def test_the_closing_prompt_reviews_retries_undoes_and_fixes(spawn):
-    game = "e4 a1 e5 a2 h8 a3 h1"
-    child = spawn("--opponent", "beginner", "--first", "human", "--moves", game, NO_COLOR="1")
+def test_the_closing_prompt_reviews_retries_undoes_and_fixes(spawn, tmp_path):
+    (tmp_path / "game").write_text("e4 a1 e5 a2 h8 a3 h1")
+    child = spawn("--opponent", "beginner", "--first", "human", "--load", "game", NO_COLOR="1")
     assert "Computer wins!" in answer(child, "Play again?", "why")
     assert "h1 loses in 1 for O." in answer(child, "q done", "review")
     assert re.search(r"4\. O h1\?\? .*human \(O\) moved first", answer(child, "[1/9]", "m"), re.S)
@@ -96,6 +96,13 @@ def test_the_closing_prompt_reviews_retries_undoes_and_fixes(spawn):
     answer(child, "Play again?", "n")
     assert exit_code(child) == 0
     assert "fastsearch review kept" in child.before
+
+
+def test_a_draw_is_offered_once_no_line_is_open(spawn):
+    dead = "--rules", "3x3:3d", "--moves", "b2 a1 a2 c2 b1 b3 c3 a3"
+    child = spawn("--opponent", "human", *dead)
+    assert "Type draw to end the game" in answer(child, PROMPT, "draw")
+    assert "Draw!" in answer(child, "Play again?", "n")
 
 
 def test_a_typo_that_ended_the_game_is_fixed(spawn):

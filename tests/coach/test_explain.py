@@ -9,6 +9,8 @@ from fastsearch import Engine, FastsearchError, Move, Position, Result, Rules, V
 from fastsearch.coach.explain import Explanation, explain_game
 from fastsearch.coach.story import Story
 from fastsearch.core.values import Solution
+from fastsearch.game.state import GameInProgress
+from fastsearch.records.record import Record
 from tests import naive
 from tests.coach.test_reasons import check_facts, check_pairing
 from tests.naive import cells
@@ -38,6 +40,16 @@ def check_line(line, value):
         assert line[-1].after.winner
 
 
+def check_pairings(found):
+    """They stand at the end of the line, and the first is the defender's."""
+    end = found.line[-1].after
+    sides = {"x": cells(end.x), "o": cells(end.o)}
+    assert found.pairings[0].side is found.attacker.other
+    for pairing in found.pairings:
+        assert pairing.position == end
+        check_pairing(end.rules, sides[pairing.side.other], sides[pairing.side], pairing.pairs)
+
+
 @pytest.mark.parametrize(("k", "diagonals"), [(3, True), (4, False)])
 @settings(max_examples=25)
 @given(st.data())
@@ -63,9 +75,10 @@ def test_every_statement_holds_by_exhaustive_search(engine, k, diagonals, data):
         moves = holds.position.legal_moves()
         assert sorted(holds.draw + holds.lose) == moves
         assert [m for m in moves if not value_of_move(holds.position, m).moves] == [*holds.draw]
-    for pairing in found.pairings:
-        sides = {"x": cells(pairing.position.x), "o": cells(pairing.position.o)}
-        check_pairing(position.rules, sides[pairing.side.other], sides[pairing.side], pairing.pairs)
+        check_pairings(found)
+    if tempting := found.tempting:
+        assert tempting.value.result is Result.LOSS
+        check_line(tempting.line, tempting.value)
 
 
 def test_the_only_defences_and_how_each_fails(engine):
@@ -133,6 +146,34 @@ def test_a_draw_has_its_pairing(engine):
     found = explain(Position.parse("a1 c3", Rules.parse("5x5:4")), time=PLENTY, engine=engine)
     assert (found.value.result, len(found.holds.draw)) == (Result.DRAW, 23)
     assert "o" in [pairing.side for pairing in found.pairings]
+
+
+def test_an_early_draw_is_played_out_to_a_pairing():
+    engine = Engine(hash_mb=32, book=True)
+    found = explain("b2 d4", time=PLENTY, engine=engine)
+    check_pairings(found)
+    for step in found.line:
+        assert engine.solve(step.after, weak=True).value.result is Result.DRAW
+    wrong, *_, last = found.tempting.line
+    assert wrong.position in [step.position for step in found.line]
+    assert last.after.winner is wrong.position.turn.other
+
+
+def test_a_worse_move_leads_with_what_sets_it_apart(engine):
+    drawing, winning = (
+        explain("e5 f6", move, time=PLENTY, engine=engine).line[0].reason for move in ("e4", "f5")
+    )
+    assert drawing.startswith("allows e6, which stops the forks at e3 and e6, and prepares a fork")
+    assert winning == "prepares a fork at d5 or g5"
+    careless = explain("e5 d5 e4", "d4", time=PLENTY, engine=engine).line[0].reason
+    assert careless.startswith("leaves the fork at e3 or e6, though it ")
+
+
+def test_a_resigned_game_is_explained_by_its_mistake(engine):
+    game = GameInProgress(Record(Position.parse("b2 a2 a1", Rules.parse("3x3:3d"))))
+    game.concede(game.position.turn)
+    reopened = GameInProgress(game.record)
+    assert str(explain_game(engine, game.record, PLENTY, loser=reopened.loser).move) == "a2"
 
 
 def test_without_a_proof_nothing_is_claimed(engine):

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import islice
 
 import pytest
@@ -16,6 +17,7 @@ from fastsearch import (
 from fastsearch.coach import puzzles
 from fastsearch.coach.puzzles import defence_to, make_defences, make_puzzles, own_mistakes
 from fastsearch.coach.threats import threats
+from fastsearch.game.puzzle import PuzzleInProgress
 from tests.coach.test_explain import value_of_move
 
 
@@ -52,7 +54,7 @@ def test_a_defence_has_one_move_that_holds(engine, seed):
     *_, analysis = engine.analyze(puzzle.position, weak=True)
     held = {m: v.result for m, v in analysis.moves.items() if v.result is not Result.LOSS}
     assert held == {puzzle.best: Result.DRAW}
-    assert (puzzle.saves, puzzle.task[1:]) == ((puzzle.best,), " to move and not lose.")
+    assert (puzzle.saves, puzzle.task[1:]) == ((puzzle.best,), " to move and hold the draw.")
 
 
 def test_a_persons_mistakes_become_puzzles_once(engine):
@@ -61,6 +63,17 @@ def test_a_persons_mistakes_become_puzzles_once(engine):
     win, defence = own_mistakes(engine, [*records, *records, Record(game)])
     assert (str(win.position), win.task) == ("b2 a2", "O to move and win in 3.")
     assert sorted(map(str, defence.saves)) == ["a1", "a3", "c1", "c3"]
+
+
+def test_a_win_that_is_too_long_for_a_puzzle_is_to_be_kept(engine, monkeypatch):
+    monkeypatch.setattr(puzzles, "LONGEST", 2)
+    game = Position.parse("b2 a2 c2", Rules.parse("3x3:3d"))
+    [puzzle] = own_mistakes(engine, [Record(game, "human", "engine")])
+    assert puzzle.task == "O to move and keep the win."
+    for move in puzzle.position.legal_moves():
+        wins = value_of_move(puzzle.position, move).result is Result.WIN
+        attempt = PuzzleInProgress(engine, replace(puzzle, saves=()))
+        assert attempt.try_move(move).right == wins == (move in puzzle.saves)
 
 
 def test_a_seed_repeats_its_different_puzzles():

@@ -69,6 +69,8 @@ def check_facts(step):
                 aimed = own | {fact.cells[0]}
                 for reply in cells(rules.board) - aimed - other:
                     assert naive.fork_cells(rules, aimed, other | {reply})
+            case Idea.ALLOWS:
+                check_facts(describe(step.after, *fact.cells))
             case Idea.TAKES_SPACE:
                 free = [line for line in lines if move in line and not line & (before | other)]
                 assert named == set().union(*free) - {move}

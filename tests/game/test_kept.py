@@ -38,13 +38,13 @@ def test_later_games_bury_no_unfinished_one(keep):
     assert unfinished() == [later, left, crashed]
 
 
-def test_only_the_oldest_finished_games_are_removed(keep, tmp_path, monkeypatch):
-    monkeypatch.setattr(kept, "KEPT_GAMES", 2)
+def test_no_game_is_removed_however_many_there_are(keep, tmp_path):
     (tmp_path / "mine.txt").write_text(WON)
-    os.utime(tmp_path / "mine.txt", (0, 0))
-    old, _, *latest = keep(1, "e5 d5"), keep(2, WON, True), keep(3, WON), keep(4, WON, True)
-    kept.leave_game(latest[-1])
-    assert set(tmp_path.iterdir()) == {tmp_path / "mine.txt", old, *latest}
+    old = keep(1, WON)
+    for number in range(300):
+        shutil.copyfile(old, tmp_path / f"20240102-120000-{number:04}.txt")
+    kept.leave_game(keep(3, WON, True))
+    assert len(kept.kept_files()) == 302
     assert (kept.kept_file(str(old)), kept.kept_file(str(tmp_path / "mine.txt"))) == (old, None)
 
 

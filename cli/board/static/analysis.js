@@ -1,13 +1,14 @@
 // The value of every cell, as it is proven.
 
-import { guarded, inTurn, page, playMoves, searcher, show } from "./page.js";
-import { gameAt } from "./study.js";
+import { guarded, inTurn, page, playMoves, searcher, show, standing } from "./page.js";
+import { movesTo } from "./study.js";
 import { why } from "./why.js";
 import { $, button, drawBoard, make, refill, write } from "./widgets.js";
 
 const FIRST_SECONDS = 20;
 const COMPILING_MS = 3000;
-const found = new WeakMap(); // by node: the last analysis, and the seconds of a search that ended
+const found = new Map(); // by the moves: the last analysis, and the seconds of a search that ended
+const movesNow = () => movesTo(page.view.place).join(" ");
 
 function draw(analysis, busy) {
   drawBoard(analysis.board);
@@ -28,12 +29,11 @@ function draw(analysis, busy) {
 }
 
 async function analyze(seconds = FIRST_SECONDS) {
-  const { study, view } = page;
-  const { node } = study;
+  const [{ view }, moves] = [page, movesNow()];
   const wanted = $("values").checked && !view.over;
   $("analysis").hidden = !wanted;
   if (!wanted) return write("headline", view.over ? "The game is over" : "Values are hidden");
-  const known = found.get(node);
+  const known = found.get(moves);
   if (known) {
     const isDone = known.analysis.exact || known.seconds >= seconds;
     draw(known.analysis, !isDone);
@@ -46,26 +46,27 @@ async function analyze(seconds = FIRST_SECONDS) {
     $("longer").hidden = true;
   }
   if (document.hidden) return; // a tab that nobody sees leaves the processor to the others
-  const slow = () => found.has(node) || write("progress", "A new kind of board is compiled once", true);
+  const slow = () => found.has(moves) || write("progress", "A new kind of board is compiled once", true);
   const timer = setTimeout(slow, COMPILING_MS);
   const analysis = await searcher
-    .run("analyze", { game: gameAt(study), seconds }, (analysis) => {
-      found.set(node, { analysis, seconds: 0 });
+    .run("analyze", { ...standing(), seconds }, (analysis) => {
+      found.set(moves, { analysis, seconds: 0 });
       draw(analysis, true);
     })
     .finally(() => clearTimeout(timer));
-  found.set(node, { analysis, seconds });
+  found.set(moves, { analysis, seconds });
   draw(analysis, false);
 }
 
 page.modes.analyze = { shown: analyze };
+page.events.addEventListener("opened", () => found.clear());
 
 $("values").checked = sessionStorage.values !== "hidden";
 $("values").onchange = () => {
   sessionStorage.values = $("values").checked ? "shown" : "hidden";
-  inTurn(show);
+  inTurn(() => show());
 };
-$("longer").onclick = guarded(() => analyze(Math.min(4 * found.get(page.study.node).seconds, 3600)));
+$("longer").onclick = guarded(() => analyze(Math.min(4 * found.get(movesNow()).seconds, 3600)));
 document.addEventListener("visibilitychange", () => {
-  if (page.study?.mode === "analyze" && $("why").hidden) inTurn(show);
+  if (page.view && page.mode === "analyze" && $("why").hidden) inTurn(() => show());
 });

@@ -1,7 +1,6 @@
 // Talking to the server, and noticing when it has gone.
 
 const TAB = Math.random().toString(36).slice(2);
-const PING_MS = 2000;
 
 /** A request that the server refused, with words for the person. */
 export class Refusal extends Error {}
@@ -17,6 +16,7 @@ function setGone(now) {
 export async function post(path, body, options = {}) {
   const headers = { "X-Fastsearch": "1" };
   const response = await fetch(`/api/${path}`, { method: "POST", headers, body, ...options });
+  if (response.status === 401) throw new Error("another run of the server has another key");
   setGone(false);
   return response;
 }
@@ -75,8 +75,6 @@ export class Searcher {
 
 /** Whether the server still answers. */
 export async function ping() {
-  await ask("ping").catch(() => setGone(true));
+  await ask("players").catch(() => setGone(true));
   return !gone;
 }
-
-setInterval(ping, PING_MS);

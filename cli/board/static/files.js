@@ -1,9 +1,8 @@
 // Opening, pasting and saving games, and the list of past ones.
 
 import { answers, ask, post } from "./api.js";
-import { guarded, inTurn, open, page, say } from "./page.js";
+import { guarded, inTurn, modeFor, page, say, show, standing } from "./page.js";
 import { review } from "./review.js";
-import { gameAt, lineEnd, newStudy } from "./study.js";
 import { $, button, make, refill, write } from "./widgets.js";
 
 const MOST_LISTED = 200;
@@ -14,11 +13,13 @@ function listed([title, rest], onclick) {
   return make("li", {}, entry);
 }
 
-export async function openGame({ game, notices = [] }, { reviewed = true, isNew = true } = {}) {
+export async function openGame({ place, notices = [] }, { reviewed = true, isNew = true } = {}) {
   $("opening").close();
-  await open(newStudy(game), isNew);
+  const view = await ask("latest", { place });
+  show(view, { isNew, mode: modeFor(view) });
   say(notices.join("\n"), true);
-  if (reviewed && game.moves.length > game.given) review();
+  const { moves, given } = page.view.place.line;
+  if (reviewed && page.mode === "analyze" && moves.length > given) review();
 }
 
 /** Offer the games of a file that holds several. `load` gives its bytes. */
@@ -44,9 +45,7 @@ function showDialog(error = "") {
 }
 
 const read = guarded(async (load, name, number = "") => {
-  const { rules } = page.study.settings;
-  // On the usual board, a transcript's own size decides.
-  const query = new URLSearchParams({ name, number, rules: rules === "four" ? "" : rules });
+  const query = new URLSearchParams({ name, number, rules: page.view.place.line.rules });
   const found = await answers(await post(`open?${query}`, await load()));
   if (found.choices) offer(found.choices, name, load);
   else inTurn(() => openGame(found));
@@ -58,9 +57,9 @@ const readText = (text) => read(() => text, "The text");
 page.modes.games = {
   async shown() {
     const { games, keeps } = await ask("past");
-    const none = keeps ? "The games that you play, here or in the terminal, will be listed here." : "No games are kept: FASTSEARCH_GAMES is off.";
+    const none = keeps ? "The games that you play, here or in the terminal, will be listed here." : "No games are kept: FASTSEARCH_GAMES is off, or its folder cannot be written.";
     write("no-games", games.length ? "" : none);
-    const entry = ({ game, titles: [title, rest], when }) => listed([title, `${when} · ${rest}`], () => inTurn(() => openGame({ game })));
+    const entry = ({ place, titles: [title, rest], when }) => listed([title, `${when} · ${rest}`], () => inTurn(() => openGame({ place })));
     refill($("past"), games.map(entry));
   },
 };
@@ -90,12 +89,12 @@ addEventListener("drop", (event) => {
   readFile(event.dataTransfer.files[0]);
 });
 
-$("save").onclick = guarded(async () => {
-  const { text } = await ask("save", { game: gameAt(page.study, lineEnd(page.study.node)) });
+$("save").onclick = () => inTurn(async () => {
+  const { text } = await ask("save", standing());
   const href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
   make("a", { href, download: "game.txt" }).click();
 });
-$("link").onclick = () => navigator.clipboard.writeText(location.href).then(
+$("link").onclick = () => navigator.clipboard.writeText(`${location.origin}/${location.hash}`).then(
   () => say("The link is copied. It opens this position on a computer that runs the board.", true),
   () => say("The browser would not copy it. Copy the link from the address bar."),
 );

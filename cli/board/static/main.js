@@ -2,41 +2,44 @@
 
 import "./analysis.js";
 import "./puzzles.js";
-import { ask, post, Refusal, server } from "./api.js";
+import "./setup.js";
+import { ask, ping, post, Refusal, server } from "./api.js";
 import { offer, openGame } from "./files.js";
-import { guarded, inTurn, open, page, playMoves, say, show, studyOfEntry, visit } from "./page.js";
+import { act, catchUp, guarded, inTurn, page, playMoves, say, show, visit } from "./page.js";
 import { seatPlayers } from "./play.js";
-import { gameAt, lineEnd, newStudy, next } from "./study.js";
+import { alternatives, beginsWith, movesTo, placeAt } from "./study.js";
 import { closeWhy, stepWhy, why } from "./why.js";
 import { $, walkGrid, write } from "./widgets.js";
 
+const CATCH_UP_MS = 2000;
 const isExplaining = () => !$("why").hidden;
 
 function play(typed) {
-  return inTurn(() => (page.modes[page.study.mode].play ?? playMoves)(typed));
+  return inTurn(() => (page.modes[page.mode].play ?? playMoves)(typed));
 }
 
-function sibling(node, step) {
-  const all = node.parent?.children ?? [node];
-  return all.at((all.indexOf(node) + step) % all.length);
+/** The moves to another variation of the last move. */
+function sibling({ lines, place }, step) {
+  const [all, moves] = [alternatives(lines, place), movesTo(place)];
+  return all.length ? moves.with(-1, all.at((all.indexOf(moves.at(-1)) + step) % all.length)) : moves;
 }
 
-// For each key: where it leads in the tree, and how far it goes through a reason.
+// For each key: the moves to where it leads, and how far it goes through a reason.
 const KEYS = {
-  ArrowLeft: [(node) => node.parent, -1],
-  ArrowRight: [next, 1],
-  Home: [() => page.study.root, -Infinity],
-  End: [lineEnd, Infinity],
-  ArrowUp: [(node) => sibling(node, -1), 0],
-  ArrowDown: [(node) => sibling(node, 1), 0],
+  ArrowLeft: [({ place }) => movesTo(place).slice(0, -1), -1],
+  ArrowRight: [({ place }) => place.line.moves.slice(0, place.at + 1), 1],
+  Home: [() => [], -Infinity],
+  End: [({ place }) => place.line.moves, Infinity],
+  ArrowUp: [(view) => sibling(view, -1), 0],
+  ArrowDown: [(view) => sibling(view, 1), 0],
 };
 
 function go(key) {
   const [target, steps] = KEYS[key];
   if (isExplaining()) return stepWhy(steps);
   inTurn(() => {
-    const node = target(page.study.node);
-    if (node && node !== page.study.node) return visit(node);
+    const moves = target(page.view);
+    if (`${moves}` !== `${movesTo(page.view.place)}`) return visit(moves);
   });
 }
 
@@ -49,7 +52,7 @@ addEventListener("keydown", (event) => {
   const key = { "[": "ArrowLeft", "]": "ArrowRight" }[event.key] ?? event.key;
   if (isTyping) return;
   if (key === "ArrowUp" || key === "ArrowDown") {
-    if (sibling(page.study.node, 1) === page.study.node) return; // they scroll the page
+    if (alternatives(page.view.lines, page.view.place).length < 2) return; // they scroll the page
   }
   if (key in KEYS) {
     event.preventDefault();
@@ -77,16 +80,29 @@ $("typing").onsubmit = (event) => {
   event.preventDefault();
   const typed = $("typed").value.trim();
   const asksWhy = typed.match(/^why\b\s*(.*?)\??$/i);
+  if (typed && !asksWhy && isExplaining()) {
+    // The reason may show another position, so the person first sees where the move would go.
+    return closeWhy().then(() => say(`Back on your board. Press Enter to play ${typed} here.`, true));
+  }
   $("typed").value = "";
   if (asksWhy) why(asksWhy[1]);
   else if (typed) play(typed);
 };
 
+page.events.addEventListener("shown", () => {
+  const { lines, place, isPlayed } = page.view;
+  const moves = movesTo(place);
+  const isMain = beginsWith(lines[0], moves);
+  $("promote").hidden = isMain || isPlayed;
+  $("delete").hidden = !moves.length || (isMain && isPlayed);
+  write("delete", `Delete from ${moves.at(-1)}`);
+});
+for (const action of ["promote", "delete"]) $(action).onclick = () => inTurn(() => act(action));
+
 function chooseMode(tab) {
   inTurn(() => {
-    page.study.mode = tab.dataset.mode;
     say("");
-    return show();
+    show(page.view, { mode: tab.dataset.mode });
   });
 }
 
@@ -102,13 +118,15 @@ $("tabs").onkeydown = (event) => {
   chooseMode(tab);
 };
 
-const useRules = guarded(async (rules) => {
-  const { game } = await ask("view", { game: { rules } });
-  $("sizing").close();
-  inTurn(() => open(newStudy(game)));
-}, (refusal) => write("size-error", refusal));
+function useRules(rules) {
+  const use = async () => {
+    await act("view", { place: { line: { rules } } });
+    $("sizing").close();
+  };
+  inTurn(guarded(use, (refusal) => write("size-error", refusal)));
+}
 
-$("new").onclick = () => useRules(page.study.settings.rules);
+$("new").onclick = () => useRules(page.view.place.line.rules);
 $("help").onclick = () => $("keys").showModal();
 $("rules").onclick = () => {
   for (const input of $("sizes").querySelectorAll("input")) {
@@ -125,30 +143,44 @@ $("sizes").onsubmit = (event) => {
 };
 
 /** Open what the address holds. One that is no game gives an empty board, and the reason. */
-async function openEntry() {
+async function openAddress() {
+  const place = placeAt(location.hash);
   try {
-    const study = studyOfEntry();
-    await ask("view", { game: gameAt(study, lineEnd(study.node)) });
-    await open(study, false);
+    // A game that is reloaded may have gone on meanwhile.
+    await act(!page.view && place.at === null ? "latest" : "view", { place }, { isNew: false });
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    await open(newStudy({}), false);
+    await act("view", { place: {} }, { isNew: false });
     say(`The address holds no game that can be read. ${error.message}.`);
   }
 }
 
 async function start() {
-  const { start, players } = await ask("setup");
-  seatPlayers(players);
-  if (location.hash) return openEntry();
-  await openGame(start, { reviewed: Boolean(start.file), isNew: false });
-  if (start.choices) offer(start.choices, start.file, async () => (await post("file")).blob());
+  history.replaceState(null, "", location.pathname + location.hash); // the cookie stands in for the token
+  seatPlayers((await ask("players")).players);
+  if (location.hash) return openAddress();
+  const first = await ask("start");
+  await openGame(first, { reviewed: Boolean(first.file), isNew: false });
+  if (first.choices) offer(first.choices, first.file, async () => (await post("file")).blob());
 }
 
-addEventListener("popstate", () => inTurn(openEntry));
+let isLooking = false;
+
+/** Another tab may have changed the study, and the server may have gone or come back. */
+async function look() {
+  if (isLooking) return;
+  isLooking = true;
+  const isFree = () => page.view && !isExplaining() && page.mode !== "setup";
+  if ((await ping()) && !document.hidden) await inTurn(() => isFree() && catchUp());
+  isLooking = false;
+}
+
+setInterval(look, CATCH_UP_MS);
+addEventListener("focus", look);
+addEventListener("popstate", () => inTurn(openAddress));
 server.addEventListener("gone", () => ($("gone").hidden = false));
 server.addEventListener("back", () => {
   $("gone").hidden = true;
-  inTurn(page.study ? show : start);
+  inTurn(page.view ? openAddress : start);
 });
 inTurn(start);

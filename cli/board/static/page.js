@@ -1,15 +1,15 @@
-// What every part of the page shares: the study on the board, and going about in it.
+// What every part of the page shares: the server's view of the study, and going about in it.
 
 import { ask, ping, Refusal, Searcher } from "./api.js";
-import { addressOf, follow, gameAt, path, studyAt } from "./study.js";
+import { addressOf, beginsWith, movesTo, placeAfter } from "./study.js";
 import { $, drawBoard, drawMoves, write } from "./widgets.js";
 
-/** `view` is the server's word on the current node. Each mode has `shown` and may have `play`. */
-export const page = { study: null, view: null, modes: {}, events: new EventTarget() };
+/** `mode` names the chosen tab. Each of `modes` has `shown`, and may have `play`. */
+export const page = { view: null, mode: "analyze", modes: {}, events: new EventTarget() };
 export const searcher = new Searcher("board");
-const studies = new Map(); // by id, so that Back finds the variations that were added since
-let showings = 0;
 let queue = Promise.resolve();
+let travels = 0; // by Back and Forward
+let travelsAtTurn = 0;
 
 export function say(text, isNotice = false) {
   write("message", text);
@@ -30,85 +30,113 @@ export function guarded(action, tell = say) {
 
 /** Run `action` after all earlier ones, so that quick clicks and keys keep their order. */
 export function inTurn(action) {
-  return (queue = queue.then(guarded(action)).catch(reportError));
+  const travelsWhenAsked = travels;
+  const turn = () => {
+    travelsAtTurn = travelsWhenAsked;
+    return action();
+  };
+  return (queue = queue.then(guarded(turn)).catch(reportError));
 }
 
-export function remember(isNew = false) {
+addEventListener("popstate", () => travels++);
+
+function writeAddress(isNew) {
+  if (travels !== travelsAtTurn) return; // the entry is by now that of another place
+  const address = location.pathname + addressOf(page.view.place);
   try {
-    history[isNew ? "pushState" : "replaceState"](page.study, "", addressOf(page.study));
+    history[isNew && address !== location.pathname + location.hash ? "pushState" : "replaceState"](null, "", address);
   } catch {
     // Safari refuses over ten changes a second. The next one makes up for it.
   }
 }
 
-/** Draw the current node. The old search stops now, and the mode starts what it needs. */
-export async function show({ isNew = false, view = null } = {}) {
-  const { study } = page;
-  const showing = ++showings;
+/** What each request says of this tab. */
+export function standing() {
+  return { place: page.view?.place, seen: page.view?.lines[0] };
+}
+
+/** Ask the server for a change or for another place, and show its answer. */
+export async function act(action, fields = {}, { isNew = true, mode = null } = {}) {
+  const view = await ask(action, { ...standing(), ...fields });
+  say(view.notice, true);
+  show(view, { isNew, mode });
+}
+
+/** A study opens with what is still to be done in it. */
+export function modeFor({ game, puzzle }) {
+  if (game && !game.over) return "play";
+  return puzzle && !puzzle.solved ? "puzzles" : "analyze";
+}
+
+/** Draw a view. The old search stops now, and the mode starts what it needs. */
+export function show(view = page.view, { isNew = false, mode = null } = {}) {
+  const isOther = view.place.study !== page.view?.place.study;
   searcher.stop();
-  for (const node of path(study.node)) node.parent.taken = node;
-  studies.set(study.id, study);
-  remember(isNew);
-  view ??= await ask("view", { game: gameAt(study) });
-  if (showing !== showings) return;
   page.view = view;
+  page.mode = mode ?? (isOther ? modeFor(view) : page.mode);
+  writeAddress(isNew);
   drawBoard(view.board);
-  drawMoves(study, view.setUp, goTo);
-  drawHeading(study, view);
+  drawLines();
+  drawHeading(view);
   for (const tab of $("tabs").children) {
-    const chosen = tab.dataset.mode === study.mode;
+    const chosen = tab.dataset.mode === page.mode;
     tab.setAttribute("aria-selected", chosen);
     tab.tabIndex = chosen ? 0 : -1;
-    $(tab.dataset.mode).hidden = !chosen;
   }
+  for (const name of Object.keys(page.modes)) $(name).hidden = name !== page.mode;
+  if (isOther) page.events.dispatchEvent(new Event("opened"));
   page.events.dispatchEvent(new Event("shown"));
-  guarded(page.modes[study.mode].shown)();
+  guarded(page.modes[page.mode].shown)();
 }
 
-function drawHeading({ settings, node }, view) {
+/** What the study's review says of the last of `moves`. */
+export function reviewOf(moves) {
+  const { review } = page.view;
+  return review && beginsWith(review.line, moves) ? review.moves[moves.length - 1 - review.given] : undefined;
+}
+
+export function drawLines() {
+  const { lines, place, setUp } = page.view;
+  drawMoves(lines, movesTo(place), setUp, (moves) => reviewOf(moves)?.mark ?? "", goTo);
+}
+
+function drawHeading(view) {
+  const { line } = view.place;
+  const moves = movesTo(view.place);
   write("status", view.status);
-  write("rules", view.rules.words);
-  write("spoken", `${node.move ?? "The start"}. ${view.status}.`);
+  write("rules", view.rules.name);
+  write("goal", view.rules.goal);
+  write("spoken", `${moves.at(-1) ?? "The start"}. ${view.status}.`);
   $("stone").className = view.side;
   // The marks around a name keep one that runs right to left from turning the line round.
-  const named = (side) => `\u2068${settings[side] || "?"}\u2069 (${view.letters[side]})`;
-  write("names", settings.first || settings.second ? `${named("first")} – ${named("second")}` : "");
-  document.title = `${view.game.moves.slice(-6).join(" ") || "Board"} · fastsearch`;
+  const named = (side) => `\u2068${line[side] || "?"}\u2069 (${view.letters[side]})`;
+  write("names", line.first || line.second ? `${named("first")} – ${named("second")}` : "");
+  document.title = `${moves.slice(-6).join(" ") || "Board"} · fastsearch`;
 }
 
-export function goTo(node, isNew = false) {
-  return inTurn(() => visit(node, isNew));
+/** Bring the board and the first card into the window, where a person has scrolled from them. */
+export function reveal() {
+  document.querySelector("main").scrollIntoView({ block: "start" });
 }
 
-export function visit(node, isNew = false) {
-  say("");
-  page.study.node = node;
-  return show({ isNew });
+export function goTo(moves) {
+  return inTurn(() => visit(moves));
 }
 
-/** Put another study on the board, if the server can read all of it. */
-export async function open(study, isNew = true) {
-  const view = await ask("view", { game: gameAt(study) });
-  page.study = study;
-  say("");
-  await show({ isNew, view });
+export function visit(moves) {
+  return act("view", { place: placeAfter(page.view.place, moves) }, { isNew: false });
 }
 
-/** Play typed moves from the current node, as a variation if it has a move already. */
-export async function playMoves(typed) {
-  const { study } = page;
-  const view = await ask("view", { game: { ...gameAt(study), ending: "" }, typed });
-  study.node = follow(study.root, view.game.moves);
-  say("");
-  await show({ isNew: true, view: study.node.ending ? null : view });
+/** Play typed moves for either side, as a variation if there is a move already. */
+export function playMoves(typed) {
+  return act("extend", { typed });
 }
 
-/** The study of the browser's current entry: after a reload, Back, or a link. */
-export function studyOfEntry() {
-  const stored = history.state;
-  if (!stored) return studyAt(location.hash);
-  const study = studies.get(stored.id) ?? stored;
-  study.node = follow(study.root, gameAt(stored).moves);
-  study.mode = stored.mode;
-  return study;
+/** Show what another tab, or the terminal, has done to the study. */
+export async function catchUp() {
+  const old = page.view;
+  const view = await ask("view", standing());
+  if (JSON.stringify([view.lines, view.game]) === JSON.stringify([old.lines, old.game])) return;
+  const place = old.isLatest && view.isPlayed ? placeAfter(view.place, view.lines[0]) : view.place;
+  await act("view", { place }, { isNew: false });
 }

@@ -1,73 +1,70 @@
 // A line reviewed: a graph of the value, and the mistakes, each of which can be tried again.
 
 import { Searcher } from "./api.js";
-import { goTo, guarded, inTurn, page, remember } from "./page.js";
+import { drawLines, goTo, guarded, inTurn, page, reviewOf, standing } from "./page.js";
 import { startGame } from "./play.js";
-import { gameAt, lineEnd, path } from "./study.js";
+import { movesTo, placeAfter } from "./study.js";
 import { why } from "./why.js";
-import { $, button, drawGraph, drawMoves, make, moveNumber, refill, write } from "./widgets.js";
+import { $, button, drawGraph, make, moveNumber, refill, write } from "./widgets.js";
 
-const SECONDS_A_MOVE = 1;
 const reviewer = new Searcher("review"); // of its own, so that going through the game stops nothing
-let underWay = null; // the study
+let isUnderWay = false;
 
 export const review = guarded(async () => {
-  const { study } = page;
-  const end = lineEnd(study.node);
-  const nodes = path(end).slice(study.settings.given);
-  const asked = { game: gameAt(study, end), seconds: SECONDS_A_MOVE };
-  const run = reviewer.run("review", asked, ({ done = nodes.length }) => ($("reviewing").value = done));
-  underWay = study;
-  Object.assign($("reviewing"), { max: nodes.length, value: 0 });
+  const { moves, given } = page.view.place.line;
+  const count = moves.length - given;
+  const run = reviewer.run("review", standing(), ({ done = count }) => ($("reviewing").value = done));
+  isUnderWay = true;
+  Object.assign($("reviewing"), { max: count, value: 0 });
   draw();
   const found = await run.catch((error) => {
-    if (error.name !== "AbortError") underWay = null;
+    if (error.name !== "AbortError") isUnderWay = false;
     draw();
     throw error;
   });
-  underWay = null;
-  nodes.forEach((node, at) => (node.review = found.moves[at]));
-  study.review = { nodes, outcome: found.outcome, start: found.start };
-  remember();
-  drawMoves(study, page.view.setUp, goTo);
-  draw();
+  const { study } = page.view.place;
+  await inTurn(() => {
+    isUnderWay = false;
+    if (page.view.place.study === study) page.view.review = found.review;
+    drawLines();
+    draw();
+  });
 });
 
-function mistake(node) {
-  const { mark, comment, harm, side } = node.review;
-  const { study, view } = page;
-  const name = `${moveNumber(node, view.setUp)} ${node.move}${mark}`;
-  const retry = () => startGame(gameAt(study, node.parent), side, "engine", `${harm} Find a better move.`);
+function mistake({ moves, mark, comment, retry, side, letter }) {
+  const name = `${moveNumber(moves, page.view.setUp)} ${moves.at(-1)}${mark}`;
+  const again = () => startGame(placeAfter(page.view.place, moves.slice(0, -1)), { person: side, opponent: "engine", remark: retry });
   return make(
     "li",
     {},
-    button(name, () => goTo(node), "plain"),
-    make("span", { className: "quiet" }, `${view.letters[side]} ${comment}`),
-    button("Why?", () => goTo(node).then(() => why(node.move)), "plain", `Why ${name}`),
-    button("Retry", () => inTurn(retry), "plain", `Retry ${name}`),
+    button(name, () => goTo(moves), "plain"),
+    make("span", { className: "quiet" }, `${letter}: ${comment}`),
+    button("Why?", () => goTo(moves).then(() => why(moves.at(-1))), "plain", `Why ${name}`),
+    button("Retry", () => inTurn(again), "plain", `Retry ${name}`),
   );
 }
 
 function draw() {
-  const { study } = page;
-  if (underWay && underWay !== study) {
-    reviewer.stop();
-    underWay = null;
-  }
-  const done = !underWay && study.review;
-  $("review").disabled = path(lineEnd(study.node)).length <= study.settings.given;
-  $("reviewed").hidden = !(underWay || done);
-  $("reviewing").hidden = !underWay;
+  const { place } = page.view;
+  const done = !isUnderWay && page.view.review;
+  const here = movesTo(place);
+  const own = reviewOf(here);
+  $("review").disabled = place.line.moves.length <= place.line.given;
+  $("reviewed").hidden = !(isUnderWay || done);
+  $("reviewing").hidden = !isUnderWay;
   $("graph").hidden = $("mistakes").hidden = !done;
-  const { move, review: own } = study.node;
-  write("comment", own ? `${move}${own.comment ? ` ${own.comment}` : ""}: ${own.point.words}.` : "");
+  write("comment", own ? `${[here.at(-1), own.comment].filter(Boolean).join(" ")}: ${own.point.words}.` : "");
   write("outcome", done ? done.outcome : "");
   if (!done) return;
-  const { nodes } = done;
-  const points = nodes.map((node) => ({ ...node.review.point, node }));
-  drawGraph([{ ...done.start, node: nodes[0].parent }, ...points], study.node, goTo);
-  refill($("mistakes"), nodes.filter((node) => node.review.mark).map(mistake));
+  const reviewed = done.moves.map((each, at) => ({ ...each, moves: done.line.slice(0, done.given + at + 1) }));
+  const points = reviewed.map(({ point, moves, mark }) => ({ ...point, moves, mark }));
+  drawGraph([{ ...done.start, moves: done.line.slice(0, done.given) }, ...points], here, goTo);
+  refill($("mistakes"), reviewed.filter((each) => each.retry).map(mistake));
 }
 
+page.events.addEventListener("opened", () => {
+  reviewer.stop();
+  isUnderWay = false;
+});
 page.events.addEventListener("shown", draw);
-$("review").onclick = review;
+$("review").onclick = () => inTurn(() => void review());

@@ -1,66 +1,62 @@
-// A study is a game's settings with a tree of moves. The address holds one line of it.
+// The server owns a study. A tab has a place in it: a line, and how far along that line it stands.
 
-const SETTINGS = { rules: "four", start: "-", first: "", second: "", x: "x", given: 0 };
+const USUAL = { rules: "four", start: "-", first: "", second: "", ending: "", x: "x", given: 0 };
 const MOST_MOVES = 100; // more than any board holds: the server names the illegal one
 
-export function newStudy({ moves = [], ending = "", ...game }) {
-  const root = { children: [] };
-  const node = follow(root, moves);
-  node.ending = ending;
-  return { id: Math.random(), settings: { ...SETTINGS, ...game }, root, node, mode: "analyze" };
+/** The moves that lead to a place. */
+export function movesTo({ line, at }) {
+  return line.moves.slice(0, at);
 }
 
-/** The node that `moves` lead to from `node`. A new move starts a variation, unless it is `main`. */
-export function follow(node, moves, main = false) {
-  for (const move of moves) {
-    const parent = node;
-    node = parent.children.find((child) => child.move === move) ?? { move, parent, children: [] };
-    if (main) parent.children = [node, ...parent.children.filter((child) => child !== node)];
-    else if (!parent.children.includes(node)) parent.children.push(node);
+export function beginsWith(moves, start) {
+  return start.every((move, at) => moves[at] === move);
+}
+
+/** The place after `moves`: on the same line if that has them, so that Forward retraces it. */
+export function placeAfter(place, moves) {
+  const line = beginsWith(place.line.moves, moves) ? place.line : { ...place.line, moves, ending: "" };
+  return { ...place, line, at: moves.length };
+}
+
+/** The lines as a tree. A node's `children` come in the order of the lines, the main one first. */
+export function treeOf(lines) {
+  const root = { moves: [], children: [] };
+  for (const line of lines) {
+    let parent = root;
+    for (const move of line) {
+      let node = parent.children.find((child) => child.move === move);
+      if (!node) parent.children.push((node = { move, parent, moves: [...parent.moves, move], children: [] }));
+      parent = node;
+    }
+    if (line === lines[0]) parent.endsMain = true;
   }
-  return node;
+  return root;
 }
 
-/** The nodes from the first move to `node`. */
-export function path(node) {
-  return node.parent ? [...path(node.parent), node] : [];
+/** The moves that the study has for the last one to `place`, that one included. */
+export function alternatives(lines, place) {
+  const before = movesTo(place).slice(0, -1);
+  const found = lines.filter((line) => beginsWith(line, before)).map((line) => line[before.length]);
+  return place.at ? [...new Set(found.filter(Boolean))] : [];
 }
 
-/** The way on from `node`: the one last taken, or else the main line. */
-export function next(node) {
-  return node.taken ?? node.children[0];
-}
-
-export function lineEnd(node) {
-  return next(node) ? lineEnd(next(node)) : node;
-}
-
-/** The game up to `node`, as the server takes it. */
-export function gameAt(study, node = study.node) {
-  const moves = path(node).map((each) => each.move);
-  return { ...study.settings, moves, ending: node.ending ?? "" };
-}
-
-export function addressOf(study) {
-  const { moves, ...game } = gameAt(study, lineEnd(study.node));
+/** The line is in the address too, so that a link opens on a board that lacks the study. */
+export function addressOf({ study, line: { moves, ...game }, at }) {
   const fields = new URLSearchParams({ moves: moves.join(" ") });
-  const at = path(study.node).length;
   if (at < moves.length) fields.set("at", at);
   for (const [key, value] of Object.entries(game)) {
-    if (value !== (SETTINGS[key] ?? "")) fields.set(key, value);
+    if (value !== USUAL[key]) fields.set(key, value);
   }
+  fields.set("study", study);
   return `#${fields}`;
 }
 
-export function studyAt(address) {
+export function placeAt(address) {
   const fields = new URLSearchParams(address.slice(1));
-  const game = {};
-  for (const key of [...Object.keys(SETTINGS), "ending"]) {
-    if (fields.has(key)) game[key] = key === "given" ? Number(fields.get(key)) : fields.get(key);
+  const line = {};
+  for (const key of Object.keys(USUAL)) {
+    if (fields.has(key)) line[key] = key === "given" ? Number(fields.get(key)) : fields.get(key);
   }
-  const words = (fields.get("moves") ?? "").toLowerCase().split(/[\s,]+/).filter(Boolean);
-  const moves = words.slice(0, MOST_MOVES);
-  const study = newStudy({ ...game, moves });
-  study.node = follow(study.root, moves.slice(0, Number(fields.get("at") ?? moves.length)));
-  return study;
+  line.moves = (fields.get("moves") ?? "").split(/[\s,]+/).filter(Boolean).slice(0, MOST_MOVES);
+  return { study: fields.get("study") ?? "", line, at: fields.has("at") ? Number(fields.get("at")) : null };
 }

@@ -1,7 +1,7 @@
 // A reason, drawn on the board step by step.
 
-import { guarded, inTurn, page, say, searcher, show } from "./page.js";
-import { gameAt } from "./study.js";
+import { guarded, inTurn, page, reveal, say, searcher, show, standing } from "./page.js";
+import { movesTo } from "./study.js";
 import { $, drawBoard, make, write } from "./widgets.js";
 
 const FIRST_SECONDS = 4;
@@ -9,7 +9,7 @@ let story = null; // its frames, the one shown, and what was asked
 
 /** Explain the position, or a move that may have been played. */
 export function why(typed = "", fields = {}) {
-  return inTurn(() => void explain({ game: gameAt(page.study), typed, seconds: FIRST_SECONDS, ...fields }));
+  return inTurn(() => void explain({ ...standing(), typed, seconds: FIRST_SECONDS, ...fields }));
 }
 
 const explain = guarded(
@@ -18,6 +18,7 @@ const explain = guarded(
     story = { frames: [], at: 0, asked, complete: true };
     setOpen(true);
     draw();
+    reveal();
     Object.assign(story, await searcher.run("explain", asked));
     draw();
     $(story.frames.length > 1 ? "why-next" : "why-close").focus({ preventScroll: true });
@@ -29,7 +30,7 @@ function setOpen(isOpen) {
   const hadFocus = $("why").contains(document.activeElement);
   $("why").hidden = !isOpen;
   $("modes").hidden = isOpen;
-  $("board").classList.toggle("explaining", isOpen);
+  document.body.classList.toggle("explaining", isOpen);
   if (hadFocus && !isOpen) $("why-position").focus({ preventScroll: true });
 }
 
@@ -38,7 +39,7 @@ function draw() {
   const frame = frames[at];
   const waiting = make("p", { className: "busy" }, "Working out the reason");
   $("why-words").replaceChildren(...(frame?.words.map((text) => make("p", {}, text)) ?? [waiting]));
-  write("why-count", frames.length > 1 ? `Step ${at + 1} of ${frames.length}` : "");
+  write("why-count", frames.length > 1 ? `${at + 1}/${frames.length}` : "");
   $("why-back").hidden = $("why-next").hidden = frames.length < 2;
   $("why-back").disabled = at === 0;
   $("why-next").disabled = at >= frames.length - 1;
@@ -52,20 +53,21 @@ function draw() {
 export function stepWhy(steps) {
   story.at = Math.max(0, Math.min(story.at + steps, story.frames.length - 1));
   draw();
+  reveal();
 }
 
 export function closeWhy() {
-  return inTurn(show);
+  return inTurn(() => show());
 }
 
 page.events.addEventListener("shown", () => {
   setOpen(false);
-  const { move } = page.study.node;
+  const move = movesTo(page.view.place).at(-1);
   $("why-move").hidden = !move;
   write("why-move", `Why ${move}?`);
 });
 $("why-position").onclick = () => why();
-$("why-move").onclick = () => why(page.study.node.move);
+$("why-move").onclick = () => why(movesTo(page.view.place).at(-1));
 $("why-back").onclick = () => stepWhy(-1);
 $("why-next").onclick = () => stepWhy(1);
 $("why-close").onclick = closeWhy;

@@ -1,6 +1,6 @@
 // The parts of the page that draw something: the board, the move list and the graph.
 
-import { path } from "./study.js";
+import { treeOf } from "./study.js";
 
 export const $ = (id) => document.getElementById(id);
 
@@ -65,45 +65,41 @@ export function walkGrid(event) {
 }
 
 /** `3.` before a first player's move, and `3…` before the second's. */
-export function moveNumber(node, setUp) {
-  const stones = setUp + path(node).length - 1;
+export function moveNumber(moves, setUp) {
+  const stones = setUp + moves.length - 1;
   return `${Math.floor(stones / 2) + 1}${stones % 2 ? "…" : "."}`;
 }
 
-export function drawMoves(study, setUp, goTo) {
-  function item(node, starts) {
-    const number = moveNumber(node, setUp);
-    const text = node.move + (node.review?.mark ?? "");
-    const move = button(text, () => goTo(node), node.review?.mark ? "marked" : "");
-    if (node === study.node) move.setAttribute("aria-current", "step");
+/** `here` are the moves to the place shown. `markOf` gives the sign for the last of some moves. */
+export function drawMoves(lines, here, setUp, markOf, goTo) {
+  function item({ move, moves }, starts) {
+    const [number, mark] = [moveNumber(moves, setUp), markOf(moves)];
+    const entry = button(move + mark, () => goTo(moves), mark ? "marked" : "");
+    if (`${moves}` === `${here}`) entry.setAttribute("aria-current", "step");
     const shown = starts || number.endsWith(".");
-    return make("span", {}, shown ? make("span", { className: "number" }, number) : "", move);
+    return make("span", {}, shown ? make("span", { className: "number" }, number) : "", entry);
   }
 
-  function line(first) {
-    const parts = [];
-    for (let [node, starts] = [first, true]; node; node = node.children[0]) {
-      const [main, ...others] = node.parent.children;
-      parts.push(item(node, starts));
-      starts = node === main && others.length > 0;
-      for (const other of starts ? others : []) {
-        const variation = make("div", { className: "variation", role: "group" }, ...line(other));
-        variation.setAttribute("aria-label", "Variation");
-        parts.push(variation);
-      }
-    }
-    return parts;
+  function variation(node) {
+    const group = make("div", { className: "variation", role: "group" }, item(node, true), ...after(node, false));
+    group.setAttribute("aria-label", "Variation");
+    return group;
   }
 
-  const [first] = study.root.children;
-  const none = make("span", { className: "quiet" }, "Click a cell, or type one.");
-  refill($("moves"), first ? line(first) : [none]);
+  function after(node, starts) {
+    const [next, ...others] = node.children;
+    if (!next || node.endsMain) return node.children.map(variation);
+    return [item(next, starts), ...others.map(variation), ...after(next, others.length > 0)];
+  }
+
+  const parts = after(treeOf(lines), true);
+  refill($("moves"), parts.length ? parts : [make("span", { className: "quiet" }, "Click a cell, or type one.")]);
   const current = $("moves").querySelector("[aria-current]");
   if (current) $("moves").scrollTop = current.offsetTop - $("moves").offsetTop - 90;
 }
 
-/** The value through a game: `points` have a node, and a height from 1 (X has won) to -1. */
-export function drawGraph(points, current, goTo) {
+/** The value through a game: `points` have their moves, and a height from 1 (X has won) to -1. */
+export function drawGraph(points, here, goTo) {
   const [width, height, margin] = [400, 120, 10];
   const gap = (width - 2 * margin) / (points.length - 1);
   const x = (at) => margin + gap * at;
@@ -128,12 +124,11 @@ export function drawGraph(points, current, goTo) {
     const kind = proven && points[at].proven ? "curve" : "curve estimate";
     add(svg, "line", { class: kind, x1: x(at), y1: y(at), x2: x(at + 1), y2: y(at + 1) });
   });
-  points.forEach(({ node, proven, words }, at) => {
-    const marked = at > 0 && node.review?.mark;
+  points.forEach(({ moves, mark: marked, proven, words }, at) => {
     const kind = `${marked ? "marked" : ""} ${proven ? "" : "estimate"}`;
     add(svg, "circle", { class: kind, cx: x(at), cy: y(at), r: marked ? 4 : 2.2 });
-    const column = add(svg, "rect", { class: node === current ? "current" : "", x: x(at) - gap / 2, width: gap, height });
-    add(column, "title", {}, `${node.move ?? "The start"}: ${words}`);
-    column.onclick = () => goTo(node);
+    const column = add(svg, "rect", { class: `${moves}` === `${here}` ? "current" : "", x: x(at) - gap / 2, width: gap, height });
+    add(column, "title", {}, `${moves.at(-1) ?? "The start"}: ${words}`);
+    column.onclick = () => goTo(moves);
   });
 }
