@@ -1,6 +1,6 @@
 """The page's actions for looking at a study, changing its lines, and asking the engine."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from fastsearch import Limits, Move, Position, Rules, Side
@@ -112,7 +112,7 @@ class StudyActions:
         return {"games": games.past_games(), "keeps": self._studies.keeps_games}
 
 
-def _set_up(rules: Rules, stones: dict[Move, str], mover: str) -> Record:
+def _set_up(rules: Rules, stones: Mapping[Move, str], mover: str) -> Record:
     """Whoever has a stone more moved first. With as many each, the `mover` did."""
     x, o = (sum(1 << cell for cell in stones if stones[cell] == letter) for letter in "XO")
     lead = x.bit_count() - o.bit_count()

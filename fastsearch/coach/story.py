@@ -156,7 +156,7 @@ class Story:
         for pairing in self.found.pairings:
             pairs = zip(pairing.pairs, _PAIR_LETTERS, strict=False)
             marks = {cell: Mark(name, "pair") for pair, name in pairs for cell in pair}
-            yield Frame(pairing.position, marks, [self.paired(pairing)], pairing.pairs)
+            yield Frame(pairing.position, marks, self.paired(pairing), pairing.pairs)
         if tempting := self.found.tempting:
             wrong = tempting.line[0]
             who = self._when(wrong.position) + self._mover(wrong.position)
@@ -179,17 +179,17 @@ class Story:
         rest = rest if holds.unproven else "Every other move loses"
         return f"{start} holds the draw with {moves}. {rest}."
 
-    def paired(self, pairing: "PairingStrategy") -> str:
+    def paired(self, pairing: "PairingStrategy") -> list[str]:
         defender, attacker = self._letters(pairing.side)
         when = self._when(pairing.position)
         if not pairing.pairs:
-            return f"{when}{attacker} cannot win: no line is left open."
+            return [f"{when}{attacker} cannot win: no line is left open."]
         pairs = ", ".join(f"{a}-{b}" for a, b in pairing.pairs)
-        return (
-            f"{when}{attacker} cannot win against this pairing. Each line that is open to "
-            f"{attacker} holds a whole pair, and {defender} answers one cell of a pair with the "
-            f"other: {pairs}."
-        )
+        return [
+            f"{attacker} cannot win against this pairing.",
+            f"{when}each line that is open to {attacker} holds a whole pair, and {defender} "
+            f"answers one cell of a pair with the other: {pairs}.",
+        ]
 
     def _letters(self, side: Side) -> tuple[str, str]:
         return side.letter(self.x_side), side.other.letter(self.x_side)

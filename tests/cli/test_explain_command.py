@@ -29,9 +29,7 @@ def test_json_of_a_draw_has_the_pairing_at_the_end_of_its_line(call_cli):
 def test_a_move_of_a_saved_game_is_refuted_and_drawn(call_cli, tmp_path):
     (game := tmp_path / "game").write_text("rules: 3x3:3d\nb2 a2 a1 c3 b1 b3 c1")
     image = tmp_path / "why.svg"
-    output = call_cli(
-        "explain", tmp_path / "game", "--move", "A2", "--image", image, *PLENTY
-    ).stdout
+    output = call_cli("explain", game, "--move", "A2", "--image", image, *PLENTY).stdout
     assert "a2 loses in 3 for O." in output.splitlines()[0]
     assert " 6. X " in output
     assert "a2 loses in 3 for O." in image.read_text(encoding="utf-8")
