@@ -43,6 +43,17 @@ def test_a_draw_of_the_book_is_announced_and_kept_in_no_time(opening):
         hold(engine, position.play(info.best), attacker, lambda: empty_table(engine))
 
 
+def test_a_new_engine_keeps_a_draw_of_the_book_by_the_moves_that_led_there():
+    engine, attacker = Engine(hash_mb=1, seed=1), NoisyPlayer(3, seed=1, noise=40)
+    position = Position.parse("c4")
+    while not position.is_over:
+        engine.new_game()
+        *_, info = engine.search(position, NO_TIME)
+        assert info.safe, position
+        if not (position := position.play(info.best)).is_over:
+            position = position.play(attacker.choose(position, Limits()))
+
+
 def test_a_draw_found_in_play_outlasts_the_table_and_other_searches():
     engine, announced = Engine(hash_mb=1, book=False, seed=1), 0
 

@@ -14,6 +14,7 @@ from .solver import Solver
 # A reply that an outline leaves out gets so many nodes, whatever the limits say. The position is
 # seldom the very one in which the reply was quick, so this leaves much room.
 _GRANTED_NODES = 50 * QUICK_REPLY
+_TRIED_NODES = 5 * QUICK_REPLY  # after a draw of the book that another engine may have announced
 _OUTLINE_SHARE = 4  # an outline may take so many times the nodes of the search so far
 _FIRST_OUTLINE_NODES = 30_000_000  # or so many, if the draw cannot be announced without it
 
@@ -36,11 +37,12 @@ class Keeper:
         self.must_hold = bool(promised)
         if proven.strategy:
             return
-        for outline in *promised, *knowledge.book_outlines(position):
+        booked = knowledge.book_outlines(position)
+        for outline in *promised, *booked:
             for move in safe_moves(workers, outline, position):
                 self._outlines.setdefault(move, outline)
-        if promised and not self._outlines:
-            self._find_reply()
+        if (promised or booked) and not self._outlines:
+            self._find_reply(_GRANTED_NODES if promised else _TRIED_NODES)
         if self._outlines:
             self.must_hold = True
             proven.add(Proven(best=next(iter(self._outlines)), cannot_lose=True))
@@ -67,14 +69,17 @@ class Keeper:
         if self._proven.cannot_lose and not self.is_safe(move):
             self._outline(move)
         if not self._outlines:
-            return (Value() if value.proven else value), move
+            if value.proven:  # so that the next search at least begins with the defence
+                after = boards(self._position.play(move))
+                self._knowledge.about(*after).add(Proven(cannot_win=True))
+            return Value(estimate=value.estimate), move
         if not self.is_safe(move):
             move = next(iter(self._outlines))
         self._promise(move, Promise(Result.DRAW, self._outlines[move]))
         return (value if value.estimate >= 0 else Value()), move
 
-    def _find_reply(self) -> None:
-        move = quick_reply(self._workers, self._position, _GRANTED_NODES, Budget.start(Limits()))
+    def _find_reply(self, nodes: int) -> None:
+        move = quick_reply(self._workers, self._position, nodes, Budget.start(Limits()))
         if move is not None:
             # The proof was small, so its parts can be found again even without an outline.
             self._outlines[move] = self._granted_outline(move) or b""
