@@ -1,7 +1,7 @@
-"""Makes a bundle, and uses it as in a lab. It takes minutes, so a plain `pytest` leaves it out.
+"""Makes a bundle, and uses it as in a lab. It takes a while, so a plain `pytest` leaves it out.
 
-BUNDLE in the environment names one that is already made. Where bubblewrap is installed, the bundle
-runs read-only, as nobody, without a network, and sees no other file than the C library.
+It has only the main game, unless BUNDLE in the environment names a whole one that is already made.
+Where bubblewrap is installed, it runs read-only, as nobody, and sees neither a network nor Python.
 """
 
 import json
@@ -21,15 +21,8 @@ from fastsearch_cli.main import run
 
 pytestmark = pytest.mark.timeout(1200)
 QEMU = shutil.which("qemu-x86_64") if platform.machine() == "x86_64" else None
-GLIBC = (
-    "ld-linux*",
-    "libc.so*",
-    "libm.so*",
-    "libdl.so*",
-    "libpthread.so*",
-    "libutil.so*",
-    "librt.so*",
-)
+# The C library, and zlib for PyInstaller's starter. Every Linux has them.
+SYSTEM = "ld-linux*", *(f"lib{name}.so*" for name in ("c", "m", "dl", "pthread", "util", "rt", "z"))
 DRAW = "search e6 e4 d5 --no-book --threads 1 --json"
 
 
@@ -38,7 +31,7 @@ def folder(tmp_path_factory):
     if made := os.environ.get("BUNDLE"):
         return Path(made).absolute()
     folder = tmp_path_factory.mktemp("bundle") / "Zoë's stick"
-    assert run(["bundle", "--out", str(folder)]) == 0
+    assert run(["bundle", "--out", str(folder), "--main-game"]) == 0
     return folder
 
 
@@ -47,7 +40,7 @@ def walls(folder):
         return []
     command = [shutil.which("bwrap"), "--unshare-all", "--uid", "65534", "--proc", "/proc"]
     systems = Path("/lib64"), Path("/lib"), *Path("/lib").glob("*-linux-gnu")
-    for path in folder, *(file for each in systems for name in GLIBC for file in each.glob(name)):
+    for path in folder, *(file for each in systems for name in SYSTEM for file in each.glob(name)):
         command += ["--ro-bind", str(path), str(path)]
     return [*command, "--dev", "/dev", "--remount-ro", "/"]
 
@@ -119,6 +112,7 @@ def test_it_searches_the_same_nodes_as_the_installed_engine(lab, capsys, words, 
     assert searched(lab(words, FASTSEARCH_CPU=cpu)) == installed(words, capsys)
 
 
+@pytest.mark.skipif("BUNDLE" not in os.environ, reason="needs a whole bundle")
 @pytest.mark.parametrize("rules", ALL_RULES, ids=str)
 def test_it_has_all_rules_for_every_processor(lab, rules):
     words = f"search b1 g7 --rules {rules} --no-book --nodes 200000 --json"

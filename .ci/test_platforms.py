@@ -3,6 +3,11 @@
 It compiles the engine for each, so a plain `pytest` leaves it out. It needs the extra `bundle`.
 """
 
+import json
+import os
+import subprocess
+import sys
+
 import lief
 import pytest
 
@@ -10,7 +15,7 @@ from fastsearch import FOUR
 from fastsearch.engine.compiler.builders import Order, compile_units
 from fastsearch.engine.compiler.linking import library_target, link_library
 from fastsearch.engine.compiler.machine import Target
-from fastsearch.engine.compiler.unit import symbol_of
+from fastsearch.engine.compiler.unit import CPU_VARIABLE, symbol_of
 from fastsearch.engine.kernel.loader import engine_units, variant_of
 
 MAC = Target("arm64-apple-darwin23.0.0", "apple-m1")
@@ -77,3 +82,15 @@ def test_a_bundles_libraries_link_and_export_their_kernels(built, target, tmp_pa
         needed = [getattr(each, "name", each) for each in library.libraries]
         assert [name for name in needed if file.name not in name] == LIBRARIES[target]
         assert library.format != lief.Binary.FORMATS.MACHO or library.has_code_signature
+
+
+def test_the_baseline_processor_searches_the_same_nodes_with_diagonals():
+    """.ci/test_bundle.py tries the main game. On x86-64 the baseline is SSE2."""
+
+    def nodes(cpu):
+        words = "solve", "-", "--rules", "7x6:5d", "--threads", "1", "--time", "100", "--json"
+        command = [sys.executable, "-m", "fastsearch_cli", *words]
+        printed = subprocess.check_output(command, env=os.environ | {CPU_VARIABLE: cpu})
+        return json.loads(printed)["nodes"]
+
+    assert nodes("generic") == nodes("") > 0
