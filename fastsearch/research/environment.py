@@ -45,7 +45,7 @@ def env(
 
 
 class InARowEnv(AECEnv):  # type: ignore[misc]
-    metadata: ClassVar = {
+    metadata: ClassVar[dict[str, Any]] = {
         "name": "fastsearch_v0",
         "render_modes": ["human", "ansi"],
         "is_parallelizable": False,

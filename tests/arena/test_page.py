@@ -123,7 +123,7 @@ def test_games_have_addresses_and_the_focus_comes_back(cup, tab):
         assert tab.evaluate(f"dispatchEvent({back})")
         leave()
         tab.wait_for_selector("#game-30", state="detached")
-        assert (tab.url, focused(tab)) == (cup[0].as_uri(), "#game-30")
+        assert (tab.evaluate("location.href"), focused(tab)) == (cup[0].as_uri(), "#game-30")
 
 
 def test_a_link_to_a_late_game_lands_on_it(cup, tab):

@@ -1,5 +1,4 @@
 import csv
-import io
 import json
 import os
 import shlex
@@ -69,12 +68,11 @@ def test_the_engine_meets_itself_through_ugi_and_the_standard_dialogue(call_cli,
     assert [Position.parse(game[3]).is_over for game in games_in(tmp_path / "games")] == [True] * 2
 
 
-def test_a_human_may_play_or_leave(call_cli, monkeypatch):
+def test_a_human_may_play_or_leave(call_cli):
     match = ["match", "human", "beginner", "--games", "1"]
-    monkeypatch.setattr("sys.stdin", io.StringIO("h1\nh2\nnonsense\nh8\nh7\nc8\nf1\nd5\n"))
-    assert "human: 0/1" in call_cli(*match).stdout
-    monkeypatch.setattr("sys.stdin", io.StringIO("h1\n"))
-    assert call_cli(*match).returncode == 130
+    typed = ["nonsense", *map(str, Position().legal_moves())]  # some of which are taken by then
+    assert "human: 0/1" in call_cli(*match, input="\n".join(typed)).stdout
+    assert call_cli(*match, input="h1\n").returncode == 130
 
 
 def test_a_tournament_prints_a_crosstable_and_writes_csv_and_json(call_cli, tmp_path):

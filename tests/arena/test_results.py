@@ -98,7 +98,8 @@ def test_memory_does_not_grow_with_the_games(tmp_path):
         tracemalloc.stop()
         return most
 
-    assert peak(400) < peak(100) + 40_000
+    play(tmp_path / "first", 2)  # which imports
+    assert peak(400) < peak(100) + 300 * 250  # a number for each, which spots repeats
 
 
 def meddling(monkeypatch, meddle):
