@@ -45,10 +45,12 @@ def open_file(data: bytes, name: str, rules: Rules | None, number: int | None = 
 
 def open_on_board(data: bytes, name: str, shown: Rules, number: int | None) -> Json:
     """A game that names no rules is read under those that are `shown`, if it fits them."""
+    if shown == FOUR:  # on the usual board, a transcript's own size decides
+        return open_file(data, name, None, number)
     with suppress(FastsearchError):
-        if shown != FOUR and "place" in (found := open_file(data, name, shown, number)):
+        if "place" in (found := open_file(data, name, shown, number)):
             return found
-    return open_file(data, name, None, number)
+    return open_file(data, name, None, number) | {"hasOtherBoard": True}
 
 
 def past_games() -> list[Json]:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from enum import StrEnum
 from itertools import islice
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -98,32 +99,51 @@ def play(
         load = _game_to_resume()
     record = _imposed(moves or "-", rules) if load is None else open_game(load, rules)
     name = _opponent_name(opponent, level, record)
-    kind, human = name.strip().lower(), _human_side(first, record)
+    human, file = _human_side(first, record), _file_to_go_on_in(load, record)
     engine_settings = options.engine_settings(threads, hash_mb, no_book)
     settings = PlayerSettings(record.position.rules, engine_settings, gaps, seed)
     with settings.seat(name) as player, suppress(EOFError):
         enable_line_editing([command.split()[0] for command in COMMANDS])
         gc.freeze()  # collecting all that was imported would take longer than a short move
         if is_interactive():
-            print(paint(_welcome(settings.rules, kind == HUMAN, offer_resume=not load), dim=True))
-        time = time or (record.seconds if resume else None)
-        built_in = PlayerName.lookup(name)
-        if kind == HUMAN or (is_interactive() and built_in and not built_in.uses_engine):
-            time = time or DEFAULT_SECONDS
-        seconds = time or ask(TIME_QUESTION, _parse_time_answer)
+            print(paint(_welcome(settings.rules, _is_human(name), not load), dim=True))
+        seconds = time or (record.seconds if resume else None) or _seconds_for(name)
         while True:
-            if kind == HUMAN:
-                record = replace(record, first=HUMAN, second=HUMAN, shown_as_x=record.x_side)
-            else:
-                starts = human is Side.FIRST if human else ask(FIRST_QUESTION, parse_yes_or_no)
-                one, other = (HUMAN, name) if starts else (name, HUMAN)
-                record = replace(record, first=one, second=other, shown_as_x=None)
-            game = GameInProgress(replace(record, ending="", seconds=None))
-            file = ((kept_file(load) if load else None) or new_file()) if is_interactive() else None
-            if not (dialogue := GameDialogue(game, player, settings, seconds, file)).play():
+            game = GameInProgress(replace(_seated(record, name, human), ending="", seconds=None))
+            kept = (file or new_file()) if is_interactive() else None
+            dialogue = GameDialogue(game, player, settings, seconds, kept)
+            if not dialogue.play():
                 return
-            record, human, load = Record(Position(settings.rules)), None, None
+            record, human, file = Record(Position(settings.rules)), None, None
             seconds = dialogue.seconds
+
+
+def _is_human(name: str) -> bool:
+    return name.strip().lower() == HUMAN
+
+
+def _file_to_go_on_in(load: str | None, record: Record) -> Path | None:
+    """The kept game that was loaded, unless it is finished: that one stays as it is."""
+    if load is None or record.ending or record.position.is_over:
+        return None
+    return kept_file(load)
+
+
+def _seconds_for(opponent: str) -> float:
+    """A person is not asked about an opponent that ignores the clock. A script expects to be."""
+    built_in = PlayerName.lookup(opponent)
+    if _is_human(opponent) or (is_interactive() and built_in and not built_in.uses_engine):
+        return DEFAULT_SECONDS
+    return ask(TIME_QUESTION, _parse_time_answer)
+
+
+def _seated(record: Record, opponent: str, human: Side | None) -> Record:
+    """With its players' names. The person is asked for a side if `human` gives none."""
+    if _is_human(opponent):
+        return replace(record, first=HUMAN, second=HUMAN, shown_as_x=record.x_side)
+    starts = human is Side.FIRST if human else ask(FIRST_QUESTION, parse_yes_or_no)
+    first, second = (HUMAN, opponent) if starts else (opponent, HUMAN)
+    return replace(record, first=first, second=second, shown_as_x=None)
 
 
 def _imposed(moves: str, rules: Rules | None) -> Record:

@@ -196,10 +196,13 @@ class _Explainer:
 
     def _prove_weakly(self, position: Position, nodes: int | None) -> Solution:
         """A short search is made even once time is up, so that a line comes to its end."""
-        found = self._solve(position, Limits(nodes=min(nodes or _LAST_NODES, _LAST_NODES)), True)
-        if found.value.proven or (nodes and nodes <= _LAST_NODES):
+        if nodes is not None and nodes <= _LAST_NODES:
+            return self._solve(position, Limits(nodes=nodes), weak=True)
+        found = self._solve(position, Limits(nodes=_LAST_NODES), weak=True)
+        if found.value.proven:
             return found
-        return self._solve(position, replace(self._share(0.25 if nodes else 1), nodes=nodes), True)
+        limits = self._share(1) if nodes is None else replace(self._share(0.25), nodes=nodes)
+        return self._solve(position, limits, weak=True)
 
     def _share(self, share: float, depth: int | None = None) -> Limits:
         """So much of the time that is left."""

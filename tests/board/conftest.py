@@ -3,7 +3,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from fastsearch import FOUR, Engine, Position, Record
+from fastsearch import FOUR, THREE, Engine, Position, Record
 from fastsearch_cli.board.games import opened
 from fastsearch_cli.board.serving import board_server
 
@@ -12,6 +12,12 @@ from fastsearch_cli.board.serving import board_server
 def games_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("FASTSEARCH_GAMES", str(tmp_path / "games"))
     return tmp_path / "games"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled():
+    """The kernels of the small boards, so that no page has to wait while they are compiled."""
+    Engine(THREE, hash_mb=1)
 
 
 @contextmanager

@@ -271,7 +271,7 @@ def test_a_reason_and_a_verdict_are_in_the_window_with_their_board(page, width, 
             assert box["y"] >= 0 and box["y"] + box["height"] <= height, selector
 
     page.set_viewport_size({"width": width, "height": height})
-    paste(page, "e4 a1 e5 a2 h8 a3 h1 a4")
+    paste(page, "given moves: 6\n\ne4 a1 e5 a2 h8 a3 h1 a4")
     press(page, "Why 4. h1??")
     expect(page.locator("#why-words")).to_contain_text("h1 loses in 1")
     assert_in_view("#board", "#why-words")
@@ -301,6 +301,7 @@ def test_a_game_is_chosen_from_a_file_of_several(page, tmp_path):
     page.locator("#file").set_input_files(file)
     page.get_by_role("button", name="2. Cy against Di").click()
     says(page, "h8", "O, last move")
+    expect(page.locator("#message")).to_contain_text("did not fit the board")
 
 
 def test_a_narrow_window_and_the_keyboard_alone(page):

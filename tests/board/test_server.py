@@ -132,6 +132,13 @@ def test_a_stored_match_game_opens_with_its_opening_given(address, run_cli, tmp_
     assert (game["moves"][:2], game["given"]) == (["a1", "h8"], 2)
 
 
+def test_a_transcript_opens_whatever_board_is_shown(address):
+    data = (Path(__file__).parents[1] / "records/games/boards-with-prompts.txt").read_bytes()
+    usual, small = (ask(address, f"api/open?rules={rules}", data)[1] for rules in ("four", "three"))
+    assert small["place"] == usual["place"]
+    assert small["place"]["line"]["rules"] == "four"
+
+
 def test_an_overruled_game_opens(address):
     played = PlayedGame(1, "Ann", "Bo", "four", "-", "e5", 1, "1-0", (0, 0), forfeit="too slow")
     ruled = replace(played, result="0-1", forfeit=None, ruling="overruled")

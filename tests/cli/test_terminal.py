@@ -105,6 +105,20 @@ def test_a_draw_is_offered_once_no_line_is_open(spawn):
     assert "Draw!" in answer(child, "Play again?", "n")
 
 
+def test_a_finished_game_is_not_written_over(spawn, tmp_path):
+    child = spawn("--opponent", "beginner", "--first", "human")
+    for typed in ("e5", "resign"):
+        answer(child, PROMPT, typed)
+    child.expect_exact("Play again?")
+    [kept] = (tmp_path / "kept").glob("*.txt")
+    child.sendline("undo")
+    again = spawn("--load", str(kept))
+    for each in (child, again):
+        answer(each, PROMPT, "d4")
+        answer(each, PROMPT, "quit")
+    assert (load_game(kept).position.stones, load_game(kept).ending) == (2, "human resigned")
+
+
 def test_a_typo_that_ended_the_game_is_fixed(spawn):
     child = spawn("--opponent", "beginner", "--first", "human", "--moves", "e1 h1 e2 h3 e3 h5")
     answer(child, PROMPT, "e4")

@@ -13,11 +13,12 @@ function listed([title, rest], onclick) {
   return make("li", {}, entry);
 }
 
-export async function openGame({ place, notices = [] }, { reviewed = true, isNew = true } = {}) {
+export async function openGame({ place, notices = [], hasOtherBoard }, { reviewed = true, isNew = true } = {}) {
   $("opening").close();
   const view = await ask("latest", { place });
   show(view, { isNew, mode: modeFor(view) });
-  say(notices.join("\n"), true);
+  const board = hasOtherBoard ? [`The game did not fit the board, which is now ${view.rules.name}.`] : [];
+  say([...board, ...notices].join("\n"), true);
   const { moves, given } = page.view.place.line;
   if (reviewed && page.mode === "analyze" && moves.length > given) review();
 }
