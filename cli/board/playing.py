@@ -123,6 +123,7 @@ class GameActions:
                 study.branch_off(Line.of(game.record))
                 notice = _BRANCHED
             else:
+                study.review = None
                 study.set_main(Line.of(game.record))
         return views.study_view(study, notice)
 

@@ -157,7 +157,10 @@ class Study(Struct):
         if not moves or (self.is_played and self.main.begins_with(moves)):
             raise FastsearchError("only a move of your analysis can be deleted")
         before = self.shown.until(self.at - 1)
-        self.lines = [line for line in self.lines if not line.begins_with(moves)] or [before]
+        rest = [line for line in self.lines if not line.begins_with(moves)]
+        # What is left of the deleted lines takes their place, so the main line stays the main one.
+        heir = next((line for line in rest if line.begins_with(before.moves)), before)
+        self.lines = [*dict.fromkeys(line if line in rest else heir for line in self.lines)]
         self.visit(before)
 
     def _holding(self, moves: tuple[str, ...]) -> Line | None:

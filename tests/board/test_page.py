@@ -60,7 +60,8 @@ def play_beginner(page, *moves):
     """It takes the first free cell until it must block."""
     page.get_by_role("tab", name="Play").click()
     page.get_by_label("Opponent").select_option("beginner")
-    page.get_by_label("Seconds a move").fill("5")
+    for key in ("ControlOrMeta+a", "5"):  # in Firefox, `fill` adds to a number
+        page.get_by_label("Seconds a move").press(key)
     press(page, "New game")
     for number, move in enumerate(moves, 1):
         cell(page, move).click()

@@ -5,6 +5,13 @@ const TAB = Math.random().toString(36).slice(2);
 /** A request that the server refused, with words for the person. */
 export class Refusal extends Error {}
 
+/** A request that got no answer, or only a part of one. */
+export class Unanswered extends Error {}
+
+function unanswered(error) {
+  throw error.name === "AbortError" ? error : new Unanswered("The server did not answer");
+}
+
 /** Tells "gone" and "back". */
 export const server = new EventTarget();
 let gone = false;
@@ -15,8 +22,8 @@ function setGone(now) {
 
 export async function post(path, body, options = {}) {
   const headers = { "X-Fastsearch": "1" };
-  const response = await fetch(`/api/${path}`, { method: "POST", headers, body, ...options });
-  if (response.status === 401) throw new Error("another run of the server has another key");
+  const response = await fetch(`/api/${path}`, { method: "POST", headers, body, ...options }).catch(unanswered);
+  if (response.status === 401) throw new Unanswered("This run of the server has another key");
   setGone(false);
   return response;
 }
@@ -25,7 +32,7 @@ export async function post(path, body, options = {}) {
 export async function answers(response, onAnswer) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let [rest, last] = [""];
-  for (let part; !(part = await reader.read()).done; ) {
+  for (let part; !(part = await reader.read().catch(unanswered)).done; ) {
     const lines = (rest + part.value).split("\n");
     rest = lines.pop();
     for (last of lines.map((line) => JSON.parse(line))) {

@@ -1,6 +1,6 @@
 // What every part of the page shares: the server's view of the study, and going about in it.
 
-import { ask, ping, Refusal, Searcher } from "./api.js";
+import { ask, ping, Refusal, Searcher, Unanswered } from "./api.js";
 import { addressOf, beginsWith, movesTo, placeAfter } from "./study.js";
 import { $, drawBoard, drawMoves, write } from "./widgets.js";
 
@@ -23,7 +23,9 @@ export function guarded(action, tell = say) {
       await action(...given);
     } catch (error) {
       if (error instanceof Refusal) tell(error.message.replace(/\.?$/, "."));
-      else if (error.name !== "AbortError" && (await ping())) throw error;
+      else if (error instanceof Unanswered) {
+        if (await ping()) tell(`${error.message}. Try again.`); // else the page says that it has gone
+      } else if (error.name !== "AbortError") throw error;
     }
   };
 }
