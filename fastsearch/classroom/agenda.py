@@ -1,11 +1,14 @@
 """Which games to play against a program, given those so far: the most telling first."""
 
+import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..core.move import Move
-from ..core.position import Side
+from ..core.position import Position, Side
+from ..core.values import Result
+from ..engine.engine import Engine
 from .bad_input import Probe
 from .lines import (
     COLUMNS,
@@ -20,11 +23,13 @@ from .lines import (
 )
 from .partner import Goal, Plan
 from .requirements import Status
-from .sight import DEPTHS, ENOUGH, within_reach
+from .sight import DEPTHS, ENOUGH, ends_in, within_reach
 from .strength import Chances
-from .trial import Ending
+from .trial import Ending, Trial
 from .verdicts import Findings
 
+USUAL_GAME = 6  # moves of the program
+_LONG_GAME = 20  # stones
 _STARTS = tuple(Move.at(*cell) for cell in ((5, 2), (3, 3), (2, 5), (4, 1)))
 _NEAR_THE_CORNER = tuple(Move.at(*cell) for cell in ((5, 5), (6, 6), (4, 5), (5, 4)))
 _CORNER = Move.at(7, 7)
@@ -50,11 +55,45 @@ class Agenda:
 
     @property
     def is_too_slow(self) -> bool:
-        return self.pace > max(_TOO_SLOW, self.found.seconds + 1.5)
+        own = [reply.own_seconds for reply in self.found.moves]
+        return bool(own) and statistics.median(own) > max(_TOO_SLOW, self.found.seconds + 1.5)
 
     def next_plan(self) -> Plan | None:
         played = {trial.plan for trial in self.found.trials}
         return next((plan for plan in self._wishes() if plan not in played), None)
+
+    def going_on(self, trial: Trial, engine: Engine) -> Plan | None:
+        """The plan for the next move of `trial`, or None if it has no more to show."""
+        plan, position = trial.plan, trial.position
+        if plan.only_timed:
+            timing = self.found.timing
+            return None if len(trial.moves) >= USUAL_GAME or (timing and timing.late) else plan
+        if trial is self.found.ended(*Ending, side=trial.side)[0]:
+            return self._to_the_end(plan, position)
+        if plan.goal is Goal.OFFER:
+            # Some programs take long to build anything that can be turned into a win.
+            longest = 2 * _LONG_GAME if plan.depth % 2 and not self.is_slow else _LONG_GAME
+            lost = self.is_slow and plan.depth > 3 and ends_in(position, Result.LOSS, 2, engine)
+            done = position.stones >= longest or lost or not self.lacks_chances(plan.depth)
+            return None if done else plan
+        if plan.goal is Goal.BUILD and (plan.probes or plan.aim):
+            seen = not plan.aim or self.has_seen(plan.aim)
+            done = seen and len(trial.probes) == len(plan.probes) and plan not in self._repeats()
+            return None if done or position.stones >= _LONG_GAME else plan
+        return plan
+
+    def _to_the_end(self, plan: Plan, position: Position) -> Plan:
+        """The first game on each side is played out."""
+        # A weak program needs longer to win, which has to be seen only once.
+        if position.stones >= _LONG_GAME and (self.found.won(own=True) or self.is_slow):
+            return Plan(plan.side, Goal.WIN)
+        if plan.goal is Goal.OFFER and not self.lacks_chances(plan.depth):
+            return Plan(plan.side)
+        return plan
+
+    def _repeats(self) -> list[Plan]:
+        """The games that broke off after bad input, without it: was that the cause?"""
+        return [replace(trial.plan, probes=()) for trial in self.found.trials if trial.doubted]
 
     def lacks_chances(self, depth: int) -> bool:
         """Most are needed at the deepest level that it may yet show."""
@@ -89,9 +128,7 @@ class Agenda:
         yield Plan(Side.FIRST, Goal.OFFER, depth=DEPTHS[-1])
         if found.who_question or not found.trials[0].moves:
             yield Plan(Side.SECOND, Goal.WIN)
-        for trial in found.trials:
-            if trial.doubted:
-                yield replace(trial.plan, probes=())  # was it the bad input?
+        yield from self._repeats()
         silent = [trial for trial in found.ended(Ending.SILENT) if not trial.doubted]
         if not found.moves or len(silent) > 1:
             return
@@ -142,8 +179,7 @@ class Agenda:
     def _other_lines(self) -> Iterator[Plan]:
         """A program may know lines of only one direction, or none at the edge."""
         found, side = self.found, self.side
-        thought = sum(reply.own_seconds for reply in found.moves)
-        if thought > _SPARE_THOUGHT * max(found.seconds, 1):
+        if found.thought > _SPARE_THOUGHT * max(found.seconds, 1):
             return
         own, others = found.lines_won(own=True), found.lines_won(own=False)
         for lines, across in (ROWS, COLUMNS), (COLUMNS, ROWS):

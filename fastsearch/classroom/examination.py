@@ -3,64 +3,65 @@
 import math
 import statistics
 import time
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
+from typing import Self
 
 from ..arena.checking import learn_dialogue
 from ..arena.entrant import Console, Entrant
 from ..core.move import Move
 from ..core.position import Position
 from ..core.rules import FOUR
-from ..core.values import Limits, Result
+from ..core.values import Limits
 from ..engine.engine import Engine
 from ..programs.console.learning import PATIENCE
-from ..programs.console.reply import Reply
 from ..programs.console.session import Session
 from ..programs.troubles import ForfeitError, KilledError
-from .agenda import Agenda
+from .agenda import USUAL_GAME, Agenda
 from .bad_input import all_probes
 from .grade import Grade, untried
-from .lines import DIAGONAL
 from .partner import Goal, Plan
 from .requirements import Status, untested
-from .sight import Chance, by_depth, ends_in, judge_chance, plies_seen, within_reach
+from .sight import plies_seen, within_reach
+from .starving import fair_trials, is_starved, sight
 from .strength import measure_strength
 from .timing import seconds_told
-from .trial import Ending, Trial
+from .trial import Trial
 from .verdicts import Findings
 
 LIMIT = 5.0  # seconds for a move, as the assignment has it
-_USUAL_GAME, _FULL_GAME = 6, 32  # moves of the program
-_LONG_GAME = 20  # stones
-_LONGEST_SITTING = 360.0  # seconds, after which no game is played that the rules can do without
-_FAIR_SHARE = 1 / 3  # of the time offered, which a move must really have had to count against it
+_FULL_GAME = 32  # moves of the program
+_LONGEST_SITTING = 72  # times `LIMIT` or a longer time, after which only the rules are still tried
 
 
-@dataclass
 class Examination:
-    """A console program is offered `seconds` a move, and held to `limit` if it asks for none."""
+    """A console program is offered `seconds` a move, and held to `limit` if it asks for none.
 
-    entrant: Entrant
-    seconds: float
-    limit: float = LIMIT
-    trials: list[Trial] = field(default_factory=list)
-    grade: Grade | None = None  # once there is no game left to play
-    _program: Console | None = None
-    _thought: float = 0.0  # for a move, while its dialogue was learned
-    _calm_from: int | None = None  # the first trial that had a core to itself
-    _cut_short: bool = False  # by a machine that was too slow, or killed it again and again
+    It has its `grade` once there is no game left to play.
+    """
 
-    def sit(self, thought: float = math.inf) -> "Examination":
+    def __init__(self, entrant: Entrant, seconds: float, limit: float = LIMIT) -> None:
+        assert isinstance(entrant.kind, Console)
+        self.entrant, self.seconds, self.limit = entrant, seconds, limit
+        self.trials: list[Trial] = []
+        self.grade: Grade | None = None
+        self._program = entrant.kind
+        self._thought = 0.0  # for a move, while its dialogue was learned
+        self._deadline = math.inf
+        self._calm = False  # whether it now has a core to itself
+        self._cut_short = False  # by a machine that was too slow, or killed it again and again
+
+    def sit(self, thought: float = math.inf) -> Self:
         """Play games, but none that would take the program past so many seconds of `thought`."""
-        engine, deadline = _engine(), time.monotonic() + _LONGEST_SITTING * max(1, self.seconds / 5)
+        self._deadline = time.monotonic() + _LONGEST_SITTING * max(LIMIT, self.seconds)
+        engine = _engine()
         try:
             self._learn()
             while plan := self._agenda().next_plan():
-                moves = _FULL_GAME if plan.goal is Goal.FILL else _USUAL_GAME
-                spent = sum(reply.seconds for reply in self._found.moves)
-                if spent + moves * self.pace > thought:
+                moves = _FULL_GAME if plan.goal is Goal.FILL else USUAL_GAME
+                if self._found.thought + moves * self.pace > thought:
                     return self
-                if not self._play(plan, engine, deadline):
+                if not self._play(plan, engine):
                     break
         except ForfeitError as error:  # it could not be started
             self.grade = untried(self.entrant.name, str(error))
@@ -70,26 +71,28 @@ class Examination:
 
     @property
     def is_spoilt(self) -> bool:
-        """Whether something counts against it that a busy machine may have caused."""
+        """Whether something would count against it that a busy machine may have caused."""
         timing = self._found.timing
-        return bool(
-            (timing and timing.doubtful) or self._starved_trials() or self._starved_misses()
-        )
+        return bool(timing and timing.doubtful) or self._was_starved()
 
-    def resit(self) -> "Examination":
+    def resit(self) -> Self:
         """Try again what `is_spoilt`, now that the program can have a core to itself."""
-        timing = self._found.timing
-        starved = self._starved_trials()
-        self.trials = [trial for trial in self.trials if all(trial is not s for s in starved)]
-        self._calm_from = len(self.trials)
-        if timing and timing.doubtful:
+        self._calm, self._deadline = True, math.inf
+        if (timing := self._found.timing) and timing.doubtful:
             worst = max(timing.doubtful, key=lambda reply: reply.seconds)
-            for trial in [t for t in self.trials if any(worst is r for r in t.replies)]:
-                self._play(replace(trial.plan, probes=()), _engine(), math.inf, timed=True)
+            plan = next(trial.plan for trial in self.trials if worst in trial.replies)
+            self._play(replace(plan, probes=(), only_timed=True), _engine())
+        self.trials = fair_trials(self.trials, self.seconds)
         return self.sit()
 
+    @property
+    def pace(self) -> float:
+        """The seconds that one of its moves usually takes."""
+        moves = self._found.moves
+        return statistics.median(reply.seconds for reply in moves) if moves else self._thought
+
     def _learn(self) -> None:
-        if not self._program:
+        if self._program.unknown:
             timed = replace(self.entrant, limits=Limits(time=self.seconds))
             checked = learn_dialogue(timed, Position())
             assert isinstance(checked.entrant.kind, Console)
@@ -98,31 +101,24 @@ class Examination:
 
     @property
     def _found(self) -> Findings:
-        obstacle = self._program.obstacle if self._program else None
-        return Findings(self.trials, self.seconds, self.limit, obstacle)
-
-    @property
-    def pace(self) -> float:
-        """The seconds that a move takes on a machine that does nothing else, at the least."""
-        own = [reply.own_seconds for reply in self._found.moves]
-        return max(self._thought, statistics.mean(own) if own else 0.0)
+        return Findings(self.trials, self.seconds, self.limit, self._program.obstacle)
 
     def _agenda(self) -> Agenda:
-        """Until it is calm, even a starved program's miss is taken as a hint of what to try."""
-        assert self._program
-        sight = by_depth(self._chances(doubtful_from=self._calm_from or 0))
-        return Agenda(self._found, sight, all_probes(self._program.dialogue), self.pace)
+        """Even a starved miss ends the tries at its depth, until they can be made in calm."""
+        excused = [trial for trial in self.trials if self._calm and not trial.calm]
+        seen = sight(self.trials, self.seconds, excused)
+        return Agenda(self._found, seen, all_probes(self._program.dialogue), self.pace)
 
-    def _play(self, plan: Plan, engine: Engine, deadline: float, timed: bool = False) -> bool:
+    def _play(self, plan: Plan, engine: Engine) -> bool:
         """A game in which the program is killed is played again, once. False if that is in vain."""
-        assert self._program
         for last_try in False, True:
-            self.trials.append(trial := Trial(plan))
-            choose = partial(self._choose, trial, engine, deadline, timed)
-            with self._session(self._program) as session:
-                first = session.start(plan.side, self.seconds, self.entrant.startup)
-                trial.play(session, first, choose)
-            self._judge(trial, engine)
+            self.trials.append(trial := Trial(plan, self._calm))
+            if self._is_out_of_time(trial):
+                return True
+            with self._session() as session:
+                first = session.start(trial.side, self.seconds, self.entrant.startup)
+                trial.play(session, first, partial(self._choose, trial, engine))
+            trial.judge(engine)
             never_ran = isinstance(first.error, KilledError) and not last_try
             if not (session.killed or never_ran):
                 return True
@@ -130,115 +126,51 @@ class Examination:
         self._cut_short = True
         return False
 
-    def _session(self, program: Console) -> Session:
+    def _session(self) -> Session:
+        program = self._program
         told = (seconds_told(each, "", self.seconds) or 0.0 for each in program.dialogue.questions)
         longest = max(self.seconds, min(30.0, max(told, default=0.0)))
         patience = max(PATIENCE + 2 * longest, 2 * self._thought, self.limit + 1)
         patience += self.entrant.grace or 0
         return Session(program.command, program.dialogue, FOUR, patience, doubt=longest + 1)
 
-    def _choose(
-        self, trial: Trial, engine: Engine, deadline: float, timed: bool, position: Position
-    ) -> Move | None:
-        """The person's move, or None to leave a game that has no more to show."""
-        self._judge(trial, engine)
-        plan, agenda = trial.plan, self._agenda()
-        if timed and self._is_timed(trial):
-            return None
-        if self._is_needed_whole(trial):
-            # A weak program needs longer to win, which has to be seen only once.
-            if position.stones >= _LONG_GAME and (agenda.found.won(own=True) or agenda.is_slow):
-                plan = Plan(plan.side, Goal.WIN)
-            elif plan.goal is Goal.OFFER and not agenda.lacks_chances(plan.depth):
-                plan = Plan(plan.side, blocks=plan.blocks)
-        elif plan.goal in (Goal.OFFER, Goal.FILL) and time.monotonic() > deadline:
-            self._cut_short = True
-            return None
-        elif _has_shown_all(trial, agenda, engine):
+    def _choose(self, trial: Trial, engine: Engine, position: Position) -> Move | None:
+        """The person's move, or None to leave the game."""
+        trial.judge(engine)
+        if self._is_out_of_time(trial) or not (plan := self._agenda().going_on(trial, engine)):
             return None
         return plan.choose(position, engine)
 
-    def _is_timed(self, trial: Trial) -> bool:
-        timing = self._found.timing
-        return len(trial.moves) >= _USUAL_GAME or bool(timing and timing.late)
+    def _is_out_of_time(self, trial: Trial) -> bool:
+        optional = trial.plan.goal in (Goal.OFFER, Goal.FILL) and trial is not self.trials[0]
+        late = optional and time.monotonic() > self._deadline
+        self._cut_short |= late
+        return late
 
-    def _is_needed_whole(self, trial: Trial) -> bool:
-        """Whether it is the first game on its side."""
-        return next(each for each in self.trials if each.side is trial.side) is trial
-
-    def _judge(self, trial: Trial, engine: Engine) -> None:
-        """Add the chances in its latest moves."""
-        for reply in trial.moves[trial.judged :]:
-            assert reply.position and reply.move
-            if chance := judge_chance(reply.position, reply.move, engine):
-                trial.chances.append((chance, reply))
-        trial.judged = len(trial.moves)
-
-    def _is_starved(self, reply: Reply) -> bool:
-        """Whether a program that thinks by the clock may have had too little time to think."""
-        used_its_time = reply.seconds > max(self.seconds / 2, 0.3)
-        return used_its_time and reply.own_seconds < min(self.seconds, reply.seconds) * _FAIR_SHARE
-
-    def _starved_trials(self) -> list[Trial]:
-        broken = self._found.ended(Ending.BROKEN, Ending.NEARLY_FULL)
-        return [trial for trial in broken if self._is_starved(trial.replies[-1])]
-
-    def _starved_misses(self) -> bool:
-        """Whether it may see further, if it does not miss again what it missed when starved."""
-        fair, harsh = (by_depth(self._chances(first)) for first in (len(self.trials), 0))
-        return within_reach(fair) != within_reach(harsh)
-
-    def _chances(self, doubtful_from: int) -> list[Chance]:
-        """Without the misses of a starved program, but for those from that trial on."""
-        return [
-            chance
-            for number, trial in enumerate(self.trials)
-            for chance, reply in trial.chances
-            if chance.taken or number >= doubtful_from or not self._is_starved(reply)
-        ]
+    def _was_starved(self) -> bool:
+        """Whether it broke off a game when starved, or only then missed what limits its sight."""
+        fair, harsh = (sight(self.trials, self.seconds, each) for each in (self.trials, []))
+        broke_off = fair_trials(self.trials, self.seconds) != self.trials
+        return broke_off or within_reach(fair) != within_reach(harsh)
 
     def _graded(self, engine: Engine) -> Grade:
-        starved = self._starved_trials()
-        trials = [trial for trial in self.trials if all(trial is not s for s in starved)]
-        found = replace(self._found, trials=trials)
+        found = replace(self._found, trials=fair_trials(self.trials, self.seconds))
         verdicts, timing = found.verdicts(), found.timing
-        if timing and self._calm_from is not None:
-            # Only the games since then can still be in doubt.
-            earlier = {id(r) for t in self.trials[: self._calm_from] for r in t.replies}
-            stale = {id(reply) for reply in timing.doubtful} & earlier
-            timing = replace(timing, replies=[r for r in timing.replies if id(r) not in stale])
-            verdicts["keeps-time"] = timing.verdict()
         if verdicts["ends-draw"].result is Status.UNTESTED and self._agenda().is_too_slow:
             verdicts["ends-draw"] = untested("it thinks too long for a game of 64 moves")
-        sight = by_depth(self._chances(len(self.trials)))
-        fair = (r for r in found.moves if not self._is_starved(r))
-        moves = [(r.position, r.move) for r in fair if r.position and r.move]
-        disturbed = self._cut_short or starved or (timing and timing.is_unsettled)
+        fair = (reply for reply in found.moves if not is_starved(reply, self.seconds))
+        moves = [(reply.position, reply.move) for reply in fair if reply.position and reply.move]
+        seen = sight(self.trials, self.seconds, excused=self.trials)
         return Grade(
             self.entrant.name,
             verdicts,
             measure_strength(moves, engine),
-            [str(trial.position) for trial in trials if trial.position.stones],
-            bool(disturbed or self._starved_misses()),
-            sight,
-            plies_seen(sight),
+            [str(trial.position) for trial in found.trials if trial.position.stones],
+            self._cut_short or bool(timing and timing.is_unsettled) or self._was_starved(),
+            seen,
+            plies_seen(seen),
         )
 
 
 def _engine() -> Engine:
     return Engine(hash_mb=16, seed=0, book=False)
-
-
-def _has_shown_all(trial: Trial, agenda: Agenda, engine: Engine) -> bool:
-    plan, position = trial.plan, trial.position
-    if plan.goal is Goal.OFFER:
-        longest = _LONG_GAME if agenda.is_slow or plan.depth % 2 == 0 else 2 * _LONG_GAME
-        if position.stones >= longest or not agenda.lacks_chances(plan.depth):
-            return True
-        return agenda.is_slow and plan.depth > 3 and bool(ends_in(position, Result.LOSS, 2, engine))
-    if plan.goal is Goal.BUILD and (plan.probes or plan.aim):
-        if any(trial.plan == replace(t.plan, probes=()) for t in agenda.found.trials if t.doubted):
-            return position.stones >= _LONG_GAME
-        seen = not plan.aim or agenda.has_seen(plan.aim & DIAGONAL)
-        return position.stones >= _LONG_GAME or (seen and len(trial.probes) == len(plan.probes))
-    return False

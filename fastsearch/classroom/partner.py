@@ -44,6 +44,7 @@ class Plan:
     start: Move | None = None
     seed: int = 0
     probes: tuple[Probe, ...] = ()
+    only_timed: bool = False  # a few moves of an earlier game, again
 
     def choose(self, position: Position, engine: Engine) -> Move:
         if self.start is not None and position.stones < 2 and position.empty >> self.start & 1:

@@ -8,6 +8,7 @@ from ..core.forfeit import ForfeitKind
 from ..core.move import Move, moves_in
 from ..core.position import Position, Side
 from ..core.rules import FOUR
+from ..engine.engine import Engine
 from ..programs.console.dialogue import Question
 from ..programs.console.faults import why_no_move
 from ..programs.console.reading import (
@@ -26,7 +27,7 @@ from .endings import how_it_exited, judge_full_board, judge_line
 from .lines import DIAGONAL, STRAIGHT, completed, threats
 from .partner import Plan
 from .requirements import Assessment, Status
-from .sight import Chance
+from .sight import Chance, judge_chance
 
 _NEARLY_FULL = 6  # empty cells, among which a search runs into the full board
 
@@ -42,7 +43,7 @@ class Ending(Enum):
     BROKEN = auto()
 
 
-@dataclass
+@dataclass(eq=False)
 class Trial:
     """`replies` are the program's answers to the start and to each legal move.
 
@@ -53,6 +54,7 @@ class Trial:
     """
 
     plan: Plan
+    calm: bool = False  # whether the program had a core to itself
     position: Position = field(default_factory=Position)
     questions: list[Question] = field(default_factory=list)
     opening: list[Reply] = field(default_factory=list)
@@ -106,6 +108,14 @@ class Trial:
             self.stopped = judge_full_board(self.replies[-1])
         if self.position.is_over:
             self.ending = Ending.WHOLE
+
+    def judge(self, engine: Engine) -> None:
+        """Add the `chances` in its latest moves."""
+        for reply in self.moves[self.judged :]:
+            assert reply.position and reply.move
+            if chance := judge_chance(reply.position, reply.move, engine):
+                self.chances.append((chance, reply))
+        self.judged = len(self.moves)
 
     def _next_probe(self) -> Probe | None:
         """Not before a legal move has shown how it asks for one."""

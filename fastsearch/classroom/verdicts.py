@@ -71,20 +71,32 @@ class Findings:
         return next((q for q in self.questions if q.first != q.second), None)
 
     @property
+    def thought(self) -> float:
+        """The seconds of all its moves."""
+        return sum(reply.seconds for reply in self.moves)
+
+    @property
     def timing(self) -> Timing | None:
         """None if it may have been given some time that is not known."""
-        # With a dialogue that is only guessed, it may be waiting for input of some other form.
-        silent = [
-            trial.replies[-1]
-            for trial in self.ended(Ending.SILENT)
-            if not trial.doubted and (trial.certain or not self.obstacle)
-        ]
         if question := self.time_question:
-            told = seconds_told(question, self.questions[question].text, self.seconds)
-            return None if told is None else Timing(self.moves + silent, told, told=True)
-        if self._asks_time().result is Status.FAIL:
-            return Timing(self.moves + silent, self.limit, told=False)
-        return None
+            limit = seconds_told(question, self.questions[question].text, self.seconds)
+        else:
+            limit = self.limit if self._asks_time().result is Status.FAIL else None
+        if limit is None:
+            return None
+        retimed = any(trial.plan.only_timed for trial in self.trials)
+        replies = []
+        for trial in self.trials:
+            timed = Timing(trial.moves + self._unanswered(trial), limit, bool(question))
+            # The doubts from before a game that was timed in calm are settled by it.
+            settled = timed.doubtful if retimed and not trial.calm else []
+            replies += [reply for reply in timed.replies if reply not in settled]
+        return Timing(replies, limit, told=bool(question))
+
+    def _unanswered(self, trial: Trial) -> list[Reply]:
+        """With a dialogue that is only guessed, it may be waiting for input of some other form."""
+        sure = not trial.doubted and (trial.certain or not self.obstacle)
+        return trial.replies[-1:] if trial.ending is Ending.SILENT and sure else []
 
     def ended(self, *endings: Ending, side: Side | None = None) -> list[Trial]:
         return [t for t in self.trials if t.ending in endings and side in (None, t.side)]

@@ -93,7 +93,7 @@ class Learner:
             if (run.last.is_late and self._hung) or not self._vary(run):
                 break
             self._hung |= run.last.is_late
-            deadline += run.last.held_up
+            deadline += run.held_up
         if self._found:
             return self._lesson(self._found)
         best = max(runs, key=lambda run: (run.stuck_at is Stage.REPLY, run.side is not None))

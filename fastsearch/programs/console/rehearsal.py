@@ -40,6 +40,7 @@ class Run:
     prompts: list[str] = field(default_factory=list)
     stumbles: int = 0
     thought: float = 0.0  # the seconds that its reply took
+    held_up: float = 0.0  # those that the machine took from the whole run
     side: Side | None = None
     move: str | None = None
     stuck_at: Stage | None = Stage.ANSWER
@@ -82,7 +83,7 @@ class Rehearsal:
                 run.obstacle = self._exchange()
         if not run.obstacle:
             run.stuck_at = None
-        run.transcript = self.session.terminal.transcript
+        run.transcript, run.held_up = self.session.terminal.transcript, self.session.held_up
         return run
 
     def _begin(self, startup: float) -> str | None:

@@ -44,6 +44,7 @@ class Session:
         self.questions: list[Question] = []  # those that it has asked
         self.opening: list[Reply] = []  # in which it asked them
         self.next_parts: list[str] = []  # how it asks for a move's further lines, such as a column
+        self.held_up = 0.0  # by the machine, in all its replies
         self.killed = False  # from outside, and not for a fault of its own
         self.terminal = Terminal(command)
         self._rules, self._doubt = rules, doubt
@@ -135,6 +136,7 @@ class Session:
             error = failure
             self.killed = isinstance(error, KilledError) and is_killed(terminal.exit_code)
         terminal.meter.finish()
+        self.held_up += terminal.meter.held_up
         return self._reply(position, error)
 
     def _reply(self, position: Position | None, error: ForfeitError | None) -> Reply:
