@@ -30,14 +30,16 @@ from .verdicts import Findings
 
 USUAL_GAME = 6  # moves of the program
 _LONG_GAME = 20  # stones
+_LEAST_MOVES = 26  # in which to show how far it sees, however long they take
 _STARTS = tuple(Move.at(*cell) for cell in ((5, 2), (3, 3), (2, 5), (4, 1)))
 _NEAR_THE_CORNER = tuple(Move.at(*cell) for cell in ((5, 5), (6, 6), (4, 5), (5, 4)))
 _CORNER = Move.at(7, 7)
 # Seconds for a move.
-_INSTANT = 0.3  # so that a second full board costs little
+_INSTANT = 0.3  # so that further games cost little
 _SLOW = 2.0  # times those offered: it gets the fewest games that can tell
 _TOO_SLOW = 6.5  # for more than the rules to be tried, since a full board takes 32 moves
-_SPARE_THOUGHT = 45  # times those offered, after which games that may find little are left out
+# Times the seconds offered: when all its moves add up to this, such games are left out.
+_FOR_OFFERS, _FOR_OTHER_LINES = 42, 56
 
 
 @dataclass(frozen=True)
@@ -71,11 +73,8 @@ class Agenda:
         if trial is self.found.ended(*Ending, side=trial.side)[0]:
             return self._to_the_end(plan, position)
         if plan.goal is Goal.OFFER:
-            # Some programs take long to build anything that can be turned into a win.
-            longest = 2 * _LONG_GAME if plan.depth % 2 and not self.is_slow else _LONG_GAME
             lost = self.is_slow and plan.depth > 3 and ends_in(position, Result.LOSS, 2, engine)
-            done = position.stones >= longest or lost or not self.lacks_chances(plan.depth)
-            return None if done else plan
+            return plan if self._goes_on_offering(plan, position) and not lost else None
         if plan.goal is Goal.BUILD and (plan.probes or plan.aim):
             seen = not plan.aim or self.has_seen(plan.aim)
             done = seen and len(trial.probes) == len(plan.probes) and plan not in self._repeats()
@@ -87,9 +86,15 @@ class Agenda:
         # A weak program needs longer to win, which has to be seen only once.
         if position.stones >= _LONG_GAME and (self.found.won(own=True) or self.is_slow):
             return Plan(plan.side, Goal.WIN)
-        if plan.goal is Goal.OFFER and not self.lacks_chances(plan.depth):
+        if plan.goal is Goal.OFFER and not self._goes_on_offering(plan, position):
             return Plan(plan.side)
         return plan
+
+    def _goes_on_offering(self, plan: Plan, position: Position) -> bool:
+        longest = 2 * USUAL_GAME
+        if plan.depth % 2 and not self.is_slow:
+            longest = 2 * _LONG_GAME  # some take long to build what can be turned into a win
+        return position.stones < longest and self._has_time and self.lacks_chances(plan.depth)
 
     def _repeats(self) -> list[Plan]:
         """The games that broke off after bad input, without it: was that the cause?"""
@@ -99,7 +104,7 @@ class Agenda:
         """Most are needed at the deepest level that it may yet show."""
         reach = within_reach(self.sight)
         if any(self.sight[deeper].taken >= ENOUGH for deeper in reach[depth:]):
-            wanted = 1 if self.is_slow else ENOUGH
+            wanted = ENOUGH if self.pace < _INSTANT else 1
         else:
             wanted = ENOUGH if self.is_slow else 2 * ENOUGH
         return depth in reach and self.sight[depth].taken < wanted
@@ -135,10 +140,18 @@ class Agenda:
         if not self.is_too_slow:
             yield from self._offers()
         yield from self._rules()
-        if not self.is_slow:
+        if not self.is_slow and self._has_thought_less(_FOR_OTHER_LINES):
             yield from self._other_lines()
         if not self.is_too_slow:
             yield from self._full_boards()
+
+    def _has_thought_less(self, times: float) -> bool:
+        return self.found.thought < times * max(self.found.seconds, 1)
+
+    @property
+    def _has_time(self) -> bool:
+        """For more chances to be offered."""
+        return len(self.found.moves) < _LEAST_MOVES or self._has_thought_less(_FOR_OFFERS)
 
     @property
     def _tries(self) -> range:
@@ -151,7 +164,14 @@ class Agenda:
         return DIAGONAL if self.found.ended(Ending.DIAGONAL) else frozenset()
 
     def _offers(self) -> Iterator[Plan]:
-        for depth in filter(self.lacks_chances, reversed(DEPTHS)):
+        """The deepest first, but a depth waits its turn after a game that gave no such chance."""
+
+        def barren_games(depth: int) -> int:
+            games = (trial for trial in self.found.trials if trial.plan.depth == depth)
+            return sum(all(chance.depth != depth for chance, _ in t.chances) for t in games)
+
+        wanted = filter(self.lacks_chances, reversed(DEPTHS)) if self._has_time else ()
+        for depth in sorted(wanted, key=barren_games):
             for seed in range(1, 2 * len(self._tries) + 1):
                 yield Plan(self.side, Goal.OFFER, blocks=self._false_lines, depth=depth, seed=seed)
 
@@ -179,8 +199,6 @@ class Agenda:
     def _other_lines(self) -> Iterator[Plan]:
         """A program may know lines of only one direction, or none at the edge."""
         found, side = self.found, self.side
-        if found.thought > _SPARE_THOUGHT * max(found.seconds, 1):
-            return
         own, others = found.lines_won(own=True), found.lines_won(own=False)
         for lines, across in (ROWS, COLUMNS), (COLUMNS, ROWS):
             if not lines & others:

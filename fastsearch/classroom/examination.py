@@ -165,7 +165,7 @@ class Examination:
             self.entrant.name,
             verdicts,
             measure_strength(moves, engine),
-            [str(trial.position) for trial in found.trials if trial.position.stones],
+            [str(trial.position) for trial in found.trials if trial.moves],
             self._cut_short or bool(timing and timing.is_unsettled) or self._was_starved(),
             seen,
             plies_seen(seen),

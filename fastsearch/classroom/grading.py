@@ -34,7 +34,7 @@ from .grade import Grade, untried
 _FORMAT = "fastsearch-grades"
 _GRADES = OutputKind("a file of grades from fastsearch", rb'\{"format": "%s"' % _FORMAT.encode())
 _FIRST_THOUGHT = 28  # times the time offered, in the first sitting
-_CROWD = 8  # programs to a core, in the second
+_CROWD = 10  # programs to a core, in the second
 _MEMORY_EACH = 400 << 20  # bytes, for a program and its grader
 
 

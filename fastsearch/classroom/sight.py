@@ -21,7 +21,7 @@ from .strength import Chances
 DEPTHS = (1, 2, 3, 4, 5)
 ENOUGH = 3  # chances taken at a depth, to show that it sees so far
 _SLIPS = 8  # one miss in so many chances is let pass
-_HORIZON = 4  # moves: no student's program is taken to see a longer win
+_HORIZON = 3  # moves of a winner after the program's own: it is taken to see no further than that
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def judge_chance(position: Position, played: Move, engine: Engine) -> Chance | N
         if depth == 4 and threats(after.opponent, after.mover):
             return None  # a threat of its own only puts the question off
         return Chance(depth, position, played, played)
-    slower = bool(depth % 2 and ends_in(position.play(played), Result.LOSS, _HORIZON - 1, engine))
+    slower = bool(depth % 2 and ends_in(position.play(played), Result.LOSS, _HORIZON, engine))
     for move in position.legal_moves():
         if answers(position, move, depth, engine) and (depth % 2 or _holds(position, move, engine)):
             return Chance(depth, position, played, move, slower)

@@ -15,7 +15,7 @@ from fastsearch.arena.checking import check_entrant, entry, learn_dialogue
 from fastsearch.arena.entrant import Conditions, Console, Entrant, ScheduledGame
 from fastsearch.arena.referee import play_game
 from fastsearch.arena.tournamentfile import load_entrant
-from fastsearch.programs.command import Command
+from fastsearch.programs.command import Command, Rights
 from fastsearch.programs.console import learning, lessons
 from fastsearch.programs.console.dialogue import KEYS, Dialogue, Question
 from fastsearch.programs.terminal import Terminal
@@ -40,7 +40,9 @@ def nothing_learned_yet(tmp_path, monkeypatch):
 def student(mock):
     def enter(*style):
         entrant = as_entrant(f"console:{mock('student', *style)}")
-        return CONDITIONS.admit(replace(entrant, name="Ada"))
+        free = replace(entrant.kind.command, rights=Rights(contained=False))  # it starts sooner
+        kind = replace(entrant.kind, command=free)
+        return CONDITIONS.admit(replace(entrant, name="Ada", kind=kind))
 
     return enter
 
@@ -74,6 +76,8 @@ def assert_wins_both_sides(entrant):
         ("time=none", "board=none", "says=Computer plays {cell}.", "echo=You played {cell}."),
         ("time=none", "says=My current move is: a1"),  # true only of its first
         ("time=none", "reads=select"),
+        ("time=with-who",),
+        ("time=none", "sleeps=2.2"),
     ],
     ids=" ".join,
 )

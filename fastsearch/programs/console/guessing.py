@@ -75,6 +75,8 @@ def guess(text: str, seconds: float, rules: Rules) -> Ask:
         topic = next((t for t in Topic if re.search(t.value, lines[at], re.IGNORECASE)), None)
         if topic is Topic.MOVE:
             break
+        if topic is Topic.TIME and (both := _time_and_side(lines[at], seconds)):
+            return Ask(Topic.WHO, lines[at][-80:], both)
         if topic:
             # The lines of a menu come after its question.
             while topic in (Topic.WHO, Topic.CHOICE) and at and _MENU_LINE.match(lines[at]):
@@ -131,6 +133,18 @@ def _answers(topic: Topic, question: str, seconds: float, rules: Rules) -> tuple
     spelled = [{"y": "yes", "n": "no"}.get(option.lower(), option) for option in options]
     others = ["", "1", "y"] if topic is Topic.UNKNOWN else []
     return _unique([*options, *(option.swapcase() for option in options), *spelled, *others])
+
+
+def _time_and_side(question: str, seconds: float) -> tuple[str, ...]:
+    """Answers to a question that asks for both on one line, if it does."""
+    who = re.search(r"\bwho\b", question, re.IGNORECASE)
+    time = re.search(Topic.TIME.value, question, re.IGNORECASE)
+    if not (who and time and re.search(r"\band\b", question, re.IGNORECASE)):
+        return ()
+    sides = [side for side in _waiting_first(_options(question)) if not side.isdigit()]
+    form = "{0} {1}" if time.start() < who.start() else "{1} {0}"
+    times = _unique(["{seconds}", *_times(question, seconds)])[:2]
+    return tuple(form.format(told, side) for told in times for side in sides)
 
 
 def _options(question: str) -> dict[str, str]:

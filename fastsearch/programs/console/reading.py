@@ -20,7 +20,7 @@ _CELL = re.compile(
 )
 _HEADING = re.compile(r"\d(?:[^\w\n]+\d){3,}")
 _TELLS_A_MOVE = re.compile(r"(mov|cho|play|select|place|pick|take|put)\D{0,24}\Z", re.IGNORECASE)
-_EXAMPLE = re.compile(r"e\.g|example|format|such as|like", re.IGNORECASE)
+_EXAMPLE = re.compile(r"e\.g|\bex\b|example|format|such as|like", re.IGNORECASE)
 
 
 class Shown(NamedTuple):

@@ -10,7 +10,7 @@ import time
 
 style = {
     "who": "yes",  # a key of WHO, or never and always for one that does not ask
-    "time": "any",  # any, hint, whole, 5to30, ms or none
+    "time": "any",  # any, hint, whole, 5to30, ms, with-who or none
     "board": "dashes",  # a key of ROWS, or none
     "prompt": "Your move:",  # or list, for a move list
     "typing": "e5",  # E5, 1 1, 0,0 or apart
@@ -21,6 +21,7 @@ style = {
     "mode": "",  # asks first whether it is to play at all
     "again": "",  # offers another game when it has won
     "think": "0",
+    "sleeps": "0",  # before its first question
     "reads": "plain",  # or select, as a program with line editing does
     "log": "",
 }
@@ -119,6 +120,7 @@ if style["log"]:
     with open(style["log"], "a") as log:
         print("started", file=log)
 say("Four in a line: the first to make one wins.\n")
+time.sleep(float(style["sleeps"]))
 plays = not style["mode"] or ask("Mode\n1) Two people\n2) Against the computer\n> ") == "2"
 if style["time"] == "5to30":
     say("Seconds for a move:\n")
@@ -126,11 +128,14 @@ if style["time"] == "5to30":
         pass
 elif style["time"] == "hint":
     float(ask("Seconds to think (10-30 is usual): "))
-elif style["time"] != "none":
+elif style["time"] not in ("none", "with-who"):
     number = float if style["time"] == "any" else int
     number(ask("Time in ms: " if style["time"] == "ms" else "How many seconds may I think? "))
 starts = style["who"] == "always"
-if style["who"] in WHO:
+if style["time"] == "with-who":
+    _, who = ask("Enter the seconds and who starts (c/h), such as 5 h: ").split()
+    starts = who == "c"
+elif style["who"] in WHO:
     question, start, wait = WHO[style["who"]]
     while (answer := ask(question)) not in (start, wait):
         say("Wrong input.\n")
