@@ -37,7 +37,7 @@ class Opponent:
         self._manner = COUNTS_MOVES * (chance.random() < 0.6)
         if style == 1 and chance.random() < 0.3:
             self._plies, self._manner = chance.randint(1, 4), self._manner | FOLLOWS_THREATS
-        self._manner |= 64 if self._plies < 4 else 24 if self._plies == 4 else 12
+        self._manner |= _width(self._plies)
 
     def choose(self, position: Position, limits: Limits | None = None) -> Move:
         """Its plies limit it, and not `limits`."""
@@ -70,6 +70,38 @@ class Opponent:
             return None
         attack = self._workers.prove_win(own, other, _LONGEST_WIN, 0, nodes=_PROVER_NODES)
         return attack.best if attack else None
+
+
+class PlainSearcher(Opponent):
+    """Plain alpha-beta of exactly so many plies, which always answers a position alike.
+
+    Two in three only count the stones in open windows, as most programs do.
+    """
+
+    def __init__(self, workers: Workers, plies: int, seed: int) -> None:
+        super().__init__(workers, 1, chance := random.Random(f"{plies} {seed}"))
+        self._seed, self._plies = seed, plies
+        self._manner = self._manner & COUNTS_MOVES | _width(plies)
+        if seed % 3:
+            self._weights, self._noise = _window_weights(chance), 1  # it only breaks ties
+
+    def choose(self, position: Position, limits: Limits | None = None) -> Move:
+        self._chance.seed(f"{self._seed} {position.x} {position.o}")
+        return super().choose(position)
+
+
+def _width(plies: int) -> int:
+    """The moves tried in each position, the likeliest first."""
+    return 64 if plies < 4 else 24 if plies == 4 else 12
+
+
+def _window_weights(chance: random.Random) -> list[int]:
+    ones = 5
+    twos = ones * 2 ** chance.uniform(1, 4)
+    threes = twos * 2 ** chance.uniform(1, 3.5)
+    half = [threes, twos, ones, *[0] * (len(_FEATURES) - 3)]
+    fear = 1 if chance.random() < 0.5 else chance.uniform(1, 3)
+    return [round(weight * scale) for scale in (1, fear) for weight in half]
 
 
 def _simple_weights(chance: random.Random) -> list[int]:

@@ -10,7 +10,7 @@ from ..core.errors import FastsearchError, is_number
 from ..core.move import Move
 from ..core.position import Position, Side, as_position
 from ..core.rules import FOUR, Rules, as_rules
-from ..core.values import Analysis, Info, Limits, Solution
+from ..core.values import Analysis, Info, Limits, Result, Solution
 from .kernel.abi.context_words import MAX_MOVES
 from .runtime.budget import Budget, Stop
 from .runtime.workers import MAX_HASH_MB, MAX_THREADS, Workers, boards
@@ -128,17 +128,12 @@ class Engine:
         timed = limits.time is not None
         rng = self._random if timed else random.Random(f"{self._seed} {position.board_string()}")
         mirrors = position.mirrors
-        earned, draws = self._experience.recall(position)
-        # The search takes a move for all its mirror images, so it is as good as the best of them.
-        bonuses = {
-            Move(mirror[move]): max(earned.get(Move(each[move]), 0) for each in mirrors)
-            for move in earned
-            for mirror in mirrors
-        }
+        lessons = self._experience.recall(position)
         rng.shuffle(mirrors)  # for variety
-        choice = Choice(self._workers, self._knowledge, position, limits.depth, rng, bonuses, draws)
+        choice = Choice(self._workers, self._knowledge, position, limits.depth, rng, lessons)
         for info in choice:
-            mirror = max(mirrors, key=lambda each: earned.get(Move(each[info.best]), 0))
+            lost = info.value.result is Result.LOSS
+            mirror = max(mirrors, key=lambda each: lessons.merit(each[info.best], lost))
             yield replace(info, line=tuple(Move(mirror[move]) for move in info.line))
 
     def solve(

@@ -48,3 +48,25 @@ def test_with_no_time_it_still_blocks(limits):
     player = make_player("perfect", settings=EngineSettings(hash_mb=1))
     (info,) = player.search(Position.parse("a1 h8 a2 h6 a3"), limits, stop)
     assert str(info.best) == "a4"
+
+
+@pytest.mark.parametrize("moves", ["d4", "d4 c3 c4", "e5 a1 e4", "e5 d5 e4 e3 d4"])
+def test_a_lost_game_gets_a_longest_defence(engine, moves):
+    position, judge = Position.parse(moves), Engine(hash_mb=1)
+    longest = judge.solve(position).value
+    assert (longest.result, longest.exact) == (Result.LOSS, True)
+    for seed in range(4):
+        (info,) = PerfectPlayer(engine, seed).search(position, PLENTY)
+        assert info.value == judge.solve(position.play(info.best)).value.before_move() == longest
+
+
+@pytest.mark.parametrize("line", ["d4 d5 d6 d7", "e5 d5 c5 b5"])
+def test_a_blind_straight_line_does_not_beat_it(engine, line):
+    for seed in range(3):
+        position, player = Position(), PerfectPlayer(engine, seed)
+        for cell in line.split():
+            if cell not in map(str, position.legal_moves()):
+                break
+            position = position.play(cell)
+            assert not position.is_over
+            position = position.play(player.choose(position, Limits(nodes=200_000)))

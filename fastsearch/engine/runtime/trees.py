@@ -8,6 +8,9 @@ from ..kernel.abi import tree_fields as field
 from .blocks import Block
 
 _TREE_BYTES = 12 << 20  # about 50,000 visits; pages are touched only as it grows
+# Searchers of 7 and of 9 plies are deeper than any that the network has met. They are taken to play
+# as its plain searchers of 4 to 6 plies do, but to see every win by threats in 4 or in 5 moves.
+SEARCHING_STYLE, DEEP_FORESIGHTS = 1, (4, 5)
 
 
 class Edge(NamedTuple):
@@ -20,14 +23,19 @@ class Edge(NamedTuple):
 
 
 class Tree:
-    """Against the opponent of one of the network's heads. It is used again for each move."""
+    """Against the opponent of one of the network's heads. It is used again for each move.
 
-    def __init__(self, network: Block, opponent: int, size: int = _TREE_BYTES) -> None:
+    That opponent never misses a win by threats of up to `foresight` moves.
+    """
+
+    def __init__(
+        self, network: Block, opponent: int, size: int = _TREE_BYTES, foresight: int = 2
+    ) -> None:
         self._block, self._network = Block(size), network
         self.address, self.memory = self._block.address, self._block.for_kernel
         words = self._block.words
         words[net.NETWORK], words[net.OPPONENT] = network.address, opponent
-        words[net.END] = size // 8
+        words[net.END], words[net.FORESIGHT] = size // 8, foresight
 
     def clear(self, share: float, gambling: bool) -> None:
         """Start again, with this share in the points of a move."""
@@ -56,5 +64,7 @@ class Tree:
 
 
 def plant_trees(network: Block, size: int = _TREE_BYTES) -> list[Tree]:
-    """By head: against a sound opponent, and against each fallible style."""
-    return [Tree(network, opponent, size) for opponent in range(net.AS_STYLE)]
+    """By head: against a sound opponent and each fallible style. Then against deep searchers."""
+    trees = [Tree(network, opponent, size) for opponent in range(net.AS_STYLE)]
+    head = net.AGAINST_STYLE + SEARCHING_STYLE
+    return trees + [Tree(network, head, size, foresight) for foresight in DEEP_FORESIGHTS]

@@ -1,7 +1,7 @@
 """Choosing a move: by proof where one is in reach, and by evaluation and traps elsewhere."""
 
 import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 
 from ...core.move import Move, moves_in
@@ -11,10 +11,12 @@ from ..kernel.loader import has_network
 from ..runtime.budget import UNLIMITED, Budget
 from ..runtime.workers import Workers, boards
 from .deepening import DOOMED, Deepening
+from .experience import Lessons
 from .forecast import Forecast
 from .keeping import Keeper
 from .knowledge import Knowledge
 from .proven import Proven
+from .resistance import Resistance
 from .solver import Solver
 from .variation import best_line
 
@@ -43,8 +45,7 @@ def _fitting(solver: Solver, effort: int, share: int = 1) -> int:
 class Choice:
     """One search for a move. Iterating runs it, and the last `Info` is the answer.
 
-    `bonuses` are added to the chances of moves, among those that keep what is proven. `draws`
-    counts the earlier games that each only drew: in a proven draw, trying another risks nothing.
+    `lessons` choose only among the moves that keep what is proven.
     """
 
     def __init__(
@@ -54,8 +55,7 @@ class Choice:
         position: Position,
         depth: int | None,
         chance: random.Random,
-        bonuses: Mapping[Move, float],
-        draws: Mapping[Move, int],
+        lessons: Lessons,
     ) -> None:
         self._workers, self._knowledge, self._position = workers, knowledge, position
         self._depth = max(1, min(position.empty.bit_count(), 64 if depth is None else depth))
@@ -63,16 +63,16 @@ class Choice:
         self._early = workers.budget.share(_EARLY_SHARE)
         self._solver = Solver(workers, boards(position), knowledge.recall(position), eager=False)
         self._keeper = Keeper(workers, knowledge, position, self._solver)
-        self._rng, self._bonuses, self._draws = chance, bonuses, draws
-        self._traps = self._forecast(gambling=False)
+        self._rng, self._lessons = chance, lessons
+        self._traps = self._forecast()
         self._replies: dict[Move, Solver] = {}
 
     def __iter__(self) -> Iterator[Info]:
         kernel, empty, solver = self._workers.kernel, self._position.empty, self._solver
         own, other = boards(self._position)
         booked = self._knowledge.book_moves(self._position)
-        if solver.value.result is Result.LOSS:  # the search has other traps than those that failed
-            booked = tuple(move for move in booked if self._bonuses.get(move, 0) >= 0)
+        if booked and solver.value.result is Result.LOSS:
+            booked = self._lessons.still_good(booked)  # the search has other traps than these
         if booked:
             yield replace(self._from_book(booked), from_book=True)
             return
@@ -97,7 +97,7 @@ class Choice:
     def _from_book(self, moves: tuple[Move, ...]) -> Info:
         if self._solver.value.result is Result.WIN:
             return self._kept_win()
-        best = max(moves, key=lambda move: (self._bonuses.get(move, 0), self._rng.random()))
+        best = max(moves, key=lambda move: (self._lessons.bonuses.get(move, 0), self._rng.random()))
         value = self._solver.value
         # A trap need not be the longest defence.
         return self._info(Value(value.result, value.moves) if value.moves else value, best)
@@ -144,7 +144,7 @@ class Choice:
         elif solver.value.result is Result.DRAW:
             yield from self._set_problems(search)
         else:
-            yield from self._swindle(moves_in(moves))
+            yield from self._resist(moves_in(moves))
 
     def _safest(self, wanted: Move) -> Move:
         """A move that is proven not to lose comes before any that only looks better."""
@@ -157,10 +157,12 @@ class Choice:
         """What checking the last choice has left of the budget goes to a win that looks near."""
         return self._solver.hopeful and self._solver.advance(weak=True, winning=True).proven
 
-    def _forecast(self, gambling: bool) -> Forecast | None:
+    def _forecast(self) -> Forecast | None:
         if not has_network(self._position.rules):
             return None
-        return Forecast(self._workers, self._position, self._rng, gambling, bonuses=self._bonuses)
+        return Forecast(
+            self._workers, self._position, self._rng, gambling=False, bonuses=self._lessons.bonuses
+        )
 
     def _favour_traps(self, search: Deepening, effort: int) -> None:
         if self._traps:
@@ -219,7 +221,8 @@ class Choice:
                 growing = self._traps.explore(moves, effort, self._early)
                 chances = self._traps.chances()
                 favourites = sorted(
-                    chances, key=lambda move: _STALE * self._draws.get(move, 0) - chances[move]
+                    chances,
+                    key=lambda move: _STALE * self._lessons.draws.get(move, 0) - chances[move],
                 )
             else:
                 growing = search.deepen(self._early) and search.depth < _DRAWN_DEPTH
@@ -237,20 +240,13 @@ class Choice:
             if not growing:
                 return
 
-    def _swindle(self, moves: list[Move]) -> Iterator[Info]:
-        """Every move loses, so choose the one that a fallible opponent most likely misplays.
-
-        Without a network, that is the longest defence.
-        """
-        solver, traps = self._solver, self._forecast(gambling=True)
+    def _resist(self, moves: list[Move]) -> Iterator[Info]:
+        resistance = Resistance(
+            self._workers, self._position, self._solver, moves, self._lessons, self._rng
+        )
         for effort in self._efforts(_LOST_EFFORT):
-            value = solver.advance(min(effort // 8 if traps else effort, _SHORTENING_EFFORT))
-            growing = traps.explore(moves, effort) if traps else not value.exact
-            chances, longest = traps.chances() if traps else {}, solver.best
-            best = max(moves, key=lambda move: (chances.get(move, -1), move == longest))
-            if best != longest and (value.moves or 0) > 2:  # a trap may lose sooner
-                value = Value(value.result, value.moves)
-            yield self._info(value if value.proven else Value(estimate=DOOMED), best)
+            growing = resistance.improve(effort)
+            yield self._info(resistance.value, resistance.best)
             if not growing:
                 return
 

@@ -8,7 +8,7 @@ from ...core.move import Move
 from ...core.position import Position
 from ..kernel.abi import network_words as net
 from ..runtime.budget import Budget
-from ..runtime.trees import Tree
+from ..runtime.trees import SEARCHING_STYLE, Tree
 from ..runtime.workers import Workers, boards
 
 NODES_A_VISIT = 500  # that take as long
@@ -16,11 +16,12 @@ _BRIEF_NODES = 2_000_000
 _SOUND_SHARE = 0.35  # of a move's points, however weak the opponent seems
 # The odds of each style before any move. The last is never gambled against: it would win anyway.
 _FIRST_BELIEFS = 0.5, 1.5, 4.0, 1.5
+_DEEP_BELIEFS = 1.0, 0.7  # in a lost position, by foresight; times that in the searching style
 _LEAST_BELIEF = 0.06
 _MOVES_STUDIED = 6
 _UNEXPLAINED_ODDS = net.WHOLE_PRIOR // 12
 _DOUBT = 0.15  # off a move that is visited once: the best of many rough figures flatters itself
-_NOISE, _NOISE_WHEN_GAMBLING = 0.012, 0.03  # so that a lost game does not repeat
+_NOISE = 0.012  # for variety
 
 
 class Forecast:
@@ -80,10 +81,12 @@ class Forecast:
 
     def _begin(self) -> None:
         rng = random.Random(self._seed)
-        noise = _NOISE_WHEN_GAMBLING if self._gambling else _NOISE
-        self._noise = [rng.gauss(0, noise) for _ in range(64)]
-        beliefs = self._beliefs or self._study_opponent()
-        beliefs = [belief * (belief >= _LEAST_BELIEF * sum(beliefs)) for belief in beliefs]
+        self._noise = [rng.gauss(0, _NOISE) for _ in range(64)]
+        styles = self._beliefs or self._study_opponent()
+        deep = styles[SEARCHING_STYLE] if self._gambling and not self._beliefs else 0
+        beliefs = [*styles, *(deep * belief for belief in _DEEP_BELIEFS)]
+        least = _LEAST_BELIEF * sum(beliefs)
+        beliefs = [belief if belief >= least else 0 for belief in beliefs]
         sound = 0 if self._gambling else _SOUND_SHARE
         shares = sound, *((1 - sound) * belief / sum(beliefs) for belief in beliefs)
         for tree, share in zip(self._workers.trees, shares, strict=True):

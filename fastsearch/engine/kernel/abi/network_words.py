@@ -48,7 +48,8 @@ END = NETWORK + 1
 OPPONENT = END + 1  # the head for our turns
 SHARE = OPPONENT + 1  # in a move's points, against the other trees'
 GAMBLING = SHARE + 1  # whether a fallible opponent may have a win by threats, and miss it
-GENERATION = GAMBLING + 1  # goes up for each new search
+FORESIGHT = GAMBLING + 1  # the longest such win that it is sure to see all the same
+GENERATION = FORESIGHT + 1  # goes up for each new search
 # The kernels keep these:
 TAKEN = GENERATION + 1  # by a thread
 GROWN_FOR = TAKEN + 1  # the generation that the words below belong to

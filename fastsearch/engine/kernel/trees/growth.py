@@ -144,7 +144,7 @@ def _examine(context: Memory, tree: Memory, own: int, other: int, ply: int) -> i
         return _add_node(context, tree, WHOLE_POINT // 2, True, 1)
     if fallible and tree[net.GAMBLING]:
         hint = threat_win(context, own, other)
-        if hinted_length(hint) == 2:
+        if hint and _is_foreseen(context, tree, own, other, hinted_length(hint)):
             return LOST
     else:
         longest = SIGHT if _head(tree, ply - 1) >= net.AS_STYLE else net.HINTED_WIN
@@ -156,6 +156,13 @@ def _examine(context: Memory, tree: Memory, own: int, other: int, ply: int) -> i
         return DRAWN
     moves = useful_cells(own, other) if fallible else sensible_moves(own, other)
     return _new_node(context, tree, own, other, hint, moves, ply) if moves else WON
+
+
+@inline
+def _is_foreseen(context: Memory, tree: Memory, own: int, other: int, length: int) -> bool:
+    """The win that was found first need not be the shortest."""
+    foresight = tree[net.FORESIGHT]
+    return length <= foresight or attack(context, own, other, foresight, 0) > 0
 
 
 @kernel
