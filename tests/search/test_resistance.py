@@ -66,10 +66,10 @@ def test_the_very_move_that_won_is_repeated():
 
 
 def test_a_deep_searcher_is_not_expected_to_miss_a_win_by_threats_within_its_sight():
-    position, workers = Position.parse("d4 c3 c4"), Workers(FOUR, 1)
+    position, workers = Position.parse("d4"), Workers(FOUR, 1)
     workers.begin(FOUR, Budget.start(Limits()))
     forecast = Forecast(workers, position, random.Random(1), gambling=True)
-    forecast.explore([Move.parse("b4"), Move.parse("e4")], 200_000)
+    forecast.explore([Move.parse("a1"), Move.parse("c3")], 200_000)
     hopeless = set()
     for tree, foresight in zip(workers.trees[-2:], (4, 5), strict=True):
         for move, edge in tree.edges().items():
