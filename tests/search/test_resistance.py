@@ -69,7 +69,7 @@ def test_a_deep_searcher_is_not_expected_to_miss_a_win_by_threats_within_its_sig
     position, workers = Position.parse("d4"), Workers(FOUR, 1)
     workers.begin(FOUR, Budget.start(Limits()))
     forecast = Forecast(workers, position, random.Random(1), gambling=True)
-    forecast.explore([Move.parse("a1"), Move.parse("c3")], 200_000)
+    forecast.explore([Move.parse("b4"), Move.parse("e4")], 200_000)
     hopeless = set()
     for tree, foresight in zip(workers.trees[-2:], (4, 5), strict=True):
         for move, edge in tree.edges().items():
