@@ -18,11 +18,9 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import typer.main
-
 import fastsearch as api
+from cli.main import COMMANDS
 from fastsearch import Engine, Limits, Position
-from fastsearch_cli.main import build_app
 
 from .parts import chosen
 from .suites import read_suite
@@ -101,7 +99,7 @@ def _scratch_folder() -> Iterator[None]:
 
 def playouts() -> None:
     """The same random games in the same loop: OpenSpiel's `mnk` counts diagonals too."""
-    import pyspiel
+    import pyspiel  # type: ignore[import-not-found]
 
     game, rules = pyspiel.load_game("mnk", {"m": 8, "n": 8, "k": 4}), api.Rules(8, 8, 4, True)
 
@@ -154,6 +152,7 @@ def _engine_calls() -> Mapping[str, tuple[Call, Call | None]]:
         "Engine.choose": lambda position: engine.choose(position, limits),
         "Engine.search": lambda position: list(engine.search(position, limits)),
         "Engine.analyze": lambda position: list(engine.analyze(position, limits, weak=True)),
+        "Engine.search_deeply": lambda position: list(engine.search_deeply(position, limits)),
         "solve": lambda position: api.solve(position, limits),
     }
 
@@ -225,7 +224,6 @@ def _command_seconds(name: str, arguments: str) -> float:
 
 def commands() -> None:
     _row("Command", "Small", "Large")
-    offered = list(getattr(typer.main.get_command(build_app()), "commands", ()))
     with _scratch_folder():
         Path("positions.txt").write_text("\n".join(str(each) for each, _ in read_suite("deep")))
         for count in 2, 20:
@@ -233,9 +231,8 @@ def commands() -> None:
             Path(f"{count}.toml").write_text("".join(entrants))
         _row("--version", _shown(_command_seconds("--version", "")))
         for name, both in _COMMANDS.items():
-            if name in offered:
-                _row(name, *(_shown(_command_seconds(name, each)) for each in both if each))
-    for name in offered:
+            _row(name, *(_shown(_command_seconds(name, each)) for each in both if each))
+    for name in COMMANDS:
         if name not in _COMMANDS:
             print(f"{name} is not timed: {_TIMED_ELSEWHERE.get(name, 'add it here')}")
 

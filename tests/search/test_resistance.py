@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from fastsearch import FOUR, Engine, Limits, Move, Position, Result, Side
+from fastsearch import FOUR, Engine, Limits, Move, Position, Side
 from fastsearch.engine.runtime.budget import Budget
 from fastsearch.engine.runtime.workers import Workers, boards
 from fastsearch.engine.search.experience import Experience
