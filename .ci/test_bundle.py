@@ -83,6 +83,19 @@ def test_with_no_arguments_it_plays_the_dialogue(lab):
     assert "Computer wins!" in printed
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs a terminal")
+def test_it_plays_at_a_terminal_without_a_home(folder):
+    import pexpect
+
+    program, *words = *walls(folder), str(folder / PROGRAM), "--time", "0.1", "--first", "human"
+    with pexpect.spawn(program, words, env={"TERM": "xterm"}, timeout=120) as terminal:
+        for typed in "e5", "analyze", "quit":
+            terminal.expect("Choose your next move")
+            terminal.sendline(typed)
+        terminal.expect(pexpect.EOF)
+    assert terminal.exitstatus == 0
+
+
 def test_it_speaks_ugi_with_the_book_and_threads(folder):
     command = [*walls(folder), folder / PROGRAM, "ugi", "--threads", "2"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}

@@ -15,6 +15,7 @@ from fastsearch.core.rules import Rules
 from fastsearch.core.tokens import tokenize
 from fastsearch.records.gamefile import load_game, parse_typed
 from fastsearch.records.record import Record
+from fastsearch.system.bundled import IS_BUNDLE
 from fastsearch.system.outputs import OutputKind, writable
 
 from .display.terminal import defused
@@ -100,6 +101,8 @@ def _taken_back(position: Position, before: str | None) -> Position:
 def image_path(text: str) -> Path:
     if Path(text).suffix.lower() not in (".png", ".svg"):
         raise FastsearchError(f"{quoted(text)} must end in .png or .svg")
+    if IS_BUNDLE and Path(text).suffix.lower() == ".png":
+        raise FastsearchError("a bundle has no fonts for a .png: name an .svg file")
     return IMAGE.check(text)
 
 

@@ -41,7 +41,7 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
-      - run: python -m pip install '.[bundle]' pytest pytest-timeout
+      - run: python -m pip install '.[bundle]' pytest pytest-timeout pexpect
       - run: fastsearch bundle --out lab
       - run: python -m pytest .ci/test_bundle.py
         env:

@@ -20,7 +20,7 @@ _PACKAGES = {
 }
 # PyInstaller follows every import that could happen, even a library's optional ones, so it is
 # shown only these libraries and what they require. The bundle's commands need no others.
-_LIBRARIES = "typer", "rich", "platformdirs", "filelock", "msgspec", "psutil", "resvg-py"
+_LIBRARIES = "typer", "rich", "platformdirs", "filelock", "msgspec", "psutil"
 _UNUSED = "pygments", "markdown_it", "ssl", "_hashlib", "sqlite3", "tkinter"  # and large
 
 

@@ -22,12 +22,17 @@ _STRATEGY, _STRATEGY_HEADER = ".strategy", b"fastsearch strategy 1\n"
 
 
 def games_folder() -> Path | None:
-    """None if the user wants no games kept."""
+    """None if the user wants no games kept, or has no home, as a lab's guest may not."""
     from platformdirs import user_data_path
 
     if (chosen := os.environ.get("FASTSEARCH_GAMES")) == "off":
         return None
-    return Path(chosen).expanduser() if chosen else user_data_path("fastsearch", False) / "games"
+    if chosen:
+        return Path(chosen).expanduser()
+    try:
+        return user_data_path("fastsearch", False) / "games"
+    except RuntimeError:
+        return None
 
 
 def kept_files() -> list[Path]:

@@ -48,6 +48,15 @@ def test_no_game_is_removed_however_many_there_are(keep, tmp_path):
     assert (kept.kept_file(str(old)), kept.kept_file(str(tmp_path / "mine.txt"))) == (old, None)
 
 
+def test_a_user_without_a_home_can_still_play(monkeypatch):
+    def homeless(*_):
+        raise RuntimeError("could not determine the home directory")
+
+    monkeypatch.delenv("FASTSEARCH_GAMES", raising=False)
+    monkeypatch.setattr("platformdirs.user_data_path", homeless)
+    assert kept.new_file() is None
+
+
 def test_keeping_can_be_turned_off(monkeypatch):
     monkeypatch.setenv("FASTSEARCH_GAMES", "off")
     assert (kept.new_file(), kept.kept_files()) == (None, [])
