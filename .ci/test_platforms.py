@@ -18,6 +18,7 @@ from fastsearch.engine.compiler.machine import Target
 from fastsearch.engine.compiler.unit import CPU_VARIABLE, symbol_of
 from fastsearch.engine.kernel.loader import engine_units, variant_of
 
+pytestmark = pytest.mark.timeout(1200)
 MAC = Target("arm64-apple-darwin23.0.0", "apple-m1")
 # Each with its format, and the relocations that LLVM's loader resolves wherever it puts the code.
 PLATFORMS = {
