@@ -57,9 +57,8 @@ def browser(request):
         launched.close()
 
 
-@pytest.fixture
-def new_tab(browser):
-    """Opens a tab with cookies and storage of its own. A script's error in it fails the test."""
+def tabs_of(browser):
+    """Yields a function that opens a tab with cookies of its own. A script's error is a failure."""
     contexts, errors = [], []
 
     def open_tab(width=1000, height=800, **options):
@@ -73,3 +72,14 @@ def new_tab(browser):
     for context in contexts:
         context.close()
     assert not errors
+
+
+@pytest.fixture
+def new_tab(browser):
+    yield from tabs_of(browser)
+
+
+@pytest.fixture(scope="module")
+def new_shared_tab(browser):
+    """For a tab that serves all of a file's tests, since a new one costs half a second."""
+    yield from tabs_of(browser)

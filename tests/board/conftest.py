@@ -34,7 +34,7 @@ def serving(port=0, **options):
             thread.join()
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def serve():
     return serving
 

@@ -16,13 +16,26 @@ from fastsearch_cli.main import run
 SMALL = "rules=3x3:3d"
 
 
+@pytest.fixture(scope="module")
+def tab(serve, new_shared_tab, tmp_path_factory):
+    """It has been to the printed address, and so has the cookie."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FASTSEARCH_GAMES", str(tmp_path_factory.mktemp("games")))
+        with serve() as address:
+            tab = new_shared_tab(base_url=address.partition("?")[0])
+            tab.goto(f"{address}#moves=&{SMALL}")
+            yield tab
+            tab.close()
+
+
 @pytest.fixture
-def page(address, new_tab):
-    """A tab that has been to the printed address, and so has the cookie."""
-    page = new_tab(900, 800, base_url=address.partition("?")[0])
-    page.goto(f"{address}#moves=&{SMALL}")
-    says(page, "a1", "draws")
-    return page
+def page(tab):
+    """A newly loaded page with an empty small board. Its query makes it another page."""
+    tab.set_viewport_size({"width": 900, "height": 800})
+    tab.evaluate("sessionStorage.clear()")
+    tab.goto(f"?new#moves=&{SMALL}")
+    says(tab, "a1", "draws")
+    return tab
 
 
 def cell(page, name):
