@@ -172,6 +172,8 @@ def set_apart(step: ExplainedMove, best: Move, reply: Move | None) -> ExplainedM
         return replace(step, facts=(*faults, *(f for f in step.facts if f not in faults)))
     if reply is None:
         return step
+    if [fact.idea for fact in describe(step.after, reply).facts] == [Idea.BLOCKS]:
+        return step  # its own reason says that it forces the block
     return replace(step, facts=(Fact(Idea.ALLOWS, (reply,)), *step.facts))
 
 

@@ -14,6 +14,12 @@ from fastsearch.records.gamefile import parse_record
 from fastsearch_cli.main import run
 
 SMALL = "rules=3x3:3d"
+CATCH_DOWNLOAD = """() => {
+  const create = URL.createObjectURL;
+  window.downloaded = new Promise((resolve) => {
+    URL.createObjectURL = (blob) => (resolve(blob.text()), create(blob));
+  });
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -60,9 +66,10 @@ def moves_are(page, moves):
 
 
 def saved(page):
-    with page.expect_response("**/api/save") as response:
-        press(page, "Save")
-    return response.value.json()["text"]
+    """The text of the download, which Playwright cannot fetch from Firefox."""
+    page.evaluate(CATCH_DOWNLOAD)
+    press(page, "Save")
+    return page.evaluate("window.downloaded")
 
 
 def kept():

@@ -2,6 +2,10 @@ import json
 
 import pytest
 
+from fastsearch import Position, Record, ReviewedMove, Value
+from fastsearch.coach.review import Review
+from fastsearch_cli.display.reviewed import tell_review
+
 GAME = "e5 d5 e4 e3 f4 d4 e6 e7 g4 h4 d6 d3 d2 c3 f3 b3"
 
 
@@ -38,10 +42,13 @@ def test_the_summary_tells_where_the_win_began(call_cli, game, summary):
     assert summary in call_cli("review", "-", "--rules", "3x3:3d", input=game).stdout
 
 
-def test_an_unproven_value_says_so(call_cli):
-    result = call_cli("review", "-", "--time", 0.001, "--no-book", input="a2")
-    assert result.stdout.splitlines()[1].split()[-1].startswith("~")
-    assert "not proven" in result.stdout
+def test_an_unproven_value_says_so(capsys):
+    game = Position.parse("a2")
+    move = ReviewedMove(Position(), game.history[0], Value(estimate=9), Value(estimate=5), None)
+    tell_review(Review(Record(game), [move]))
+    output = capsys.readouterr().out
+    assert output.splitlines()[1].split()[-1].startswith("~")
+    assert "not proven" in output
 
 
 def test_an_illegal_move_is_named_with_its_line(call_cli):

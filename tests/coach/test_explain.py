@@ -165,6 +165,8 @@ def test_a_worse_move_leads_with_what_sets_it_apart(engine):
     )
     assert drawing.startswith("allows e6, which stops the forks at e3 and e6, and prepares a fork")
     assert winning == "prepares a fork at d5 or g5"
+    hasty = explain("e5 d5 e4 e3", "e6", time=PLENTY, engine=engine).line[0].reason
+    assert hasty == "makes a three and forces the block at e7"
     careless = explain("e5 d5 e4", "d4", time=PLENTY, engine=engine).line[0].reason
     assert careless.startswith("leaves the fork at e3 or e6, though it ")
 
