@@ -17,6 +17,7 @@ BLOCK_AT_A4 = "position startpos moves a1 h8 a2 h6 a3"
 WON = "position startpos moves d3 a1 d4 a8 d5 h1"
 FINISHED = f"{WON} d6"
 DRAWN = "position startpos moves e6 e4 d5"
+WITHOUT_BOOK = "setoption name OwnBook value false"
 OPEN = "position startpos moves b2 d4 e5"
 INFO = (
     r"info depth \d+ (multipv \d+ )?score (cp|mate) -?\d+ (wdl 0 1000 0 )?"
@@ -65,7 +66,8 @@ def running():
 
 @pytest.fixture
 def ugi(running):
-    running.ask("stop", "uginewgame", "setoption name MultiPV value 1", "isready", until="readyok")
+    defaults = "setoption name MultiPV value 1", "setoption name OwnBook value true"
+    running.ask("stop", "uginewgame", *defaults, "isready", until="readyok")
     return running
 
 
@@ -102,9 +104,8 @@ def test_a_book_move_claims_no_depth(ugi):
 
 
 def test_go_infinite_reports_each_depth_once_and_tells_a_draw_from_an_estimate(ugi):
-    ugi.ask("setoption name OwnBook value false", "isready", until="readyok")
-    *estimates, _ = ugi.ask(DRAWN, "go infinite", until="info string proven draw")
-    draw, _ = ugi.ask("stop", "setoption name OwnBook value true", until="bestmove")
+    *estimates, _ = ugi.ask(WITHOUT_BOOK, DRAWN, "go infinite", until="info string proven draw")
+    draw, _ = ugi.ask("stop", until="bestmove")
     assert [int(line.split()[2]) for line in [*estimates, draw]] == [*range(1, len(estimates) + 2)]
     assert estimates and not any("wdl" in line for line in estimates)
     assert " score cp 0 wdl 0 1000 0 " in draw
@@ -138,8 +139,9 @@ def test_d_shows_the_board(ugi):
 
 
 def test_a_stray_stop_does_not_end_the_next_search(ugi):
-    *_, info, _ = ugi.ask("stop", OPEN, "stop", "go depth 4", until="bestmove")
-    assert info.startswith("info depth 4 ")
+    commands = WITHOUT_BOOK, "stop", "position startpos moves a1", "stop", "go depth 20"
+    *_, info, _ = ugi.ask(*commands, until="bestmove")
+    assert " score mate " in info
 
 
 def test_commands_during_a_search_neither_end_it_nor_garble_its_lines(ugi):
@@ -153,7 +155,8 @@ def test_commands_during_a_search_neither_end_it_nor_garble_its_lines(ugi):
     assert lines.count("readyok") == 201
     *rest, best, _ = ugi.ask("stop", "isready", until="readyok")
     assert all(
-        re.fullmatch(f"readyok|info string proven draw|{INFO}", line) for line in lines + rest
+        re.fullmatch(f"readyok|info string (proven|from the book:) draw|{INFO}", line)
+        for line in lines + rest
     )
     assert re.fullmatch("bestmove [a-h][1-8]", best)
 

@@ -72,6 +72,7 @@ def test_an_edited_kernel_is_compiled_again(starts_cold, tmp_path):
     copy = variant._replace(
         folder=shutil.copytree(variant.folder, tmp_path / "fastsearch/engine/kernel")
     )
+    starts_cold(copy)
     assert not starts_cold(copy)
     with (copy.folder / "llvm" / "lanes.py").open("a") as source:
         source.write("# edited\n")
