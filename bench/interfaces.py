@@ -28,7 +28,7 @@ from .suites import read_suite
 Call = Callable[[], object]
 _LEAST_SECONDS = 0.05  # a quicker call is repeated
 _PLAYOUTS, _ROUNDS = 300, 7
-_EASY, _HARD = "e5 d5 e4 e3", "f6 d5 d4"
+_EASY, _HARD = "e5 d5 e4 e3", "a4 e4 a2 a3 d4"  # a quick win, and a draw beyond the book
 _SHORT_GAME = "e5 d5 e4 a1"
 _LONG_GAME = "c4 e4 c5 c6 e3 d3 d6 e5 g5 f6 f4 d2 d4 e7 e6 d7 c7 g4 b5 a4 e2 d8 a5 d5 g7 h3 f8 d1"
 _EVERY_CELL = "\n".join(map(str, Position().legal_moves()))
@@ -44,7 +44,7 @@ _COMMANDS = {
     "explain": (f"'{_EASY}'", f"'{_HARD}'"),
     "review": ("short.txt", "long.txt"),
     "puzzle": ("--win-in 2 --count 1 --seed 1 --json", "--win-in 5 --count 20 --seed 1 --json"),
-    "prove": (f"'{_EASY}' --out small.proof", f"'{_HARD}' --out large.proof"),
+    "prove": (f"'{_EASY}' --out small.proof", f"'{_HARD}' --draws --out large.proof"),
     "verify": ("small.proof", "large.proof"),
     "ugi": ("< ugi\nisready\nquit", f"< position startpos moves {_HARD}\ngo nodes 2000000"),
     "watch": ("advanced master --rules three --seed 1", "master master --seed 1"),
