@@ -9,6 +9,7 @@ sittings, and a program leaves as soon as it is done:
 3. One to a core, to try again whatever the sharing may have spoilt.
 """
 
+import math
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
@@ -47,6 +48,9 @@ class _SavedGrade:
     limit: float | None
     grade: Grade
 
+    def holds(self, fingerprint: str, seconds: float, limit: float) -> bool:
+        return (self.fingerprint, self.seconds, self.limit) == (fingerprint, seconds, limit)
+
 
 @dataclass
 class _SavedGrades:
@@ -83,9 +87,7 @@ def grade_all(
         name = entrant.name
         if reason := _obstacle(entrant):
             yield untried(name, reason)
-        elif (old := saved.get(name)) and (old.fingerprint, old.seconds, old.limit) == (
-            (prints[name], seconds, limits[name])
-        ):
+        elif (old := saved.get(name)) and old.holds(prints[name], seconds, limits[name]):
             yield old.grade
         else:
             waiting.append(Examination(entrant, seconds, limits[name]))
@@ -122,17 +124,16 @@ def _examined(examinations: list[Examination], concurrency: int | None) -> Itera
     if not examinations:
         return
     compile_players(["engine"], FOUR)
-    cores, thought = usable_cores(), _FIRST_THOUGHT * max(examinations[0].seconds, 1)
-    room = psutil.virtual_memory().available // _MEMORY_EACH
+    cores, spoilt = usable_cores(), []
     first = concurrency or 2 * cores
+    room = psutil.virtual_memory().available // _MEMORY_EACH
     crowd = concurrency or max(first, min(_CROWD * cores, room))
-    spoilt = []
-    for workers, step in (
-        (first, partial(Examination.sit, thought=thought)),
-        (crowd, Examination.sit),
-    ):
+    sittings = [(crowd, math.inf)]
+    if min(crowd, len(examinations)) > first:
+        sittings.insert(0, (first, _FIRST_THOUGHT * max(examinations[0].seconds, 1)))
+    for workers, thought in sittings:
         unfinished = []
-        for each in _sitting(examinations, step, workers):
+        for each in _sitting(examinations, partial(Examination.sit, thought=thought), workers):
             if not each.grade:
                 unfinished.append(each)
             elif each.is_spoilt:

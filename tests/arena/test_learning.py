@@ -15,8 +15,9 @@ from fastsearch.arena.checking import check_entrant, entry, learn_dialogue
 from fastsearch.arena.entrant import Conditions, Console, Entrant, ScheduledGame
 from fastsearch.arena.referee import play_game
 from fastsearch.arena.tournamentfile import load_entrant
+from fastsearch.programs import process
 from fastsearch.programs.command import Command, Rights
-from fastsearch.programs.console import learning, lessons
+from fastsearch.programs.console import learning, lessons, session
 from fastsearch.programs.console.dialogue import KEYS, Dialogue, Question
 from fastsearch.programs.terminal import Terminal
 
@@ -77,7 +78,6 @@ def assert_wins_both_sides(entrant):
         ("time=none", "says=My current move is: a1"),  # true only of its first
         ("time=none", "reads=select"),
         ("time=with-who",),
-        ("time=none", "sleeps=2.2"),
     ],
     ids=" ".join,
 )
@@ -202,6 +202,14 @@ def test_a_system_that_does_not_tell_when_a_program_reads(student, monkeypatch):
     monkeypatch.setattr(Terminal, "is_reading", lambda self: False)
     style = "time=none", "says=Computer plays {cell}", "fault=tells", "again=1"
     assert_wins_both_sides(learn_dialogue(student(*style), Position()).entrant)
+
+
+def test_a_program_that_sleeps_before_its_first_question(student, monkeypatch):
+    monkeypatch.setattr(session, "_SILENT", 0.2)
+    monkeypatch.setattr(process, "_LOOK", 0.05)
+    checked = learn_dialogue(student("time=none", "sleeps=0.5"), Position())
+    assert [question.first for question in checked.entrant.kind.dialogue.questions] == ["n"]
+    assert not checked.troubles
 
 
 def test_a_program_behind_a_launcher_that_always_reads(mock):
