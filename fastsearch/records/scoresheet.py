@@ -75,6 +75,8 @@ def _play(position: Position, move: WrittenMove) -> Position:
     except FastsearchError as error:
         if isinstance(error, MalformedMoveError) and re.search("[a-zA-Z]{3}", move.text):
             cause = "it is not a cell such as b3, and a note goes after # or in { }"
+        elif re.fullmatch(r"[\u0370-\u04ff][0-9]", move.text):
+            cause = "its letter is Greek or Cyrillic, and not one of the Latin a to h"
         else:
             cause = str(error)
         raise type(error)(f"illegal move {quoted(move.text)}: {cause}") from None

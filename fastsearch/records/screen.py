@@ -13,7 +13,7 @@ _FEWEST = 3  # rows or columns
 _OFF_THE_BOARD = "\n"
 _LETTERS, _DIGITS = "abcdefgh", "12345678"
 _BAR = "|\u2502\u2503\u2551"
-_GAP = rf"[ ,'()\[\]{_BAR}]"
+_GAP = rf"[ ,;'()\[\]{_BAR}]"
 _MARK = "[-xo._*+~\u00b7\u2022\u25a1]"
 _OTHER_STONE = re.compile("[?@$%&\u25a0\u25a2-\U0001faff]")  # shapes and emoji
 _LABEL = re.compile(r"\W*?([a-h0-8])(?![^\W_])[:)\]]?")
@@ -29,7 +29,8 @@ _INNER_ROW = re.compile(rf" *+{_MARK}? *+([{_BAR}](?: *+{_MARK}? *+[{_BAR}])+) *
 class Board:
     """A printed board: the bitboards of its X and O stones, and its place `text[start:end]`.
 
-    `cells` holds the sign in each cell, in rows of 8.
+    `cells` holds the sign in each cell, in rows of 8. The stones in `guessed` are not lined up
+    with the columns' labels, so they may belong to another column.
     """
 
     rows: int
@@ -39,6 +40,7 @@ class Board:
     start: int
     end: int
     cells: str = field(default="", compare=False, repr=False)
+    guessed: int = field(default=0, compare=False, repr=False)
 
     @property
     def odd_signs(self) -> list[str]:
@@ -67,6 +69,8 @@ def boards(text: str) -> Iterator[Board]:
     lines = [m[0][:200].expandtabs().lower().replace("\xa0", " ").rstrip() for m in matches]
     for number, (match, line) in enumerate(zip(matches, _with_outer_bars(lines), strict=True)):
         if header := _header(line):
+            if not draft.header and number <= draft.line + 2:
+                draft.header = header  # the labels stand below the board
             yield from draft.finish()
             draft = _Draft(header, match.start(), number)
             continue
@@ -109,6 +113,7 @@ _Header = tuple[tuple[str, int], ...]  # each column's label, and where it stand
 class _Row:
     label: str
     cells: str
+    """A stone whose column is a guess is a capital."""
     width: int
 
 
@@ -138,11 +143,15 @@ class _Draft:
         if len(rows) < _FEWEST or rows[0].label not in ("", "a", "0", "1"):
             return
         grid = [row.cells for row in rows]
-        if self.header and self.header[0][0] == "a" and rows[0].label != "a":
+        labels = [label for label, _ in self.header]
+        if labels != sorted(labels):
+            grid = [row[::-1] for row in grid]
+        if "a" in labels and rows[0].label != "a":
             grid = ["".join(column) for column in zip(*grid, strict=True)]
         cells = "".join(row.ljust(GRID, _OFF_THE_BOARD) for row in grid)
+        guessed, cells = _stones(cells, "X") | _stones(cells, "O"), cells.lower()
         x, o = (_stones(cells, sign) for sign in _signs(cells))
-        yield Board(len(grid), len(grid[0]), x, o, self.start, self.end, cells)
+        yield Board(len(grid), len(grid[0]), x, o, self.start, self.end, cells, guessed)
 
 
 def with_common_signs(found: list[Board]) -> list[Board]:
@@ -169,8 +178,10 @@ def _header(line: str) -> _Header:
     if not (match := _HEADER.match(line)):
         return ()
     found = [(label[0], match.start(1) + label.start()) for label in re.finditer(r"\w", match[1])]
+    labels = "".join(label for label, _ in found)
     for run in (_DIGITS, "01234567", _LETTERS):
-        if len(found) <= GRID and "".join(label for label, _ in found) == run[: len(found)]:
+        is_backwards = len(labels) > 3 and run.startswith(labels[::-1])  # 3 2 1 counts down
+        if run.startswith(labels) or is_backwards:
             return tuple(found)
     return ()
 
@@ -203,11 +214,20 @@ def _row(line: str, header: _Header) -> _Row | None:
 
 def _under(header: _Header, line: str, label: str, at: int) -> _Row | None:
     """A row whose empty cells are blanks: each stone is in the column whose number is nearest."""
-    cells = [" "] * len(header)
+    cells, is_clear = [" "] * len(header), _is_lined_up(header, line, at)
     for offset, mark in enumerate(line[at : header[-1][1] + 2], at):
         if mark in "xo":
             distances = [abs(place - offset) for _, place in header]
-            cells[distances.index(min(distances))] = mark
+            column = distances.index(min(distances))
+            is_sure = is_clear and distances.count(distances[column]) == 1 and cells[column] == " "
+            cells[column] = mark if is_sure else mark.upper()
         elif mark.isalnum() or _OTHER_STONE.match(mark):
             return None
     return _Row(label, "".join(cells), 0)
+
+
+def _is_lined_up(header: _Header, line: str, at: int) -> bool:
+    """Not if the header has lost its indent, a cell is missing, or the row is of a CSV file."""
+    under = {line[place : place + 1] or " " for _, place in header} - {"x", "o"}
+    lacks_a_cell = " " in under and len(under) > 1
+    return at <= header[0][1] and not lacks_a_cell and under.isdisjoint(",;" + _BAR)

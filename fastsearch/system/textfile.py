@@ -42,7 +42,7 @@ def decoded_text(data: bytes, name: str, limit: int) -> str:
     except UnicodeDecodeError:
         raise FastsearchError(f"{name} {_NOT_UNICODE}") from None
     if "\0" in text:
-        raise FastsearchError(f"{name} is not a text file")
+        raise FastsearchError(f"{name} is not a text file: save it as UTF-8 text")
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
 
 

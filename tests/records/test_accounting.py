@@ -73,6 +73,14 @@ def test_stones_by_side_keep_their_sides(text):
         ("Round,O,X\n1,c3,d4\n2,d6,d5,!!x\n3,h8,d3", "line 3: .* is not a row of the table"),
         ("Round 1: d4 c3\nRound 3: d3 h8", "line 2: d3 is numbered 3"),
         ("1. d4 c3 a1\n2. d5 d6", "line 2: d5 is numbered 2 but is the reply of round 2"),
+        ("X,O\nd4,c3\n#NAME?,#NAME?\ne4,c4", "line 3: a move is missing from this row"),
+        ("Move,Time\nd4,1\n,2\n,3\ne4,1", "line 3: a move is missing from this row"),
+        ("Player,Row,Col\nX,4,4\nO,3,3\nX,4,5", "line 1: the rows and the columns are given"),
+        ("d4\nc3\nh8\nundo\nd5", "line 4: illegal move 'undo'"),
+        ("X: d4\nO: c3\nYour move: take back\nX: d5", "line 3: illegal move"),
+        ("d4\nc3\npass\nd6", "line 3: illegal move 'pass'"),
+        ("d4 \u04413", "Cyrillic"),
+        ("{\\rtf1\\ansi{\\fonttbl}\nd4 c3}", "save it as plain text"),
         ("d4 c3 2 d6", "illegal move '2'"),
         ("d4 {good c3 {bad} d5", "never closed"),
         (boards(G, 1).replace("X", "\u25cf"), "line 5: .* looks like part of a board"),
@@ -89,6 +97,9 @@ def test_what_would_be_another_game_is_refused(text, message):
     ("text", "notice"),
     [
         ("d4 c3 ... d3 h8", "line 1: skipped '...'"),
+        ("[(3, 3), (2, 2)]", "counted from 1"),
+        ("X - - -   X - - -\n- - - -   - O - -\n" + "- - - -   - - - -\n" * 2, "to the right"),
+        ("d4\nc3\n#N/A\n#N/A\ne4", "line 3: skipped '#N/A'"),
         ("d4 c3 #5 d6", "line 1: skipped 'Comment: #5 d6'"),
         ("White: Ann\nBlack: Bo\n1. d4 c3", "line 2: skipped 'Black: Bo'"),
         ("d4 c3 1-0 e5 d5", "the moves go on after the result"),
@@ -102,6 +113,55 @@ def test_what_would_be_another_game_is_refused(text, message):
 )
 def test_what_may_be_left_out_is_noticed(text, notice):
     assert any(notice in each for each in parse_record(text).notices)
+
+
+MIDWAY = "  1 2 3 4\nA\nB    X\nC\nD\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        MIDWAY,
+        "1 2 3 4\nA\nB   X\nC\nD\n",
+        " 1 2 3 4\nA\nB X\nC\nD\n",
+        "  1 2 3 4\nA - - - -\nB - X -\nC - - - -\nD - - - -\n",
+        ",1,2,3,4\nA,,,,\nB,,,X,\nC,,,,\nD,,,,\n",
+        "| |1|2|3|4|\n|A|||||\n|B|||X||\n|C|||||\n|D|||||\n",
+    ],
+    ids=["midway", "indent lost", "spaces merged", "cell lost", "csv", "markdown"],
+)
+def test_a_stone_in_no_clear_column_is_refused(text):
+    with pytest.raises(FastsearchError, match=r"line 1: the column of the stone near b. is unc"):
+        parse_record(text)
+
+
+def test_a_stone_in_no_clear_column_counts_if_its_cell_is_named():
+    assert str(parse_record(f"What now? b2\n{MIDWAY}").position) == "b2"
+    with pytest.raises(FastsearchError, match="unclear"):
+        parse_record(f"What now? b3\n{MIDWAY}")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "  4 3 2 1\nA - - - -\nB - X - -\nC - - - -\nD - - - -\n",
+        "4 - - - -\n3 - X - -\n2 - - - -\n1 - - - -\n  a b c d\n",
+        "1 - - - -\n2 - - - -\n3 - - X -\n4 - - - -\n  d c b a\n",
+        ";1;2;3;4\nA;-;-;-;-\nB;-;-;X;-\nC;-;-;-;-\nD;-;-;-;-\n",
+    ],
+)
+def test_the_labels_of_the_columns_are_obeyed(text):
+    assert str(parse_record(text).position) == "b3"
+
+
+def test_the_text_may_say_that_o_is_to_move():
+    record = parse_record(boards(G, 4) + "O to move")
+    assert record.x_side is record.position.turn.other
+
+
+@pytest.mark.parametrize("text", ["Match,Move\nA,a1\nB,d4\nB,c3", "a1\nSecond game\nd4 c3"])
+def test_two_unfinished_games_stay_apart(text):
+    assert str(parse_record(text).position) == "d4 c3"
 
 
 def test_each_sign_keeps_its_side_from_board_to_board():

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...core.errors import FastsearchError, quoted
 from ...core.rules import GRID
-from .columns import count_moves
+from .columns import count_moves, headings
 
 _BAR = "|\u2502\u2503\u2551"
 _GAP = rf"[\s,'()\[\]{_BAR}]"
@@ -33,8 +33,15 @@ class Rows(NamedTuple):
 
     def refusal(self, lines: list[str]) -> FastsearchError:
         """It names the first row that has an odd sign, since that is the likeliest fault."""
+        top = self.indexes[0]
+        heads = {head.lower() for head in headings(lines[top - 1]) or []} if top else set()
+        if "row" in heads and heads & {"col", "column"}:
+            return FastsearchError(
+                f"line {top}: the rows and the columns are given apart: "
+                "put each move in one field, such as d4, under the heading Move"
+            )
         odd = (at for at in self.indexes if _has_odd_sign(lines[at]))
-        at = next(odd, self.indexes[0])
+        at = next(odd, top)
         return FastsearchError(
             f"line {at + 1}: {quoted(lines[at].strip())} looks like part of a board, but no whole "
             "board can be read there: give every row, with X, O and - for an empty cell, as in "

@@ -4,10 +4,11 @@ import csv
 import re
 
 from ...core.tokens import TokenKind, tokenize
+from .comments import HASH_COMMENT
 from .headers import read_header
 from .textline import SLIP, player_named
 
-_SKIPPED = re.compile(r"[-=+|:;,\s]*|\s*(?:#|//).*")  # rules and comments
+_SKIPPED = re.compile(rf"[-=+|:;,\s]*|\s*(?:{HASH_COMMENT}|//).*")  # rules and comments
 _SPACED_ROW = re.compile(r"\s*([0-9]+[.):]?\s+)?(\S+)(?:\s+(?!wins)(\S+))?(?:\s+wins)?\s*", re.I)
 _LONGEST = 2000  # characters of a row
 _MOST_SKIPPED = 20  # lines between two rows

@@ -6,7 +6,9 @@ from ...core.errors import FastsearchError
 from ...core.tokens import TokenKind, tokenize
 
 _HEADER_LINE = r'^[ \t]*(?:\[\w+ ".*|(?:first|second|ending) ?[:=].*)'  # a name may hold a #
-_COMMENT = r"(?<!game )#.*|//.*|\{[^{}]*\}?"
+# What a spreadsheet shows in place of a value, as in #NAME? or #N/A, is no comment.
+HASH_COMMENT = r"#(?!(?-i:[A-Z][A-Z/0]+[?!]|N/A))"
+_COMMENT = rf"(?<!game ){HASH_COMMENT}.*|//.*|\{{[^{{}}]*\}}?"
 _PGN_COMMENT = r"|;.*"  # without tags, a semicolon only parts moves
 _PAIR = r"\([0-9, ]*\)"
 # Words or numbered moves in brackets. Only a variation, such as (2... e4), may run over lines.

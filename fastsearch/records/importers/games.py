@@ -43,6 +43,8 @@ def game_readers(text: str, rules: Rules | None) -> list[Reader]:
     """A reader for each game, so that a fault in one spoils no other."""
     if _JSON.match(text):
         return [partial(read_scoresheet, text)]
+    if text.startswith("{\\rtf"):
+        raise FastsearchError("this is rich text (RTF): save it as plain text")
     if len(text) > MAX_GAME_CHARACTERS:
         raise FastsearchError(f"too large: a game has at most {MAX_GAME_CHARACTERS:,} characters")
     text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
@@ -51,7 +53,9 @@ def game_readers(text: str, rules: Rules | None) -> list[Reader]:
     if readers := _lists(lines, found, rules):
         return readers
     if not found:
-        raise FastsearchError("no moves found")
+        raise FastsearchError(
+            "no moves found, such as d4 c3, and no board, with rows like A - X O -"
+        )
     printout = Printout(lines, found, rules or _stated_rules(lines))
     return [partial(read_transcript, printout, game) for game in printout.games]
 

@@ -1,5 +1,6 @@
 """What a transcript holds besides the game that was read from it: stones, and names of cells."""
 
+import re
 from collections.abc import Iterator
 
 from ...core.errors import quoted
@@ -16,6 +17,7 @@ def account_for_leftovers(printout: Printout, game: list[Shown], sheet: Scoreshe
     end = positions[-1]
     for notices in (
         _unread_boards(printout, game, end),
+        _boards_beside(printout, game),
         _unread_signs(game),
         _boards_out_of_order(game, positions),
         _ending(printout, game, end),
@@ -40,6 +42,14 @@ def _unread_boards(printout: Printout, game: list[Shown], end: Position) -> Iter
             yield f"line {top + 1}: skipped a board that is not part of the game"
         else:
             raise rows.refusal(printout.lines)
+
+
+def _boards_beside(printout: Printout, game: list[Shown]) -> Iterator[str]:
+    row = re.compile(rf"(?:[-xo._][ |]{{0,3}}){{{printout.rules.columns}}}", re.IGNORECASE)
+    for shown in game:
+        beside = (row.findall(line)[1:] for line in printout.lines[shown.top : shown.bottom])
+        if any(re.search("[xoXO]", "".join(rows)) for rows in beside):
+            yield f"line {shown.line}: skipped a board that stands to the right of this one"
 
 
 def _unread_signs(game: list[Shown]) -> Iterator[str]:

@@ -17,7 +17,11 @@ from .sequence import write_moves
 from .table import MoveTable, find_tables
 from .textline import Phrase, TextLine
 
-_HEADING = re.compile(r"\W*game #?(?:[0-9]{1,6}|one|two|three|four|five)\b", re.IGNORECASE)
+_HEADING = re.compile(
+    r"\W*(?:game #?(?:[0-9]{1,6}|one|two|three|four|five)\b|(?:second|third|next|new) game\W*$)",
+    re.IGNORECASE,
+)
+_NO_MOVE = re.compile(r"(?:.*[:>.] )?(?:undo|take ?back|pass(?:e[sd])?)\W*", re.IGNORECASE)
 _STARTPOS = re.compile(r" *(?:position )?startpos(?: moves)?", re.IGNORECASE)
 _MOST_QUOTED = 3
 
@@ -152,13 +156,21 @@ def _read_table(game: _GameText, table: MoveTable) -> Scoresheet:
     for line in game.lines:
         is_harmless = line.is_note or played.issuperset(line.cells)
         if line.number > table.top and line.cells and (line.is_moves or not is_harmless):
-            raise FastsearchError(
-                f"line {line.number}: {quoted(line.text)} is not a row of the table above it"
-            )
+            raise _not_a_row(line, game, table)
     scores = [line for line in game.lines if line.is_moves and not line.content]
     write_moves(sheet, [line for line in scores if line.opening_number is None])
     _notice_skipped(sheet, [line for line in game.lines if line.content or not line.is_moves])
     return sheet
+
+
+def _not_a_row(line: TextLine, game: _GameText, table: MoveTable) -> FastsearchError:
+    """The fault may lie higher up, since a row without a move ends the table."""
+    after = next((each for each in game.lines if each.number == max(table.rows) + 1), line)
+    if not after.cells and not after.label and re.search("[,;|#]", after.text):
+        return FastsearchError(f"line {after.number}: a move is missing from this row")
+    return FastsearchError(
+        f"line {line.number}: {quoted(line.text)} is not a row of the table above it"
+    )
 
 
 def _read_list(game: _GameText) -> Scoresheet:
@@ -172,9 +184,10 @@ def _read_list(game: _GameText) -> Scoresheet:
     kept, skipped = [], []
     for at, line in enumerate(game.lines):
         is_title = opening and is_apart and line.number < opening.number
+        changes_the_game = opening and not line.is_note and _NO_MOVE.fullmatch(line.text)
         if at in of_moves:
             kept.append(of_moves[at])
-        elif line.is_note or is_title or played.issuperset(line.cells):
+        elif line.is_note or is_title or (played.issuperset(line.cells) and not changes_the_game):
             skipped.append(line)
         else:
             kept.append(replace(line, phrases=[Phrase("", [Token(TokenKind.WORD, line.text)])]))

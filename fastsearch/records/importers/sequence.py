@@ -49,6 +49,8 @@ def write_moves(sheet: Scoresheet, lines: Sequence[TextLine]) -> None:
             sheet.moves.append(WrittenMove(token.text, line, counted, mover, is_reply))
             number, is_scored = None, False
     _deal_out_by_side(sheet)
+    if sheet.moves and all(move.text.startswith("(") for move in sheet.moves):
+        sheet.notices.append("the moves are read as (row, column), counted from 1: (1,2) is a2")
 
 
 def _placed(lines: Sequence[TextLine]) -> Iterator[_Placed]:

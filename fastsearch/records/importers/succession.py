@@ -1,5 +1,6 @@
 """Recovering the moves of a game from one board after another."""
 
+import re
 from itertools import zip_longest
 
 from ...core.errors import FastsearchError, blame
@@ -9,10 +10,12 @@ from ..scoresheet import Scoresheet, WrittenMove
 from .printout import Printout, Shown
 
 _Stones = tuple[int, int]  # of the first player and the second
+_O_TO_MOVE = re.compile(r"\bo(?: is)? to (?:move|play)|\bo['\u2019]s turn|\bturn: o\b", re.I)
 
 
 def moves_between(printout: Printout, game: list[Shown]) -> Scoresheet:
     """Try each letter as the first to move, and refuse a game that both would fit."""
+    _check_guesses(printout, game)
     fitting, faults = [], []
     for x_side in Side:
         try:
@@ -35,11 +38,26 @@ def moves_between(printout: Printout, game: list[Shown]) -> Scoresheet:
         sheet.notices.append(f"{typed[0]} is taken for the first move, as it is named first")
         return sheet
     if first is game[-1] or not sheets[0].moves:
+        if any(map(_O_TO_MOVE.search, printout.lines[game[-1].since : game[-1].until])):
+            sheets[1].notices.append("O is taken to move, as the text says")
+            return sheets[1]
         sheets[0].notices.append("the board does not show whose turn it is; X is taken to move")
         return sheets[0]
     raise FastsearchError(
         f"line {first.line}: each board has as many X as O, and nothing shows who moved first"
     )
+
+
+def _check_guesses(printout: Printout, game: list[Shown]) -> None:
+    """A stone that stands in no clear column counts only if the text names its cell."""
+    for shown in game:
+        if guessed := shown.board.guessed:
+            named = printout.named(game[0].since, shown.until, guessed)
+            if unnamed := [move for move in moves_in(guessed) if move not in named]:
+                raise FastsearchError(
+                    f"line {shown.line}: the column of the stone near {unnamed[0]} is unclear: "
+                    "write - in every empty cell of this board, as in A - X O -"
+                )
 
 
 def _differences(printout: Printout, game: list[Shown], x_side: Side) -> Scoresheet:
