@@ -133,8 +133,8 @@ def _ruling(
             raise FastsearchError("--result and --moves go with --overrule N or --enter N")
         return None
     with blame("--moves"):
-        position = read_record([moves or "-"], rules).position
-    return Ruling(enter, result, note, position)
+        record = read_record([moves or "-"], rules)
+    return Ruling(enter, result, note, record)
 
 
 def _confirm(findings: Sequence[Checked], slow: str | None) -> str | None:

@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 
 from ..core.errors import FastsearchError, quoted
 from ..core.move import plain
-from ..core.position import Position
-from ..records.record import RESULTS, GameResult
+from ..records.record import RESULTS, GameResult, Record
 from ..records.resultsfile import PlayedGame, RulingKind
 
 _SPELLINGS: dict[str, GameResult] = {
@@ -39,20 +38,22 @@ class Ruling:
     number: int
     result: str | None
     note: str | None = None
-    by_hand: Position | None = None
+    by_hand: Record | None = None
 
     def __post_init__(self) -> None:
         if self.by_hand is None and not (self.result and (self.note or "").strip()):
             raise FastsearchError("overruling a game needs its new result, and a note of why")
-        if self.by_hand is not None and not (self.result or self.by_hand.is_over):
+        if self.by_hand is not None and not (self.result or self.by_hand.position.is_over):
             raise FastsearchError("an entered game needs its result, or its moves to the end")
 
     def apply(self, first: str, second: str, stored: PlayedGame | None) -> PlayedGame:
-        if (position := self.by_hand) is None:
+        if self.by_hand is None:
             if stored is None:
                 raise FastsearchError(f"game {self.number} has no result to overrule yet")
             ruled = replace(stored, result=self._result(first, second), ruling=RulingKind.OVERRULED)
             return replace(ruled, note=self.note, forfeit=None, forfeit_kind=None, transcript=None)
+        self._check_sides(self.by_hand, first, second)
+        position = self.by_hand.position
         result = self._result(first, second) if self.result else RESULTS[position.winner]
         if position.is_over and result != RESULTS[position.winner]:
             raise FastsearchError(
@@ -68,6 +69,15 @@ class Ruling:
             ruling=RulingKind.ENTERED,
             note=self.note,
         )
+
+    def _check_sides(self, record: Record, first: str, second: str) -> None:
+        """The return game's moves would give the win to the loser."""
+        named = [find_name(name, (first, second)) for name in (record.first, record.second)]
+        if named[0] == second or named[1] == first:
+            raise FastsearchError(
+                f"{first} moves first in game {self.number}, but the file has the players the "
+                "other way round: enter it under the number of their other game"
+            )
 
     def _result(self, first: str, second: str) -> GameResult:
         text = self.result or ""

@@ -129,10 +129,10 @@ def test_overruling_changes_the_standings_and_keeps_the_history(played, capsys):
     assert capsys.readouterr().out.count("Ada forfeits: crash") >= 4
 
 
-@pytest.mark.parametrize("moves", ["1. E5 a1 2. e4 a2 3. e3 a3 4. e2", "game.txt", "old.jsonl:1"])
+@pytest.mark.parametrize("moves", ["1. E5 a1 2. e4 a2 3. e3 a3 4. e2", "game.txt", "old.jsonl:2"])
 def test_a_game_played_by_hand_is_entered_before_its_turn(without_bots, moves):
     Path("game.txt").write_text("e5 a1 e4 a2 e3 a3 e2\n")
-    options = "--enter", "1", "--moves", "game.txt", "--results", "old.jsonl"
+    options = "--enter", "2", "--moves", "game.txt", "--results", "old.jsonl"
     assert run(["tournament", "cup.toml", *options]) == 0
     game = play("--enter", "2", "--moves", moves)[0]
     assert (game["moves"], game["result"]) == ("e5 a1 e4 a2 e3 a3 e2", "1-0")
@@ -229,6 +229,18 @@ def test_a_terminal_gets_a_drawn_table_in_which_names_stay_text(without_bots, mo
 def standing_games(path):
     with read_results(path) as results:
         return list(results.games())
+
+
+@pytest.mark.parametrize("tags", ['[White "{second}"]', '[White "?"]\n[Black "{first}"]'])
+def test_a_file_with_the_players_swapped_is_not_entered(without_bots, capsys, tags):
+    game = play("--enter", "1", "--result", "draw")[0]
+    options = "tournament", "cup.toml", "--enter", "1", "--moves", "game.txt"
+    Path("game.txt").write_text(tags.format(**game).upper() + "\ne5 a1 e4 a2 e3 a3 e2")
+    assert run(list(options)) == 2
+    assert "the other way round" in capsys.readouterr().err
+    assert standing_games(RESULTS)[0].result == "1/2-1/2"
+    Path("game.txt").write_text(f'[White "{game["first"]}"]\ne5 a1 e4 a2 e3 a3 e2')
+    assert run(list(options)) == 0
 
 
 def test_what_is_skipped_in_an_entered_game_is_named(without_bots, capsys):
