@@ -1,7 +1,17 @@
-"""Checks the steps of a proof that an attacker cannot win. docs/proofs.md has the argument.
+"""Checks the steps of a proof that an attacker cannot win. docs/proofs.md has the tests.
 
 A fact is the defender's stones, some open cells, and pairs of further cells. It says that the
 attacker, who owns every other cell and is to move, makes no line. Slots hold the facts so far.
+
+Why a fact holds. Take a position that fits, and any move of the attacker. The move makes no line:
+each window has a stone of the defender or two cells that the attacker lacks, by test 2. If no
+window is live and the move is in no pair, the position still fits. Otherwise the move is answered.
+The defender takes the partner, and the position fits the same fact. Or it takes r, and by test 3
+the position fits the reply. Or it finishes its own line. Where it has that cell already, or needs
+none, it plays anywhere, since one more of its stones never spoils a fit. The board fills, so the
+game ends without a line for the attacker.
+
+A fact's mirror image holds too, since each symmetry maps the windows onto themselves.
 
 This one function is plain Python on arrays of 64-bit words, and `numba.njit` can compile it as is.
 """

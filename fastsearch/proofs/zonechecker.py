@@ -1,6 +1,21 @@
 """Checks a winning strategy one step at a time, by working out the positions that each step wins.
 
-It trusts no search. It does rest on the theorem of docs/proofs.md, whose words it uses.
+It trusts no search. It does rest on a theorem, given here in the words of docs/proofs.md.
+
+The claim is that from any position that fits, the winner makes a line within n moves. By
+induction, A and E together hold a whole window. The loser has no stone in it, so until the winner
+has a line there is an empty cell to play.
+
+In a step that makes a line, `MOVE` is not the loser's and the winner has the rest, so it plays
+there and wins.
+
+In a step with answers, the winner plays `MOVE`, or anywhere if it has that cell already. Unless
+that wins, the loser replies at some empty cell c. It is not in T, so it is in some R. Each window
+through c that is free of the winner had fewer than L'(w) - 1 of the loser's stones, and so now has
+fewer than L'(w), which is at most K: the reply makes no line. The other windows are as they were.
+The winner has A', since it has A and `MOVE`. The loser has no cell of E', since E holds E' and c
+is not in it. The cells of T' are taken, since each is in T, or is `MOVE`, or is c. So the position
+fits the answer's zone.
 """
 
 from collections.abc import Iterable

@@ -77,7 +77,9 @@ def load_dataset(path: str | os.PathLike[str]) -> Dataset:
         if (np.isnan(data.move_values) != data.planes.any(axis=1)).any():
             raise ValueError("its labels do not fit its positions")
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
-        raise FastsearchError(f"{path} is not a dataset of fastsearch: {error.args[0]}") from None
+        raise FastsearchError(
+            f"{path} is damaged, or is not a dataset of fastsearch: {error.args[0]}"
+        ) from None
     return data
 
 

@@ -248,7 +248,7 @@ def test_a_damaged_or_foreign_file_is_named(tmp_path):
         np.savez(tmp_path / "pickled.npz", **{**file, "planes": np.array([print])})
     np.savez(tmp_path / "foreign.npz", x=[1])
     for name in "cut", "newer", "edited", "pickled", "foreign":
-        with pytest.raises(FastsearchError, match=f"{name}.npz is not a dataset"):
+        with pytest.raises(FastsearchError, match=f"{name}.npz is damaged, or is not a dataset"):
             load_dataset(tmp_path / f"{name}.npz")
 
 
