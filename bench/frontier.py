@@ -11,6 +11,7 @@ from pathlib import Path
 import fastsearch
 from fastsearch import Engine, Limits, Position, Result
 from fastsearch.engine.certify.writing import write_proof
+from fastsearch.system.cores import usable_cores
 
 from .parts import chosen
 from .solving import solve_all
@@ -22,14 +23,21 @@ def _cases(*results: Result, suite: str = "frontier") -> list[Case]:
 
 
 def threads() -> None:
-    engines = Engine(book=False), Engine(threads=2, book=False)
-    for name, cases in ("draws", _cases(Result.DRAW)), ("wins", split_wins()[0]):
+    """One thread against 2, 4, 8 and 16, as far as twice the cores."""
+    counts = [count for count in (1, 2, 4, 8, 16) if count <= 2 * usable_cores()]
+    engines = [Engine(threads=count, book=False) for count in counts]
+    wins = split_wins()[0]
+    for name, cases, weak in (
+        ("draws", _cases(Result.DRAW), True),
+        ("wins", wins, True),
+        ("distances", wins[:10], False),
+    ):
         rows = [
-            [solve_all(engine, [case], weak=True)[0].seconds for engine in engines]
-            for case in cases
+            [solve_all(engine, [case], weak)[0].seconds for engine in engines] for case in cases
         ]
-        one, two = map(sum, zip(*rows, strict=True))
-        print(f"{name}: one thread {one:.1f} s, two {two:.1f} s: {one / two:.2f}x", flush=True)
+        one, *more = map(sum, zip(*rows, strict=True))
+        gains = (f"{n} {one / seconds:.2f}x" for n, seconds in zip(counts[1:], more, strict=True))
+        print(f"{name}: one thread {one:.1f} s; {', '.join(gains)}", flush=True)
 
 
 def _hurry(name: str, result: Result, positions: list[Position]) -> None:

@@ -1,6 +1,7 @@
 """What each mechanism of the solver is worth, in nodes, on fresh positions that are not quick.
 
-`worth` turns each off in turn. `tune` fits the numbers, and prints them as it goes.
+`worth` turns each off in turn. `tune` fits the numbers for first proofs and `tune_distances` those for
+exact distances, and each prints them as it goes.
 """
 
 import math
@@ -10,7 +11,10 @@ from functools import cache
 from typing import Any
 
 from fastsearch import FOUR, Limits, Position
-from fastsearch.engine.kernel.abi.prover_parameters import DeepParameters, DrawParameters
+from fastsearch.engine.kernel.abi.prover_parameters import (
+    BoundedParameters,
+    DrawParameters,
+)
 from fastsearch.engine.runtime.budget import Budget
 from fastsearch.engine.runtime.parameters import Parameters
 from fastsearch.engine.runtime.workers import Workers
@@ -23,14 +27,19 @@ from .parts import chosen
 
 _COUNTS = {"wins": 80, "draws": 40, "distances": 30, "analyses": 20}
 _LEAST_NODES, _MOST_NODES = 100_000, 12_000_000
-_TRIALS, _RATE = 5000, 0.025
+_RATE = 0.025
 # The numbers that are fitted, and the factor by which a trial changes each.
 _STEPS = {
-    **dict.fromkeys(DeepParameters._fields[2:] + DrawParameters._fields, 1.25),
+    **dict.fromkeys(("move_cost", "work_cost", "patience", *DrawParameters._fields), 1.25),
     **dict.fromkeys(("attack_doubling", "least_attack_price", "most_attack_price"), 1.4),
     **dict.fromkeys(("defence_power", "most_doubt", "slope", "hint"), 1.4),
     **dict.fromkeys(("usual_defence", "trusted_below", "free_doublings"), 1.12),
     **dict.fromkeys(("usual_attack", "hopeful_doubling", "replies_cost"), 1.04),
+}
+_DISTANCE_STEPS = {
+    **{name: 1.3 for name in BoundedParameters._fields if name != "long_from"},
+    **dict.fromkeys(("shortening_price", "shortening_nodes"), 1.5),
+    "per_move": 1.15,
 }
 _NEVER = 1e12
 _OFF: dict[str, dict[str, Any]] = {
@@ -45,17 +54,18 @@ _OFF: dict[str, dict[str, Any]] = {
     "Pricing them by the defence's difficulty": {"defence_power": 0},
     "A head start for the bounded prover": {"head_start": 0},
     "The search for shorter deep wins": {"shortened_from": 99},
+    "The draw prover in a long search": {"long_from": 99},
     "Sharing proofs in an analysis": {"shared_proofs": False},
 }
 
 
 def changed(parameters: Parameters, changes: dict[str, Any]) -> Parameters:
-    deep = {name: value for name, value in changes.items() if name in DeepParameters._fields}
-    draw = {name: value for name, value in changes.items() if name in DrawParameters._fields}
-    others = {name: value for name, value in changes.items() if name not in deep | draw}
-    return parameters._replace(
-        deep=parameters.deep._replace(**deep), draw=parameters.draw._replace(**draw), **others
-    )
+    def within(group: Any) -> Any:
+        return group._replace(**{n: value for n, value in changes.items() if n in group._fields})
+
+    groups = {name: within(getattr(parameters, name)) for name in ("bounded", "deep", "draw")}
+    changed_parameters: Parameters = within(parameters)._replace(**groups)
+    return changed_parameters
 
 
 def _run(workers: Workers, position: Position, job: str, nodes: int) -> tuple[int, int | None]:
@@ -101,22 +111,32 @@ def worth() -> None:
 
 
 def tune() -> None:
+    _fit("wins", _STEPS, trials=5000)
+
+
+def tune_distances() -> None:
+    _fit("distances", _DISTANCE_STEPS, trials=400)
+
+
+def _fit(job: str, steps: dict[str, float], trials: int) -> None:
     """Each hard position is solved with a random change to every number, and with its opposite."""
     usual, chance = Parameters(), random.Random()
-    start = usual._asdict() | usual.deep._asdict() | usual.draw._asdict()
-    workers, shifts = Workers(FOUR, 32), dict.fromkeys(_STEPS, 0.0)
+    start = usual._asdict() | usual.bounded._asdict() | usual.deep._asdict() | usual.draw._asdict()
+    workers, shifts = Workers(FOUR, 32), dict.fromkeys(steps, 0.0)
 
     def numbers(signs: dict[str, int]) -> dict[str, float]:
-        found = {n: start[n] * step ** (shifts[n] + signs.get(n, 0)) for n, step in _STEPS.items()}
+        found = {n: start[n] * step ** (shifts[n] + signs.get(n, 0)) for n, step in steps.items()}
         return {n: round(x) if type(start[n]) is int else round(x, 3) for n, x in found.items()}
 
     def solve(position: Position, signs: dict[str, int]) -> tuple[int, int | None]:
         workers.parameters = changed(usual, numbers(signs))
-        return _run(workers, position, "wins", _MOST_NODES)
+        return _run(workers, position, job, _MOST_NODES)
 
     positions, tried = (p for p in fresh_positions(chance) if p.stones > 3), 0
-    while tried < _TRIALS:
+    while tried < trials:
         position, signs = next(positions), {name: chance.choice((1, -1)) for name in shifts}
+        if job == "distances" and not _run(workers, position, "wins", _LEAST_NODES)[1]:
+            continue
         nodes, moves = solve(position, signs)
         if _LEAST_NODES // (3 if moves else 1) < nodes:
             opposite = solve(position, {name: -sign for name, sign in signs.items()})[0]
@@ -124,12 +144,12 @@ def tune() -> None:
             weight = (nodes * opposite / 1e12) ** 0.15 * (3 if moves else 1)
             worse = weight * max(-1, min(math.log(nodes / opposite), 1))
             for name, sign in signs.items():
-                shifts[name] -= _RATE * (1 - tried / _TRIALS) * sign * worse
+                shifts[name] -= _RATE * (1 - tried / trials) * sign * worse
             tried += 1
-            if tried % (_TRIALS // 10) == 0:
-                print(f"{tried / _TRIALS:.0%}:", numbers({}), flush=True)
+            if tried % (trials // 10) == 0:
+                print(f"{tried / trials:.0%}:", numbers({}), flush=True)
 
 
 if __name__ == "__main__":
-    for part in chosen(worth, tune):
+    for part in chosen(worth, tune, tune_distances):
         part()

@@ -1,6 +1,6 @@
-"""This checkout beside a release from git, by turns in one run. Neither uses the book.
+"""This checkout beside a release from git, by turns in one run. Only `longest` uses the book.
 
-python -m bench.release [wins|frontier|reach|speed|startup ...]
+python -m bench.release [wins|distances|longest|frontier|reach|speed|startup ...]
 """
 
 import io
@@ -22,7 +22,7 @@ from fastsearch import Position, Result, Value
 
 from .fresh import fresh_positions
 from .parts import chosen
-from .suites import Case, read_suite, split_wins
+from .suites import Case, read_suite
 
 RELEASE = "d700e06"
 _CHECKOUT = Path(__file__).parents[1]
@@ -63,10 +63,12 @@ class Version:
         job: str,
         seconds: float | None = None,
         threads: int = 1,
+        nodes: int | None = None,
+        book: bool = False,
     ) -> Answer:
         """The `job` is `weak`, `exact`, or `moves`, which has a value only if every move has."""
         assert self._worker.stdin and self._worker.stdout
-        request = json.dumps([str(position), job, seconds, threads])
+        request = json.dumps([str(position), job, seconds, nodes, threads, book])
         print(request, file=self._worker.stdin, flush=True)
         result, moves, exact, taken = json.loads(self._worker.stdout.readline())
         return Answer(Value(Result(result), moves, exact), taken)
@@ -102,19 +104,39 @@ def frontier(*versions: Version) -> None:
         print(f"{len(some)} {name}: {ours:.1f} s against {theirs:.1f}, {theirs / ours:.1f}x")
 
 
-def wins(ours: Version, theirs: Version) -> None:
-    cases, opened = split_wins()
-    pairs = [[version.solve(case, "weak").seconds for version in (ours, theirs)] for case in cases]
+def wins(*versions: Version) -> None:
+    cases = read_suite("wins")
+    pairs = [[version.solve(case, "weak").seconds for version in versions] for case in cases]
     new, old = map(sum, zip(*pairs, strict=True))
     usual = statistics.median(old / new for new, old in pairs)
     print(
-        f"{len(cases)} wins: {new:.1f} s against {old:.1f}, {old / new:.1f}x; median {usual:.1f}x"
+        f"{len(cases)} wins: {new:.1f} s against {old:.1f}, {old / new:.2f}x; median {usual:.2f}x"
     )
-    for position, _ in opened:
-        answer = ours.ask(position, "weak", 5)
-        print(
-            f"{position}, open in the release: {answer.value}, {answer.seconds:.2f} s", flush=True
-        )
+
+
+def distances(*versions: Version) -> None:
+    """How many hard wins get their exact distance within 25 million nodes."""
+    cases, exact, seconds = read_suite("wins"), [0, 0], [0.0, 0.0]
+    for case in cases:
+        answers = [each.ask(case.position, "exact", nodes=25_000_000) for each in versions]
+        for index, answer in enumerate(answers):
+            case.check(answer.value)
+            if answer.value.exact:
+                Case(case.position, answer.value).check(answers[1 - index].value)
+            exact[index] += answer.value.exact
+            seconds[index] += answer.seconds
+    print(
+        f"exact, of {len(cases)}: {exact[0]} in {seconds[0]:.0f} s, "
+        f"against {exact[1]} in {seconds[1]:.0f} s"
+    )
+
+
+def longest(*versions: Version) -> None:
+    """An opening whose win takes 13 moves. The book knows the win, but not its distance."""
+    new, old = (each.ask(Position.parse("a4 g2"), "exact", book=True) for each in versions)
+    assert new.value == old.value
+    ratio = old.seconds / new.seconds
+    print(f"a4 g2, {new.value}: {new.seconds:.2f} s against {old.seconds:.1f}, {ratio:.0f}x")
 
 
 def reach(*versions: Version) -> None:
@@ -163,7 +185,7 @@ def startup(*versions: Version) -> None:
 
 
 if __name__ == "__main__":
-    parts = chosen(wins, frontier, reach, speed, startup)
+    parts = chosen(wins, distances, longest, frontier, reach, speed, startup)
     with ExitStack() as stack:
         pair = Version(None, stack), Version(RELEASE, stack)
         for part in parts:

@@ -11,13 +11,16 @@ from fastsearch import Engine, Limits, Position, Value
 
 
 @lru_cache(1)
-def _engine(threads: int) -> Engine:
-    return Engine(threads=threads, seed=1, book=False)
+def _engine(threads: int, book: bool) -> Engine:
+    return Engine(threads=threads, seed=1, book=book)
 
 
-def answer(moves: str, job: str, seconds: float | None, threads: int) -> list[object]:
+def answer(
+    moves: str, job: str, seconds: float | None, nodes: int | None, threads: int, book: bool
+) -> list[object]:
     """The result, its distance, whether that is exact, and the seconds taken."""
-    engine, position, limits = _engine(threads), Position.parse(moves), Limits(time=seconds)
+    engine, position = _engine(threads, book), Position.parse(moves)
+    limits = Limits(time=seconds, nodes=nodes)
     engine.new_game()
     if job == "moves":
         for found in engine.analyze(position, limits):

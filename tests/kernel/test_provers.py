@@ -1,7 +1,5 @@
 """Each prover alone, and the ways in which one could lie."""
 
-import time
-
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
@@ -166,21 +164,22 @@ def test_many_threads_hold_hard_draws_and_no_loss():
         assert not (found and found.holds)
 
 
-def test_a_lingering_thread_finishes_the_proof_that_a_call_began(eventually):
+def test_a_helper_finishes_the_proof_that_a_call_began(eventually):
     workers, drawn = Workers(FOUR, 32, threads=2), boards(Position.parse("e6 e4 d5"))
     workers.begin(FOUR, Budget.start(Limits()))
-    assert workers.prove_no_loss(*drawn, nodes=6000, linger=True) is None
-    eventually(lambda: workers.prove_no_loss(*drawn, nodes=0))
-    workers.rest()
+    workers.helpers = 1
+    first = workers.prove_no_loss(*drawn, nodes=0)
+    eventually(lambda: first or workers.helpers_have_finished)
+    assert (first or workers.prove_no_loss(*drawn, nodes=0)).holds
+    assert not workers.helpers_at_work
 
 
-def test_no_thread_lingers_after_a_solver_has_advanced():
-    workers = Workers(FOUR, 32, threads=2)
+@pytest.mark.parametrize("threads", [2, 16])
+def test_no_thread_goes_on_after_a_solver_has_advanced(eventually, threads):
+    workers = Workers(FOUR, 32, threads)
     workers.begin(FOUR, Budget.start(Limits()))
-    assert not Solver(workers, boards(Position.parse("c4 e5"))).advance(1_000_000).proven
-    nodes = workers.nodes
-    time.sleep(0.2)
-    assert workers.nodes - nodes < 10_000
+    Solver(workers, boards(Position.parse("c4 e5"))).advance(300_000)
+    eventually(lambda: workers.is_idle)
 
 
 def test_a_short_solve_that_is_stopped_claims_only_what_it_has_proven():

@@ -85,7 +85,11 @@ class Job:
     root: Root | None
     shared: bool
     halt: ctypes.c_int64 = field(default_factory=ctypes.c_int64)
+    interrupt: ctypes.c_int64 = field(init=False)  # the flag that stops it: usually its own `halt`
     finished: Outcome | None = None
+
+    def __post_init__(self) -> None:
+        self.interrupt = self.halt
 
 
 class Context:
@@ -99,14 +103,14 @@ class Context:
         self.words[layout.CLOCK_ARGUMENT] = clock.argument(self.address + 8 * layout.CLOCK_READING)
         self._setup: Setup | None = None
 
-    def run(self, job: Job, unlimited: bool = False) -> Outcome:
+    def run(self, job: Job) -> Outcome:
         words = self.words
         self.prepare(job.setup)
         end = job.budget.deadline
         words[layout.DEADLINE] = UNLIMITED if end == UNLIMITED else system_clock().ticks_at(end)
-        words[layout.NODE_LIMIT] = UNLIMITED if unlimited else words[layout.NODES] + job.nodes
+        words[layout.NODE_LIMIT] = words[layout.NODES] + job.nodes
         words[layout.USER_STOP] = job.budget.stop.address
-        words[layout.TEAM_STOP] = ctypes.addressof(job.halt)
+        words[layout.TEAM_STOP] = ctypes.addressof(job.interrupt)
         words[layout.BUSY] = job.setup.table.busy if job.shared else 0
         if job.root is not None:
             words[layout.ROOT_MOVES] = ctypes.c_int64(job.root.moves).value

@@ -56,9 +56,9 @@ class Strategies:
         self._unpacked: dict[tuple[bytes, Rules], Steps] = {}
 
     def steps(self) -> Steps:
-        """The block that searches add to. With threads it is not used again: one may be late."""
+        """The block that searches add to. It is used again unless a late thread may be in it."""
         if not self._steps or self._steps.words[layout.FULL] or self._age != self._team.oldest_age:
-            if self._steps and self._team.threads == 1:
+            if self._steps and self._team.is_idle:
                 self._steps.clear()
             else:
                 self._steps = Steps(_SEARCH_BYTES)

@@ -31,7 +31,6 @@ MAX_THREADS = 64
 # Python handles Ctrl-C only between calls, so a longer call goes to another thread.
 _BRIEF_NODES, _BRIEF_SECONDS = 1_000_000, 0.1
 _SOLO_NODES = 3000  # for each further thread; with fewer, waking it costs more than it adds
-_ASIDE_NODES = 300_000  # a smaller call leaves lingering threads to their work
 # On a busy machine a further thread may take the first one's core for longer than such a search.
 _SOLO_NANOSECONDS = 15_000_000
 
@@ -41,6 +40,7 @@ class _Thread:
 
     def __init__(self) -> None:
         self._process = 0
+        self._done = [True]  # of the last job
         self._jobs: queue.SimpleQueue[Callable[[], object] | None]
 
     def start(self) -> None:
@@ -54,7 +54,17 @@ class _Thread:
 
     def submit(self, work: Callable[[], object]) -> None:
         self.start()
-        self._jobs.put(work)
+        done = self._done = [False]
+
+        def job() -> None:
+            work()
+            done[0] = True
+
+        self._jobs.put(job)
+
+    @property
+    def is_idle(self) -> bool:
+        return self._done[0]
 
 
 def _serve(jobs: "queue.SimpleQueue[Callable[[], object] | None]") -> None:
@@ -89,7 +99,11 @@ class Team:
             thread.start()  # so that a refusal comes now, and not in the middle of a game
         self._nodes_before = 0
         self._forget = False
-        self._lingering: Job | None = None
+        # With a number here, a call leaves so many helper threads on its search until that ends,
+        # while the first thread is free for other calls. With 0, it is such another call.
+        self.helpers: int | None = None
+        self._helped: Job | None = None
+        self._helping = 0
         self._lock = threading.Lock()
         self._hash_mb = hash_mb
 
@@ -153,6 +167,16 @@ class Team:
         return nodes
 
     @property
+    def is_idle(self) -> bool:
+        """Whether every further thread has left its last search. Nobody waits for a late one."""
+        return all(thread.is_idle for thread in self._threads[1:])
+
+    @property
+    def own_nodes(self) -> int:
+        """The first thread's, since it was made."""
+        return self._contexts[0].words[layout.NODES]
+
+    @property
     def oldest_age(self) -> int:
         """It changes whenever the table is forgotten."""
         return self._setup.oldest_age
@@ -191,42 +215,88 @@ class Team:
         budget: Budget | None = None,
         brief: bool = False,
         threads: int = MAX_THREADS,
-        linger: bool = False,
     ) -> Outcome:
         """Every thread runs the same search, and the first to finish answers.
 
-        A `brief` call gets one thread, and others at most `threads`. With `linger`, the further
-        threads go on with an unfinished search until they are wanted or told to `rest`.
+        A `brief` call gets one thread, and others at most `threads`.
         """
         budget = budget or self.budget
-        aside = self._lingering and not linger and nodes < _ASIDE_NODES
-        if brief or aside or budget.nanoseconds < _SOLO_NANOSECONDS:
-            threads = 1
-        threads = min(threads, len(self._contexts), 1 + max(nodes, 0) // _SOLO_NODES)
+        if self.helpers is not None:
+            return self._call_beside_helpers(function, arguments, nodes, budget, self.helpers)
+        threads = 1 if brief else min(threads, 1 + self.helpers_for(nodes, budget))
         nodes = min(nodes, budget.nodes - self.nodes) // threads
         job = Job(function, arguments, self._setup, budget, nodes, root, threads > 1)
-        if threads > 1:
-            self.rest()
-            self._lingering = job if linger and budget.nodes == UNLIMITED else None
         try:
-            for index in range(1, threads):
-                run = partial(self._contexts[index].run, job, job is self._lingering)
-                self._threads[index].submit(run)
-            if brief or nodes <= _BRIEF_NODES or budget.seconds_left <= _BRIEF_SECONDS:
-                outcome = self._contexts[0].run(job)
-            else:
-                outcome = self._run_in_background(job)
+            self._start(job, range(1, threads))
+            outcome = self._run(job, brief)
         finally:
             # Nobody waits for the other threads: one that is kept off its core would make us late.
-            if job is not self._lingering:
-                job.halt.value = 1
+            job.halt.value = 1
         return job.finished or outcome
 
+    def helpers_for(self, nodes: int, budget: Budget | None = None) -> int:
+        """How many threads besides the first are worth waking for so much work."""
+        if (budget or self.budget).nanoseconds < _SOLO_NANOSECONDS:
+            return 0
+        return min(len(self._contexts) - 1, max(nodes, 0) // _SOLO_NODES)
+
+    @property
+    def helpers_at_work(self) -> int:
+        return 0 if self.helpers_have_finished else self._helping
+
+    @property
+    def helpers_have_finished(self) -> bool:
+        """If so, the same call again gets their answer."""
+        return self._helped is not None and self._helped.finished is not None
+
     def rest(self) -> None:
-        """Call off the threads that linger."""
-        if self._lingering:
-            self._lingering.halt.value = 1
-            self._lingering = None
+        """Call off the helpers, and go back to calls that end on every thread at once."""
+        self._dismiss()
+        self.helpers = None
+
+    def _dismiss(self) -> None:
+        if self._helped:
+            self._helped.halt.value = 1
+        self._helped, self._helping = None, 0
+
+    def _call_beside_helpers(
+        self,
+        function: Callable[..., int],
+        arguments: tuple[object, ...],
+        nodes: int,
+        budget: Budget,
+        helpers: int,
+    ) -> Outcome:
+        """`nodes` limit only the first thread. It also stops when the helpers finish."""
+        share = (budget.nodes - self.nodes) // (1 + max(helpers, self._helping))
+        job = Job(function, arguments, self._setup, budget, min(nodes, share), None, False)
+        helped = self._helped
+        if helpers and not (
+            helped and (helped.function, helped.arguments) == (function, arguments)
+        ):
+            self._dismiss()
+            helped = self._helped = Job(function, arguments, self._setup, budget, share, None, True)
+        if not helped:
+            return self._run(job, brief=False)
+        job.shared, job.interrupt = True, helped.halt
+        if not helpers:
+            return self._run(job, brief=False)
+        self._start(helped, range(1 + self._helping, 1 + helpers))
+        self._helping = max(self._helping, helpers)
+        outcome = helped.finished or self._run(job, brief=False)
+        outcome = helped.finished or outcome
+        if outcome.result is not None:
+            self._dismiss()
+        return outcome
+
+    def _start(self, job: Job, threads: range) -> None:
+        for index in threads:
+            self._threads[index].submit(partial(self._contexts[index].run, job))
+
+    def _run(self, job: Job, brief: bool) -> Outcome:
+        if brief or job.nodes <= _BRIEF_NODES or job.budget.seconds_left <= _BRIEF_SECONDS:
+            return self._contexts[0].run(job)
+        return self._run_in_background(job)
 
     def _run_in_background(self, job: Job) -> Outcome:
         answer: queue.SimpleQueue[Outcome | Exception] = queue.SimpleQueue()
@@ -243,7 +313,7 @@ class Team:
             self._threads[0].submit(work)
             outcome = take(answer)
         except BaseException:
-            job.halt.value = 1
+            job.interrupt.value = 1
             with contextlib.suppress(queue.Empty):
                 answer.get(timeout=1)  # the context must be free before the next search
             raise

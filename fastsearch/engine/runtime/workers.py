@@ -212,12 +212,9 @@ class Workers(Team):
         *,
         nodes: int = UNLIMITED,
         budget: Budget | None = None,
-        linger: bool = False,
     ) -> Defence | None:
         prove = self.unit(DrawKernel).prove_no_win
-        found = _defence(
-            self.call(prove, own, other, limit, nodes=nodes, budget=budget, linger=linger)
-        )
+        found = _defence(self.call(prove, own, other, limit, nodes=nodes, budget=budget))
         return found._replace(best=None) if found and found.holds else found
 
     def prove_no_loss(
@@ -228,12 +225,9 @@ class Workers(Team):
         *,
         nodes: int = UNLIMITED,
         budget: Budget | None = None,
-        linger: bool = False,
     ) -> Defence | None:
         prove = self.unit(DrawKernel).prove_no_loss
-        return _defence(
-            self.call(prove, own, other, limit, nodes=nodes, budget=budget, linger=linger)
-        )
+        return _defence(self.call(prove, own, other, limit, nodes=nodes, budget=budget))
 
     def pairing_cells(self, attacker: int, defender: int) -> int | None:
         """The bitboard of a pairing against the attacker, if one is found quickly."""

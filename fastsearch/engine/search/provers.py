@@ -118,10 +118,10 @@ class DrawProver(Prover):
     difficulty = 0  # that it has reached. While a defence holds, it hardly rises
 
     def run(self, nodes: int, budget: Budget | None) -> Proven | None:
-        workers, boards, _, _, eager, _ = self._inquiry
+        workers, boards, *_ = self._inquiry
         deny = workers.prove_no_win if self.winning else workers.prove_no_loss
         limit = max(self.difficulty * 9 // 8, _FIRST_DEFENCE)
-        found = deny(*boards, limit, nodes=nodes, budget=budget, linger=eager)
+        found = deny(*boards, limit, nodes=nodes, budget=budget)
         if found is None:
             return None
         if found.holds:

@@ -29,6 +29,7 @@ REPORT_NODES = 15_000_000  # under a second's work
 _RECALL_NODES = 200
 _FOUND_AGAIN = 200_000  # a win that took no more nodes needs no strategy: play finds it in time
 _STRICT_NODES = 5_000_000  # for a first strategy that is as quick as the value
+_FAR_AHEAD = 1.5
 _COST = attrgetter("cost")
 
 
@@ -49,6 +50,7 @@ class Solver:
         self.proven = proven or Proven()
         self._workers, self._boards = workers, boards
         self._spent = 0
+        self._helped: Prover | None = None  # the one that the further threads work on
         longest = min(longest, MAX_MOVES)
         unbounded = 2 * longest >= empty_cells(*boards).bit_count()
         deep = unbounded and has_network(workers.rules) and workers.parameters.deep_wins
@@ -120,19 +122,51 @@ class Solver:
                 for prover in provers:
                     price = prover.price(self._spent, not weak)
                     prover.cost = price * (prover.spent + SMALLEST_SLICE)
-                prover = min(provers, key=_COST)
-                # A long call changes threads, which takes longer than many a last step.
-                alone = UNLIMITED if prover.spent >= NEEDED_SLICE else NEEDED_SLICE
-                size = min(prover.next_slice() if provers[1:] else alone, end - self._spent)
-                before = workers.nodes
-                if found := prover.run(max(size, SMALLEST_SLICE), budget):
-                    self.proven.add(found)
-                used = workers.nodes - before + 1
-                prover.spent += used
-                self._spent += used
+                self._take_turn(provers, end - self._spent, budget)
         finally:
             workers.rest()
         return self.value
+
+    def _take_turn(self, provers: list[Prover], nodes: int, budget: Budget | None) -> None:
+        """Run the cheapest prover for a slice of at most so many nodes."""
+        workers, prover = self._workers, min(provers, key=_COST)
+        # A long call changes threads, which takes longer than many a last step.
+        alone = UNLIMITED if prover.spent >= NEEDED_SLICE else NEEDED_SLICE
+        size = min(prover.next_slice() if provers[1:] else alone, nodes)
+        if workers.threads > 1:
+            prover, size = self._share_threads(provers, prover, size, nodes, budget)
+        before, own_before = workers.nodes, workers.own_nodes
+        if found := prover.run(max(size, SMALLEST_SLICE), budget):
+            self.proven.add(found)
+            workers.rest()  # the question that the helpers work on may have changed
+        used, own = workers.nodes - before + 1, workers.own_nodes - own_before + 1
+        prover.spent += own
+        (self._helped or prover).spent += used - own
+        self._spent += used
+
+    def _share_threads(
+        self, provers: list[Prover], cheapest: Prover, size: int, nodes: int, budget: Budget | None
+    ) -> tuple[Prover, int]:
+        """The first thread's prover and slice. The other threads stay with one prover meanwhile.
+
+        Threads on different provers never repeat each other's work, and threads that stay need not
+        be woken for every slice. They move only when their prover is far ahead of its share.
+        """
+        workers, helped = self._workers, self._helped
+        helpers = workers.helpers_for(min(self._spent, nodes), budget)
+        size = min(size, self._spent + SMALLEST_SLICE) // (1 + helpers)
+        if (
+            helped is None
+            or helped not in provers
+            or (helped.cost > _FAR_AHEAD * cheapest.cost and not workers.helpers_have_finished)
+        ):
+            helped = cheapest
+        self._helped = helped
+        if helped is cheapest or workers.helpers_at_work < helpers:
+            workers.helpers = helpers
+            return helped, size if helped is cheapest else 0
+        workers.helpers = 0
+        return cheapest, size
 
     def secure(self, nodes: int) -> None:
         """Try to get the strategy of a proven win or loss, which outlasts the table."""

@@ -5,7 +5,7 @@ hundredth of the nodes. So it gets a try first, the more patient the more moves 
 that holds also answers every attack outside its zone. The bounded prover does the last moves.
 """
 
-from ...compiler.bits import first_cell, several
+from ...compiler.bits import bit_length, first_cell, several
 from ...compiler.dialect import Memory, export, inline, kernel
 from ..abi.context_words import (
     BEST,
@@ -26,7 +26,7 @@ from ..board.threats import fork_cells, sensible_moves, winning_cells
 from ..llvm.cell_scores import top_cell
 from ..llvm.lanes import spread
 from ..shared.stopping import begin_allowance, end_allowance, must_stop
-from ..shared.table import WINS, bucket_for, probe
+from ..shared.table import WINS, bucket_for, probe, store
 from ..shared.teamwork import claim, release
 from .draws import find_defence
 from .wins import (
@@ -100,12 +100,16 @@ def _try_every_attack(context: Memory, attacker: int, defender: int, moves: int)
         if shared and not claim(context, attacker | move, defender):
             deferred |= move
             continue
-        if _holds_for_good(context, attacker | move, defender, moves - 1, untried):
+        if _is_refuted(context, attacker | move, defender, moves - 1):
+            outcome = NOT_YET
+        elif _holds_for_good(context, attacker | move, defender, moves - 1, untried):
             untried, outcome = untried & context[ZONE], NEVER
         else:
             began = context[NODES]
             outcome = _try_every_reply(context, attacker | move, defender, moves - 1)
-            _note_work(context, moves - 1, context[NODES] - began)
+            _note_defence(
+                context, attacker | move, defender, moves - 1, outcome, context[NODES] - began
+            )
         if shared:
             release(context, attacker | move, defender)
         if context[STOPPED]:
@@ -118,9 +122,22 @@ def _try_every_attack(context: Memory, attacker: int, defender: int, moves: int)
 
 
 @inline
-def _note_work(context: Memory, moves: int, work: int) -> None:
-    """Keeps a running mean of about the last eight."""
-    context[USUAL_WORK + moves] += work - context[USUAL_WORK + moves] >> 3
+def _is_refuted(context: Memory, attacker: int, defender: int, moves: int) -> bool:
+    """By another thread or an earlier call. Inverted boards keep a defender's turn apart."""
+    bucket = bucket_for(context, ~attacker, ~defender)
+    return probe(context, bucket, WINS, ~attacker, ~defender) >= moves
+
+
+@inline
+def _note_defence(
+    context: Memory, attacker: int, defender: int, moves: int, outcome: int, work: int
+) -> None:
+    if context[STOPPED]:
+        return
+    context[USUAL_WORK + moves] += work - context[USUAL_WORK + moves] >> 3  # a running mean
+    if outcome == NOT_YET:
+        bucket = bucket_for(context, ~attacker, ~defender)
+        store(context, bucket, WINS, ~attacker, ~defender, moves, bit_length(work))
 
 
 @inline
