@@ -1,7 +1,7 @@
 """What each mechanism of the solver is worth, in nodes, on fresh positions that are not quick.
 
-`worth` turns each off in turn. `tune` fits the numbers for first proofs and `tune_distances` those for
-exact distances, and each prints them as it goes.
+`worth` turns each off in turn. `tune` fits the numbers for first proofs, and `tune_distances` those
+for exact distances. Both print them as they go.
 """
 
 import math
