@@ -75,6 +75,16 @@ def test_no_quiet_move_that_wins_in_time_is_left_out(rules, moves, count):
     assert cuts > count // 10
 
 
+def test_no_quiet_move_that_wins_in_five_despite_a_counter_is_left_out():
+    """These are too rare for brute force, so the search for a win in four stands in for it."""
+    workers, probes, kernel = started(FOUR), load_unit(CutProbes, FOUR), load_kernel(FOUR)
+    for attacker, defender in tense_boards(FOUR, 2500):
+        cut = workers.call_plainly(probes.quiet_moves_cut, attacker, defender, 5)
+        # A fork threat of the defender's leaves no time for a quiet move.
+        for move in moves_in(0 if kernel.find_forks(defender, attacker) else cut & FOUR.board):
+            assert not workers.prove_loss(defender, attacker | 1 << move, 4, FULL_WIDTH).moves
+
+
 @some_rules
 @pytest.mark.parametrize("threads", [1, 2])
 def test_the_full_width_search_agrees_with_brute_force(rules, threads):

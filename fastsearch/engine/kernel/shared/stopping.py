@@ -50,11 +50,8 @@ def begin_allowance(context: Memory, nodes: int) -> int:
 
 @inline
 def end_allowance(context: Memory, limit: int) -> None:
-    """The search goes on, unless it has some other reason to stop."""
-    context[NODE_LIMIT] = limit
-    if context[STOPPED]:
-        context[STOPPED] = 0
-        poll(context)
+    """The search goes on. If it had another reason to stop, its next node will find that."""
+    context[NODE_LIMIT], context[STOPPED] = limit, 0
 
 
 @inline
