@@ -1,6 +1,12 @@
 """Trains the model that guides the search for deep wins, by turns of searching and learning.
 
-It goes on from the package's file, or else from random weights, and keeps replacing that file.
+It goes on from the package's file, or else from random weights, and keeps replacing that file. It
+searches fresh positions and variations of the hard wins that it has met, and learns the
+difficulties that the search backs up, or a win that the bounded prover finds where it saw none.
+
+Start from random weights with `--nodes 20000 --rate 0.004`. Later only hard searches teach it much,
+so raise `--nodes`. The shipped file took about two and a half hours of one core, the last 25
+minutes with `--nodes 400000 --rate 0.001`. After training, run `fastsearch book --retry`.
 """
 
 import argparse

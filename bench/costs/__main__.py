@@ -1,6 +1,11 @@
 """Trains the draw prover's cost model by turns of proving and learning.
 
 It goes on from the package's file for these rules' kind of line, and keeps replacing that file.
+The model's guesses are far too high for hard positions, since a failed search teaches the
+difficulty that it reached. That keeps the search to safe lines: scaling them down costs nodes.
+
+The main game's file took about an hour, the later half on hard searches only (`--nodes 2000000
+--stones 7 --rate 0.0015`), and more gains nothing. The others took 15 minutes or less.
 """
 
 import argparse
