@@ -1,7 +1,9 @@
-"""Real browsers for the tests of pages: Chromium, and with `--firefox` a stock Firefox too.
+"""Real browsers for the tests of pages: `pytest --chromium --firefox`.
 
-In that Firefox, Playwright sees no download, and `go_back` waits for ever within one page: use
-`evaluate("history.back()")`.
+They take minutes, so a plain `pytest` skips them and `.ci/run` asks for both.
+
+In a stock Firefox, Playwright sees no download, and `go_back` waits for ever within one page:
+use `evaluate("history.back()")`.
 """
 
 import shutil
@@ -34,13 +36,15 @@ PATIENCE_MS = 60_000
 
 
 def pytest_addoption(parser):
-    parser.addoption("--firefox", action="store_true", help="test the pages in Firefox too")
+    for name in PROGRAMS:
+        parser.addoption(f"--{name}", action="store_true", help=f"test the pages in {name}")
 
 
 def pytest_generate_tests(metafunc):
     if "browser" in metafunc.fixturenames:
-        names = ["chromium", "firefox"] if metafunc.config.getoption("firefox") else ["chromium"]
-        metafunc.parametrize("browser", names, indirect=True, scope="module")
+        unasked = pytest.param(None, marks=pytest.mark.skip("needs --chromium or --firefox"))
+        names = [name for name in PROGRAMS if metafunc.config.getoption(name)]
+        metafunc.parametrize("browser", names or [unasked], indirect=True, scope="module")
 
 
 @pytest.fixture(scope="module")

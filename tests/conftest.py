@@ -17,6 +17,14 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def pytest_xdist_setupnodes():
+    """Compile the main game once, or every worker of `pytest -n` would."""
+    from fastsearch import FOUR
+    from fastsearch.engine.kernel.loader import load_kernel
+
+    load_kernel(FOUR)
+
+
 def pytest_runtest_setup(item):
     if os.name != "posix" and item.get_closest_marker("posix"):
         pytest.skip("needs a POSIX system")

@@ -20,10 +20,10 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - if: runner.os != 'Windows'
-        run: python3 -m venv .venv && .venv/bin/pip install -e '.[test]' && .venv/bin/pytest
+        run: python3 -m venv .venv && .venv/bin/pip install -e '.[test]' && .venv/bin/pytest -n 4
       - if: runner.os == 'Windows'
         shell: cmd
-        run: python -m venv .venv && .venv\Scripts\pip install -e .[test] && .venv\Scripts\pytest
+        run: python -m venv .venv && .venv\Scripts\pip install -e .[test] && .venv\Scripts\pytest -n 4
 
   bundle:
     strategy:

@@ -263,8 +263,8 @@ def test_a_fingerprint_changes_with_any_key():
 
 
 def test_the_engine_of_an_event_has_its_book():
-    assert as_entrant("engine").kind.book
-    assert ann('player = "engine"').kind.book
+    assert as_entrant("engine").kind.settings.book
+    assert ann('player = "engine"').kind.settings.book
 
 
 def test_the_engine_is_told_the_earlier_games_on_its_side(monkeypatch):
