@@ -8,6 +8,7 @@ from fastsearch.engine.kernel.abi.context_words import (
     AGE,
     BUCKET_BYTES,
     BUCKETS,
+    CONNECTED,
     DOUBLING,
     NEVER,
     NEXT_POLL,
@@ -35,7 +36,7 @@ from fastsearch.engine.kernel.provers.steps import (
     steps_of,
 )
 from fastsearch.engine.kernel.provers.strategies import step_after, step_for
-from fastsearch.engine.kernel.provers.wins import CONNECTED, connected_attack, prove_loss
+from fastsearch.engine.kernel.provers.wins import connected_attack, prove_loss
 from fastsearch.engine.kernel.shared.inference import network_space
 from fastsearch.engine.kernel.shared.table import (
     FAILED_ATTACKS,

@@ -3,7 +3,7 @@
 from fastsearch.engine.compiler.dialect import Memory, export
 from fastsearch.engine.kernel.abi.context_words import BEST
 from fastsearch.engine.kernel.llvm.cell_scores import load_scores, top_cell, weigh_cells
-from fastsearch.engine.kernel.provers.wins import known_win, store_win
+from fastsearch.engine.kernel.provers.win_entries import known_win, store_win
 from fastsearch.engine.kernel.shared.ordering import window_scores
 from fastsearch.engine.kernel.shared.table import WINS, bucket_for, probe, store
 

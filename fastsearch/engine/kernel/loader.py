@@ -19,7 +19,10 @@ def has_network(rules: Rules) -> bool:
 
 
 def engine_units(rules: Rules) -> list[type[Unit]]:
-    return [BoardKernel, SearchKernel, DrawKernel, *[TreeKernel] * has_network(rules)]
+    units: list[type[Unit]] = [BoardKernel, SearchKernel, DrawKernel]
+    if has_network(rules):
+        units.append(TreeKernel)
+    return units
 
 
 def load_kernel(rules: Rules) -> BoardKernel:

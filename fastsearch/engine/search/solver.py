@@ -59,12 +59,12 @@ class Solver:
         self._provers: list[Prover] = [
             *defences,
             *(FirstWinProver(inquiry, defence) for defence in defences if deep),
-            *(ShorterWinProver(inquiry, winning) for winning in (True, False) if deep),
             *(
                 BoundedProver(inquiry, winning, width)
                 for width in range(len(BREADTHS))
                 for winning in (True, False)
             ),
+            *(ShorterWinProver(inquiry, winning) for winning in (True, False) if deep),
         ]
 
     @property

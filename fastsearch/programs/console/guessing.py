@@ -150,7 +150,9 @@ def _time_and_side(question: str, seconds: float) -> tuple[str, ...]:
 def _options(question: str) -> dict[str, str]:
     """The answers that `question` offers, each with the words that follow it."""
     found = list(_OPTION.finditer(question))
-    ends = [match.start() for match in found[1:]] + [len(question)] * bool(found)
+    if not found:
+        return {}
+    ends = [match.start() for match in found[1:]] + [len(question)]
     options: dict[str, str] = {}
     for match, end in zip(found, ends, strict=True):
         options.setdefault(match[match.lastindex or 0], question[match.start() : end])

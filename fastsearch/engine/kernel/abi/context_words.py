@@ -88,6 +88,7 @@ NEVER = -1  # no win of this breadth, however long
 ANY_LENGTH = 99  # of a strategy
 # Breadth is the number of quiet moves that the attacker may make, or:
 FULL_WIDTH = 4
+CONNECTED = -1  # as 0, but each move must share a window with an earlier one
 
 NO_DEFENCE = 1  # in place of the cells of a pairing
 DOUBLING = 32  # what twice the nodes add to a defence's difficulty

@@ -17,7 +17,7 @@ class DrawKernel(Unit):
         f"{_KERNEL}.provers.certificates",
         f"{_KERNEL}.provers.outlines",
     )
-    effort = 3
+    effort = 4.2
 
     def pairing_cells(self, context: Words, attacker: int, defender: int) -> int: ...
     def prove_long_win(

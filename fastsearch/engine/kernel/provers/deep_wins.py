@@ -17,6 +17,7 @@ from ..abi.context_words import (
     ATTACK_MODEL,
     BEST,
     BUSY,
+    CONNECTED,
     DEEP,
     FULL_WIDTH,
     HOPELESS,
@@ -64,7 +65,8 @@ from .steps import (
     steps_of,
 )
 from .strategies import step_for
-from .wins import CONNECTED, attack, connected_attack, store_win
+from .win_entries import store_win
+from .wins import attack, connected_attack
 
 _COUNTERATTACK = 3  # the longest win of the defender's that is looked for
 _FREE_DOUBLINGS = 12
@@ -149,15 +151,7 @@ def attack_deeply(context: Memory, attacker: int, defender: int, limit: int, las
     length = 0 if known else connected_attack(context, attacker, defender, sight)
     if length > 0:
         result = -step_for(context, attacker, defender, length, CONNECTED, last)
-    if not result and moves <= context[DEEP.last_moves]:
-        result = _finish_exactly(context, attacker, defender, moves, last)
-    elif not result and forced:
-        result = defend_deeply(
-            context, attacker | forced, defender, first_cell(forced), limit, last
-        )
-    elif not result:
-        hint = probe(context, bucket, FAILED_DEFENCES, attacker, defender)
-        result = _try_easiest_first(context, attacker, defender, limit, hint)
+    result = result or _search_on(context, bucket, attacker, defender, limit, last)
     if context[STOPPED]:
         return HOPELESS
     work = context[NODES] - began
@@ -176,11 +170,20 @@ def attack_deeply(context: Memory, attacker: int, defender: int, limit: int, las
 
 
 @inline
-def _finish_exactly(context: Memory, attacker: int, defender: int, moves: int, last: int) -> int:
-    length = attack(context, attacker, defender, moves, FULL_WIDTH)
-    if length <= 0:
-        return HOPELESS
-    return -step_for(context, attacker, defender, length, FULL_WIDTH, last) or HOPELESS
+def _search_on(
+    context: Memory, bucket: Memory, attacker: int, defender: int, limit: int, last: int
+) -> int:
+    """The result of a position with no known step and no short win."""
+    moves, forced = moves_left(context, attacker, defender), winning_cells(defender, attacker)
+    if moves <= context[DEEP.last_moves]:
+        length = attack(context, attacker, defender, moves, FULL_WIDTH)
+        if length <= 0:
+            return HOPELESS
+        return -step_for(context, attacker, defender, length, FULL_WIDTH, last) or HOPELESS
+    if forced:
+        return defend_deeply(context, attacker | forced, defender, first_cell(forced), limit, last)
+    hint = probe(context, bucket, FAILED_DEFENCES, attacker, defender)
+    return _try_easiest_first(context, attacker, defender, limit, hint)
 
 
 @inline

@@ -54,7 +54,7 @@ from .replies import (
     recall_replies,
     was_tried,
 )
-from .wins import known_win, store_win
+from .win_entries import known_win, store_win
 from .zones import found_pairs, keep_zone, paired_cells, widen_zone
 
 _SHARED_FROM = 12 * DOUBLING  # threads split no smaller proof

@@ -29,16 +29,9 @@ from ..shared.stopping import begin_allowance, end_allowance, must_stop
 from ..shared.table import WINS, bucket_for, probe, store
 from ..shared.teamwork import claim, release
 from .draws import find_defence
-from .wins import (
-    attack,
-    counterattack_scores,
-    is_settled,
-    prove_loss,
-    prove_win,
-    scores_to_win,
-    settled_result,
-    store_result,
-)
+from .win_entries import is_settled, settled_result, store_result
+from .win_order import counterattack_scores, scores_to_win
+from .wins import attack, prove_loss, prove_win
 
 _LEAST_ALLOWANCE = 200
 

@@ -63,8 +63,8 @@ def guess_replies(context: Memory, attacker: int, defender: int, moves: int) -> 
         cell = first_cell(moves) & 63
         moves &= moves - 1
         hope = base + extra_cost(model, space, cell, doubling)
-        hope -= context[DRAW.sibling_bonus] * (sibling >> cell & 1)
-        hope -= context[DRAW.three_bonus] * (threes >> cell & 1)
+        hope -= context[DRAW.sibling_bonus] if sibling >> cell & 1 else 0
+        hope -= context[DRAW.three_bonus] if threes >> cell & 1 else 0
         put_in_list(replies, cell, entry(max(hope, 1), cell, False))
 
 

@@ -6,6 +6,7 @@ from ...compiler.memory import address_of
 from ..abi.context_words import (
     ANY_LENGTH,
     BEST,
+    CONNECTED,
     FULL_WIDTH,
     NO_CELL,
     STEPS,
@@ -22,7 +23,9 @@ from ..shared.stopping import must_stop
 from ..shared.table import FAILED_ATTACKS, WINS, bucket_for, probe, store
 from .recent_steps import file_step, recent_step, step_entry, step_in
 from .steps import add_answer, answer_list, finishing_step, join_answers, length_of, steps_of
-from .wins import CONNECTED, attack, defence_scores, known_win
+from .win_entries import known_win
+from .win_order import defence_scores
+from .wins import attack
 
 _REACH = 32  # how many recent steps are tried before a short win is made into new ones
 _ALWAYS_SHORTEST = 4  # a quicker win asks less of the position, and so short a one is cheap to find

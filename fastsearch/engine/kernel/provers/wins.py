@@ -6,13 +6,13 @@ step up allows one quiet move, after the few moves that the evaluation likes bes
 it tries everything, and a failure is a proof too.
 """
 
-from ...compiler.bits import bit, bit_length, byte, count, first_cell, lowest, several, with_byte
+from ...compiler.bits import bit, count, first_cell, lowest, several
 from ...compiler.dialect import Memory, export, inline, kernel
 from ..abi.context_words import (
     BEST,
     BEST_SCORE,
-    BOUNDED,
     BUSY,
+    CONNECTED,
     FULL_WIDTH,
     MAX_MOVES,
     NEVER,
@@ -24,7 +24,6 @@ from ..abi.context_words import (
     STOPPED,
     WINNERS,
 )
-from ..abi.move_weights import ATTACK, DEFENCE
 from ..abi.variant import K
 from ..board.lines import cells_of, lacking, live, potential, touching
 from ..board.symmetry import distinct_moves
@@ -36,17 +35,15 @@ from ..board.threats import (
     useful_cells,
     winning_cells,
 )
-from ..llvm.cell_scores import CellScores, top_cell, weigh_cells
-from ..shared.ordering import most_promising, window_scores
+from ..llvm.cell_scores import top_cell
+from ..shared.ordering import most_promising
 from ..shared.stopping import must_stop
-from ..shared.table import WINS, bucket_for, probe, store
+from ..shared.table import WINS, bucket_for, probe
 from ..shared.teamwork import claim, release
 from .shortwins import attack_in_three, quiet_moves_in_time
+from .win_entries import is_settled, settled_result, store_result
+from .win_order import counterattack_scores, defence_scores, scores_to_win
 
-# A stored word has, for each breadth, a byte with the most moves known to fail; then these two.
-_WIN_BYTE, _CELL_BYTE = 5, 6
-_ANY_LENGTH = 255
-CONNECTED = -1  # a breadth below 0, with the last byte
 _SHORT_BREADTHS = 2  # that `solve_short` tries
 _SHARED_FROM = 5  # threads split the work only where this many moves are left
 
@@ -103,7 +100,8 @@ def solve_short(context: Memory, own: int, other: int, moves: int, exact: int) -
         if shorter <= 0:
             break
         length = shorter
-    context[BEST], context[BEST_SCORE] = best, max(length, 0) * (1 if winning else -1)
+    length = max(length, 0)
+    context[BEST], context[BEST_SCORE] = best, length if winning else -length
     return 0
 
 
@@ -112,90 +110,6 @@ def _prove(context: Memory, own: int, other: int, winning: bool, moves: int, bre
     if winning:
         return prove_win(context, own, other, moves, breadth)
     return prove_loss(context, own, other, moves, breadth)
-
-
-@inline
-def known_win(context: Memory, word: int) -> int:
-    """The length of the win in a stored word, or 0. BEST is its first move."""
-    context[BEST] = byte(word, _CELL_BYTE)
-    return byte(word, _WIN_BYTE)
-
-
-@inline
-def _with_win(word: int, moves: int, cell: int) -> int:
-    if 0 < byte(word, _WIN_BYTE) < moves:  # another thread has found a shorter one meanwhile
-        return word
-    return with_byte(with_byte(word, _WIN_BYTE, moves), _CELL_BYTE, cell)
-
-
-@inline
-def store_win(
-    context: Memory, bucket: Memory, attacker: int, defender: int, moves: int, work: int
-) -> None:
-    """For the other provers. BEST is the win's first move."""
-    word = _with_win(probe(context, bucket, WINS, attacker, defender), moves, context[BEST])
-    store(context, bucket, WINS, attacker, defender, word, bit_length(work))
-
-
-@inline
-def is_settled(word: int, moves: int, breadth: int) -> bool:
-    return 0 < byte(word, _WIN_BYTE) <= moves or byte(word, breadth & 7) >= moves
-
-
-@inline
-def settled_result(context: Memory, word: int, moves: int, breadth: int) -> int:
-    if 0 < byte(word, _WIN_BYTE) <= moves:
-        return known_win(context, word)
-    return NEVER if byte(word, breadth & 7) == _ANY_LENGTH else NOT_YET
-
-
-@inline
-def store_result(
-    context: Memory,
-    bucket: Memory,
-    attacker: int,
-    defender: int,
-    known: int,
-    moves: int,
-    breadth: int,
-    result: int,
-    work: int,
-) -> None:
-    known = probe(context, bucket, WINS, attacker, defender) or known  # with other threads' finds
-    if result > 0:
-        known = _with_win(known, result, context[BEST])
-    else:
-        failed = _ANY_LENGTH if result == NEVER else moves
-        for narrower in range(CONNECTED, breadth + 1):
-            known = with_byte(known, narrower & 7, max(failed, byte(known, narrower & 7)))
-    store(context, bucket, WINS, attacker, defender, known, bit_length(work))
-
-
-@inline
-def defence_scores(attacker: int, defender: int) -> CellScores:
-    twos, ones, blanks, their_twos, their_ones = DEFENCE
-    return window_scores(defender, attacker, twos, ones, blanks, their_twos, their_ones)
-
-
-@inline
-def counterattack_scores(context: Memory, attacker: int, defender: int, refuter: int) -> CellScores:
-    twos, ones, blanks = context[BOUNDED.twos], context[BOUNDED.ones], context[BOUNDED.blanks]
-    their_twos, their_ones = context[BOUNDED.their_twos], context[BOUNDED.their_ones]
-    return (
-        window_scores(defender, attacker, twos, ones, blanks, their_twos, their_ones)
-        + weigh_cells(three_cells(defender, attacker), context[BOUNDED.counter_bonus])
-        + weigh_cells(refuter, context[BOUNDED.refuter_bonus])
-    )
-
-
-@inline
-def scores_to_win(
-    context: Memory, attacker: int, defender: int, winner: int, breadth: int
-) -> CellScores:
-    twos, ones, blanks, their_twos, their_ones = ATTACK
-    bonus = context[BOUNDED.winner_bonus] if breadth == FULL_WIDTH else 255
-    scores = window_scores(attacker, defender, twos, ones, blanks, their_twos, their_ones)
-    return scores + weigh_cells(winner, bonus)
 
 
 @inline
@@ -255,24 +169,30 @@ def connected_attack(context: Memory, attacker: int, defender: int, moves: int) 
     return attack(context, attacker, defender, moves, CONNECTED)
 
 
+@inline
+def _attacks_within(context: Memory, attacker: int, defender: int, breadth: int) -> int:
+    cells = sensible_moves(attacker, defender)
+    if breadth <= 0:
+        cells &= three_cells(attacker, defender) | cells_of(lacking(attacker, defender, 3))
+    played = attacker & ~context[OLD_STONES]
+    if breadth == CONNECTED and several(played) and not fork_cells(defender, attacker):
+        cells &= cells_of(live(defender) & touching(played))
+    return cells
+
+
 @kernel
 def _choose_attack(context: Memory, attacker: int, defender: int, moves: int, breadth: int) -> int:
     bucket = bucket_for(context, attacker, defender)
     if must_stop(context):
         return NOT_YET
-    untried = sensible_moves(attacker, defender)
-    if breadth <= 0:
-        untried &= three_cells(attacker, defender) | cells_of(lacking(attacker, defender, 3))
-    played = attacker & ~context[OLD_STONES]
-    if breadth == CONNECTED and several(played) and not fork_cells(defender, attacker):
-        untried &= cells_of(live(defender) & touching(played))
+    untried = _attacks_within(context, attacker, defender, breadth)
     if not untried:
         return NEVER
     untried = distinct_moves(context, attacker, defender, untried)
     result = NEVER
     if breadth == FULL_WIDTH and _is_worth_sifting(attacker, defender, moves):
         quiet = untried & ~three_cells(attacker, defender)
-        untried ^= quiet ^ quiet_moves_in_time(context, attacker, defender, moves, quiet)
+        untried &= ~quiet | quiet_moves_in_time(context, attacker, defender, moves, quiet)
         result = NOT_YET
         if not untried:
             return result
