@@ -191,13 +191,22 @@ class Winner(Enum):
 
 _OTHER = {Winner.PROGRAM: Winner.PERSON, Winner.PERSON: Winner.PROGRAM}
 _HELPING = r"""['")\]]?(?: player)?(?:'ve| has| have| is| are)?"""
-_WINS = r" (?:wins?|won|the winner)\b(?!: *\d)"  # and not in a table of scores
-_LOSES = r" (?:loses?|lost)\b(?!: *\d)"
-_DRAW = re.compile(r"\b(?:draw|drawn|tied?|stalemate|no winners?)\b(?!: *\d)", re.IGNORECASE)
+_NO_SCORE = r"\b(?! *[:=] *\d|\W{1,3}0\b)"  # as in `wins: 1` and `won 0 games`
+_WINS = rf" (?:wins?|won(?!\St)|the winner){_NO_SCORE}"  # and not `won't`
+_LOSES = rf" (?:loses?|lost){_NO_SCORE}"
+_DRAW = re.compile(
+    rf"(?<!\bno )(?<!not a )(?<!\b0 )\b(?:draw|drawn|tied?|stalemate){_NO_SCORE}", re.IGNORECASE
+)
+# These speak of the players only to say that they have not won.
+_NO_WINNER = re.compile(
+    r"\b(?:neither|none of|no (?:player|side|winner)s?)\b"
+    r"|\bboth (?:of \w+|\w+ and \w+) (?:win|won|lose|lost)\b",
+    re.IGNORECASE,
+)
 _RESULT = re.compile(
     r"\b(?:wins?|won|winners?|loses?|lost|drawn?|tied?|stalemate|game over)\b", re.IGNORECASE
 )
-_NOT_YET = re.compile(r"\b(?:if|unless|when|next|will|can|first to)\b", re.IGNORECASE)
+_NOT_YET = re.compile(r"\b(?:if|unless|when|next|will|can|first to|thought|hope)\b", re.IGNORECASE)
 
 
 def result_lines(text: str) -> list[str]:
@@ -210,6 +219,9 @@ def named_winners(text: str) -> set[Winner]:
     named = set()
     for sentence in re.split(r"[.!\n]", "\n".join(result_lines(text))):
         if _NOT_YET.search(sentence):
+            continue
+        if _NO_WINNER.search(sentence):
+            named.add(Winner.NOBODY)
             continue
         if _DRAW.search(sentence):
             named.add(Winner.NOBODY)
