@@ -65,7 +65,9 @@ def grade(
     A class's grades are saved in FILE.grades.json, and the same command resumes. A program that
     has changed is graded again.
     """
-    entrants, file, limit = _entrants(target)
+    entrants, source, is_class = _entrants(target)
+    file = source if is_class else None
+    limit = (load_time(source) if source else None) or LIMIT
     book = GradeBook(entrants, file)
     if not book.rows:
         raise FastsearchError(f"{target} has no entrants")
@@ -75,6 +77,9 @@ def grade(
     commands = {e.name: e.kind.command for e in entrants if isinstance(e.kind, Console)}
     for line in protections(commands):
         notify(line)
+    if feedback and file:
+        for page in display.remove_old_pages(feedback, paths, file):
+            notify(f"removed {page}, since the class no longer has that name")
     store = file.with_suffix(".grades.json") if file else None
     done: list[Row] = []
     with progress_bar("Grading", "programs", len(book.rows)) as advance:
@@ -83,7 +88,7 @@ def grade(
             done.append(row)
             advance(len(done))
             if feedback:  # at once, so that no old page outlives an interrupted run
-                display.write_page(pages[row.grade.name], row)
+                display.write_page(pages[row.grade.name], row, source)
             if store:
                 line = f"{len(done)}/{len(book.rows)} {row.grade.name}: {display.summary(row)}"
                 print(defused(line), file=sys.stderr)
@@ -116,20 +121,20 @@ def _report(rows: list[Row], time: float, csv: Path | None, as_json: bool) -> No
         )
 
 
-def _entrants(target: str) -> tuple[list[Entrant], Path | None, float]:
-    """With the file of a whole class, and the limit for a program that asks for no time."""
+def _entrants(target: str) -> tuple[list[Entrant], Path | None, bool]:
+    """With the tournament file that they come from, and whether they are all of its entrants."""
     named = re.fullmatch(r"(?!console:)(.+?\.toml)(:.*)?", target, re.IGNORECASE)
-    limit = (load_time(named[1]) if named else None) or LIMIT
+    source = Path(named[1]).expanduser() if named else None
     if named and not named[2]:
         if (rules := load_conditions(target).rules) != FOUR:
             raise FastsearchError(f"the assignment is four in a line on 8x8, not the rules {rules}")
-        return list(load_entrants(target, missing_ok=True)), Path(target).expanduser(), limit
+        return list(load_entrants(target, missing_ok=True)), source, True
     if ":" not in target or not isinstance((entrant := as_entrant(target)).kind, Console):
         raise FastsearchError(
             f"{quoted(target)} is no console program: give its command, as in "
             '"console:java Main", or a tournament file from fastsearch collect'
         )
-    return [entrant], None, limit
+    return [entrant], source, False
 
 
 def _as_dict(row: Row) -> dict[str, object]:

@@ -1,8 +1,9 @@
 """Grades on the terminal, as a sheet for the grade book, and as a page for each student."""
 
+import hashlib
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import count
 from pathlib import Path
 
@@ -120,7 +121,28 @@ def page_paths(folder: Path, names: Sequence[str]) -> list[Path]:
     return list(paths.values())
 
 
-def write_page(path: Path, row: Row) -> None:
+def remove_old_pages(folder: Path, current: Collection[Path], file: Path) -> list[Path]:
+    """Those that were written for the class in `file`, under names that it no longer has."""
+    names = {page.name for page in current}
+    others = (page for page in sorted(folder.expanduser().glob("*.html")) if page.is_file())
+    old = [
+        page
+        for page in others
+        if page.name not in names and _origin(page, file).encode() in page.read_bytes()
+    ]
+    for page in old:
+        page.unlink()
+    return old
+
+
+def _origin(page: Path, file: Path | None) -> str:
+    """It tells a page from another class's, and from a copy that the teacher has made."""
+    source = os.path.relpath(file.resolve(), page.parent.resolve()) if file else ""
+    return hashlib.sha256(os.fsencode(f"{source}/{page.name}")).hexdigest()[:16]
+
+
+def write_page(path: Path, row: Row, file: Path | None) -> None:
+    """`file` is the tournament file that has the entrant, if any."""
     import jinja2
 
     source = Path(__file__).with_name("feedback.html").read_text(encoding="utf-8")
@@ -128,6 +150,7 @@ def write_page(path: Path, row: Row) -> None:
     grade = row.grade
     page = template.render(
         grade=grade,
+        origin=_origin(path, file),
         summary=summary(row),
         keys=[key for mark in _FAILS_FIRST for key in grade.marked(mark)],
         requirements=REQUIREMENTS,

@@ -279,6 +279,19 @@ def test_a_class_is_graded_as_json_and_as_a_sheet(graded_class):
     assert "did not build" in page and "a.c:1: &lt;no&gt;" in page
 
 
+def test_a_renamed_entrants_page_goes_and_no_other(tmp_path, monkeypatch):
+    def grade(file, name):
+        Path(file).write_text(f'[[entrant]]\nname = "{name}"\nplayer = "random"\n')
+        assert run(["grade", file, "--feedback", "pages"]) == 0
+
+    monkeypatch.chdir(tmp_path)
+    grade("morning.toml", "leeann")
+    grade("evening.toml", "Bo")
+    shutil.copy("pages/leeann.html", "pages/with my notes.html")
+    grade("morning.toml", "Ann Lee")
+    assert {page.stem for page in Path("pages").iterdir()} == {"Ann Lee", "Bo", "with my notes"}
+
+
 def test_the_grades_of_an_earlier_release_open_whole(graded_class):
     old = json.loads(RELEASED.read_text())["grades"]["Eve"]["grade"]
     grade = grading.grades_store(graded_class[0] / RELEASED.name).read().grades["Eve"].grade
