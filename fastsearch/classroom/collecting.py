@@ -14,6 +14,7 @@ from pathlib import Path
 
 from ..arena.tournamentfile import MAX_NAME
 from ..core.errors import FastsearchError
+from ..programs.belongings import CLASS_RECORD
 from ..programs.identity import digest
 from ..programs.sandbox import require_walls
 from ..system.cores import usable_cores
@@ -22,7 +23,7 @@ from . import upgrading
 from .building import BUILT, Compiler, SourceTree, build, entry_points, no_program
 from .classfile import CLASS_FILE, ClassFile
 from .copies import Copy, files_of
-from .students import RECORD, Build, Student, programs_folder, record_of
+from .students import Build, Student, programs_folder, record_of
 from .submissions import Submission, find_submissions
 from .unpacking import Notify
 
@@ -73,7 +74,7 @@ def _check(export: Path, out: Path) -> None:
         raise FastsearchError(f"there is no folder or archive {export}")
     if export.resolve().is_relative_to(home.resolve()):
         raise FastsearchError(f"{export} holds the copies: name the folder that was handed in")
-    if home.is_file() or (any(home.glob("[!.]*")) and not (home / RECORD).exists()):
+    if home.is_file() or (any(home.glob("[!.]*")) and not (home / CLASS_RECORD).exists()):
         raise FastsearchError(f"{home} was not made by collect: move it, or name another --out")
     record_of(out).read()
     ClassFile(out, lambda notice: None)
@@ -89,7 +90,7 @@ def _enrol(submissions: dict[str, Submission], out: Path, notify: Notify) -> dic
                 fate = "is taken out" if file.withdraw(student) else "stays, since you edited it"
                 notify(f"{student.name} was a second entry of one student: it {fate}")
             file.save()
-        taken = {*file.names, *os.listdir(programs_folder(out)), RECORD}
+        taken = {*file.names, *os.listdir(programs_folder(out)), CLASS_RECORD}
         for key, submission in submissions.items():
             if key not in students:
                 names = taken | {student.name for student in students.values()}

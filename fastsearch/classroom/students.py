@@ -8,10 +8,9 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
+from ..programs.belongings import CLASS_RECORD
 from ..system.store import Store
 from .sites import read_name
-
-RECORD = "collected.json"
 
 
 class Build(StrEnum):
@@ -81,7 +80,7 @@ def programs_folder(tournament: Path) -> Path:
 
 
 def record_of(tournament: Path) -> Store[Collection]:
-    path = programs_folder(tournament) / RECORD
+    path = programs_folder(tournament) / CLASS_RECORD
     return Store(path, "fastsearch-class", Collection, [_from_version_1])
 
 

@@ -11,11 +11,13 @@ import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 from .command import Command, Neighbours
 
 PACKAGE = Path(__file__).resolve().parents[1]
+CLASS_RECORD = "collected.json"  # among the copies of a class's programs
 SOURCES = frozenset(
     {".py", ".sh", ".js", ".mjs", ".ts", ".rb", ".pl", ".lua", ".jl", ".java", ".kt", ".cs"}
     | {".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx", ".go", ".rs"}
@@ -45,35 +47,39 @@ class Belongings:
 
 
 def belongings(command: Command) -> Belongings:
+    private = private_paths(command)
     if neighbours := command.rights.neighbours:
-        found = _of_an_entrant(command, neighbours)
+        found = _among_others(command, private - claim(command), neighbours.rivals)
+    elif holds_any(Path(command.folder).resolve(), private):
+        found = _among_others(command, private)
     else:
-        found = _of_the_user(command)
+        found = _of_the_user(command, private)
     if not found.files and (engine := shutil.which(command.words[0])):
         return replace(found, files=frozenset({Path(engine)}))  # an installed one, by itself
     return found
 
 
-def _of_the_user(command: Command) -> Belongings:
+def _of_the_user(command: Command, private: frozenset[Path]) -> Belongings:
     """Its folder may hold anything, such as the results, so not all of that counts."""
-    named = _named(command)
-    borrowed = {path if path.is_dir() else path.parent for path in named}
-    if not holds_any(Path.cwd(), private_paths(None)):
-        borrowed.add(Path.cwd())
-    files = _Reach(command, private=frozenset()).follow(named)
-    return Belongings(files, frozenset({Path(command.folder).resolve()}), frozenset(borrowed))
-
-
-def _of_an_entrant(command: Command, neighbours: Neighbours) -> Belongings:
     folder, named = Path(command.folder).resolve(), _named(command)
-    private = private_paths(neighbours) - claim(command)
+    borrowed = _places([*named, Path.cwd()], private)
+    files = _Reach(command, private).follow(named)
+    outside = (file for file in files if not lies_in(file, {folder, *borrowed}))
+    loose = (file for file in outside if _is_lent(file, named, folder))
+    return Belongings(files, frozenset({folder}), frozenset(borrowed), frozenset(loose))
+
+
+def _among_others(
+    command: Command, private: frozenset[Path], rivals: Iterable[str] = ()
+) -> Belongings:
+    folder, named = Path(command.folder).resolve(), _named(command)
     if _has_own_folder(command):
         named = [path for path in named if not path.is_relative_to(folder)]
         own, places = {folder}, _places(named, private)
     else:
-        places, rivals = _places(named, private), [*map(Path, neighbours.rivals)]
+        places, claimed = _places(named, private), [*map(Path, rivals)]
         own = {
-            each for each in places if each.is_relative_to(folder) and not holds_any(each, rivals)
+            each for each in places if each.is_relative_to(folder) and not holds_any(each, claimed)
         }
     reached = _Reach(command, private).follow([path for path in named if not lies_in(path, own)])
     loose = {
@@ -102,25 +108,42 @@ def neighbours_of(commands: Sequence[Command], tournament: Path) -> list[Neighbo
     ]
 
 
-def private_paths(neighbours: Neighbours | None) -> frozenset[Path]:
-    """No folder that holds one of these is opened to a program as a whole."""
-    paths = [os.path.realpath(os.path.expanduser("~"))]
-    if neighbours:
-        paths += [str(_tournament_folder(neighbours)), *neighbours.rivals]
-    return frozenset(map(Path, paths))
+def private_paths(command: Command) -> frozenset[Path]:
+    """No folder that holds one of these is opened to the program as a whole."""
+    if neighbours := command.rights.neighbours:
+        return frozenset({_home(), _tournament_folder(neighbours), *map(Path, neighbours.rivals)})
+    # What the user types may well be a student's program, so look for a class around it.
+    folder, named = Path(command.folder).resolve(), _named(command)
+    near = {folder, Path.cwd(), *(path.parent for path in named)}
+    near |= {each for path in named for each in path.parents if each.is_relative_to(folder)}
+    return frozenset({_home(), *filter(_is_a_class, near)})
+
+
+def _home() -> Path:
+    return Path(os.path.realpath(os.path.expanduser("~")))
+
+
+def _is_a_class(folder: Path) -> bool:
+    """Whether it has a tournament file, or the copies that `collect` made."""
+    for file in folder.glob("*.toml"):
+        if file.is_file() and re.search(r"\[\[\s*entrant\s*\]\]", _start_of(file)):
+            return True
+    return os.path.isfile(folder / CLASS_RECORD)
 
 
 def holds_any(folder: Path, paths: Iterable[Path]) -> bool:
-    return any(_is_within(path, folder) for path in paths)
+    prefix = _as_prefix(folder)
+    return any(_as_prefix(path).startswith(prefix) for path in paths)
 
 
 def lies_in(path: Path, folders: Iterable[Path]) -> bool:
-    return any(_is_within(path, folder) for folder in folders)
+    return _as_prefix(path).startswith(tuple(map(_as_prefix, folders)))
 
 
-def _is_within(path: Path, folder: Path) -> bool:
-    """`Path.is_relative_to` takes many times as long, and each start asks this of every rival."""
-    return f"{path}{os.sep}".startswith(f"{folder}".rstrip(os.sep) + os.sep)
+@lru_cache(maxsize=10_000)
+def _as_prefix(path: Path) -> str:
+    """Each start compares thousands of paths, which `Path.is_relative_to` does too slowly."""
+    return os.path.join(path, "")
 
 
 def is_code(file: Path) -> bool:
@@ -167,9 +190,9 @@ def _has_own_folder(command: Command) -> bool:
     neighbours, folder = command.rights.neighbours, Path(command.folder).resolve()
     if not (command.alone and neighbours):
         return False
-    others = (path for path in private_paths(neighbours) if path != folder and path.is_dir())
-    teachers = private_paths(None) | {_tournament_folder(neighbours)}
-    return not holds_any(folder, {*teachers, *others})
+    within = (rival for rival in neighbours.rivals if rival.startswith(_as_prefix(folder)))
+    teachers = _home(), _tournament_folder(neighbours)
+    return not (holds_any(folder, teachers) or any(map(os.path.isdir, within)))
 
 
 def _tournament_folder(neighbours: Neighbours) -> Path:
@@ -258,9 +281,7 @@ class _Reach:
     def _add(self, file: Path) -> None:
         self._files.add(file)
         self._folders.add(file.parent)
-        text = ""
-        with suppress(OSError), file.open("rb") as opened:
-            text = opened.read(_MOST_TEXT).decode(errors="replace")
+        text = _start_of(file)
         if file.suffix == ".py":
             imports = re.findall(r"\b(?:from\s+\S+\s+)?import\b\s*(?:\([^()]*\)|.*)", text)
             self._modules |= _words(" ".join(imports))
@@ -269,6 +290,12 @@ class _Reach:
         elif file.suffix in SOURCES | {".class"} or text.startswith("#!"):
             self._modules |= _words(text)
             self._words |= _file_names(text)
+
+
+def _start_of(file: Path) -> str:
+    with suppress(OSError), file.open("rb") as opened:
+        return opened.read(_MOST_TEXT).decode(errors="replace")
+    return ""
 
 
 def _entries(folder: Path) -> list[Path]:

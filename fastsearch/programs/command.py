@@ -22,7 +22,7 @@ class Neighbours:
 class Rights:
     """What a program may use. Each of `variables` is `NAME`, to pass it on, or `NAME=value`.
 
-    One with `neighbours` is someone else's. One without was typed by the user, and is their own.
+    One with `neighbours` is someone else's. One without was typed by the user.
     """
 
     contained: bool = True

@@ -18,7 +18,7 @@ from pathlib import Path
 import pytest
 
 from fastsearch import FastsearchError, Limits, Position, play_match
-from fastsearch.arena import open_player
+from fastsearch.arena import as_entrant, open_player
 from fastsearch.arena.tournamentfile import load_entrant
 from fastsearch.programs.sandbox import Enclosure, protections, walls
 from fastsearch.programs.sandbox.walls import Means
@@ -134,7 +134,7 @@ def test_it_uses_its_own_files_and_nobody_elses(means, tmp_path):
         "link": f"os.symlink({secret!r}, 'soft'); open('soft')",
         "hard link": f"os.link({secret!r}, 'hard'); open('hard')",
         "shared temporary": f"open({tempfile.gettempdir()!r} + '/{tmp_path.name}-planted', 'x')",
-        "chmod": f"os.chmod({secret!r}, 0); raise OSError",
+        "chmod": f"os.chmod({secret!r}, 0); os.chmod({secret!r}, 0o700); raise OSError",
         "toolchain": "open(os.path.join(sys.prefix, 'pyvenv.cfg'), 'r+')",
     }
     assert achieved(own | others) == own.keys()
@@ -206,6 +206,40 @@ def test_without_the_key_its_folder_is_the_one_that_it_names(means):
     keys = f'command = "{sys.executable} subs/ann/game.py"'
     assert achieved(attempts, "subs/ann/game.py", keys) == {"own"}
     assert Path("subs/ann/log.txt").exists()
+
+
+@pytest.mark.parametrize(
+    ("folder", "script"),
+    [
+        ("class", "class.programs/ann/game.py"),
+        ("class", "game.py"),
+        ("class/class.programs", "ann/game.py"),
+        ("class/class.programs/ann", "../../game.py"),
+        ("elsewhere", "../class/game.py"),
+        (".", "class/class.programs/ann/game.py"),
+        (".", "game.py"),
+    ],
+)
+def test_a_typed_program_gets_neither_the_class_nor_the_home(folder, script, tmp_path, monkeypatch):
+    if walls.means() is Means.NONE:
+        pytest.skip(walls.obstacle())
+    others = ["../secret.txt", "class.grades.json", "class.programs/bo/notes.txt"]
+    others = [os.path.abspath(name) for name in others]
+    for name in *others, "class.programs/collected.json", tmp_path / folder / "anything":
+        write(name)
+    write("class.toml", "[[entrant]]")
+    monkeypatch.chdir(tmp_path / folder)
+    attempts = {name: f"open({name!r})" for name in others} | {"own": "open('log', 'w')"}
+    write(script, PROBE.format(attempts=attempts))
+    command = as_entrant(f"console:{sys.executable} {script}").kind.command
+    assert json.loads(output(command)) == ["own"]
+
+
+def test_a_typed_program_has_the_whole_of_its_project(means):
+    write("data.txt"), write("pyproject.toml", "[project]")
+    write("src/game.py", "open('data.txt').read(); open('log', 'w')")
+    output(as_entrant(f"console:{sys.executable} src/game.py").kind.command)
+    assert Path("log").exists()
 
 
 def test_a_link_that_it_plants_opens_nothing_in_its_next_run(means, tmp_path):

@@ -30,6 +30,7 @@ _NEEDED = re.compile(
     |PROGRAM(FILES|DATA)|NUMBER_OF_PROCESSORS|PROCESSOR_[A-Z0-9]+""",
     re.VERBOSE,
 )
+_BUILD_TOOLS = re.compile(r"(.*\.|ba|da|z)?sh|g?make|cargo")
 _SEMAPHORES = re.compile(rb"multiprocessing|ProcessPool|joblib")
 
 
@@ -86,7 +87,8 @@ class Enclosure:
                 self._stage(own, scratch / "copy")
             tools = system_and_toolchains(command, self.environment, _variables(command.rights))
             read = [*tools, *own.borrowed, *own.loose]
-            access = Access(read, [*own.own, scratch], self.folder, _uses_semaphores(own))
+            write = [*own.own, scratch]
+            access = Access(read, write, self.folder, _uses_semaphores(own), _may_link(command))
         self.words = launch_words(self.words, self.memory_mb, access)
 
     def _stage(self, own: Belongings, stage: Path) -> None:
@@ -195,6 +197,11 @@ def _variables(rights: Rights) -> dict[str, str]:
         if given or name in os.environ:
             found[name] = text if given else os.environ[name]
     return found
+
+
+def _may_link(command: Command) -> bool:
+    """Only its first word counts, which `collect` never lets a student choose."""
+    return command.builds or bool(_BUILD_TOOLS.fullmatch(os.path.basename(command.words[0])))
 
 
 def _uses_semaphores(own: Belongings) -> bool:

@@ -1,7 +1,8 @@
 """The script that restricts its own process, and then becomes the program.
 
-    launcher.py MEANS MEMORY PROCESSES FILE_SIZE [read=PATH | write=PATH | share=PATH]... -- WORD...
+    launcher.py MEANS MEMORY PROCESSES FILE_SIZE [GRANT]... -- WORD...
 
+A GRANT is `read=PATH`, `write=PATH`, `share=PATH`, or `executables` to let a linker make them.
 It runs before every program, so it imports little, and nothing of the package.
 """
 
@@ -122,11 +123,11 @@ class _Filter:
 
 def main(arguments: list[str]) -> None:
     end = arguments.index("--")
-    means, memory, processes, file_size, *paths = arguments[:end]
+    means, memory, processes, file_size, *grants = arguments[:end]
     words = arguments[end + 1 :]
     try:
         if sys.platform == "linux":
-            _restrict(means, paths)
+            _restrict(means, grants)
     except OSError as error:
         _fail(error.strerror or str(error))
     limits = {resource.RLIMIT_NPROC: int(processes), resource.RLIMIT_FSIZE: int(file_size)}
@@ -144,7 +145,7 @@ def main(arguments: list[str]) -> None:
         _fail(f"{words[0]}: {error.strerror}")
 
 
-def _restrict(means: str, paths: list[str]) -> None:
+def _restrict(means: str, grants: list[str]) -> None:
     known = os.uname().machine in _PROCESSORS and sys.maxsize > 1 << 32
     _call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
     if means == "LANDLOCK":
@@ -152,8 +153,8 @@ def _restrict(means: str, paths: list[str]) -> None:
             raise OSError(f"fastsearch cannot close the network on {os.uname().machine}")
         abi = _landlock_abi()
         _give_up_root([_CAP_DAC_OVERRIDE])
-        _landlock(abi, paths)
-        _beside_landlock(_common_filter(), abi).install()
+        _landlock(abi, [grant for grant in grants if "=" in grant])
+        _beside_landlock(_common_filter(), abi, "executables" in grants).install()
     else:
         _give_up_root([_CAP_DAC_OVERRIDE, _CAP_FOWNER])
         if means == "BUBBLEWRAP" and known:
@@ -226,7 +227,7 @@ def _common_filter() -> _Filter:
     return calls
 
 
-def _beside_landlock(calls: _Filter, abi: int) -> _Filter:
+def _beside_landlock(calls: _Filter, abi: int, executables: bool) -> _Filter:
     call: Call
     if abi >= _SOCKETS_ABI:
         calls.rule(_SOCKET, _ALLOW, 0, _EQUALS, _AF_UNIX)
@@ -241,9 +242,10 @@ def _beside_landlock(calls: _Filter, abi: int) -> _Filter:
     # Landlock does not guard a file's attributes, and copying a file sets them in passing.
     for call in _ATTRIBUTES.values():
         calls.rule(call, _PRETEND)
-    os.umask(0o077)  # so that a linker asks for the one mode that harms nobody
+    os.umask(0o077)  # so that a linker asks for the one mode that opens a file to nobody else
     for call, mode in _CHMOD.items():
-        calls.rule(call, _ALLOW, mode, _EQUALS, 0o700, mask=0o7777)
+        if executables:
+            calls.rule(call, _ALLOW, mode, _EQUALS, 0o700, mask=0o7777)
         calls.rule(call, _PRETEND)
     if abi < _SCOPES_ABI:
         for call in _SIGNALS.values():

@@ -74,7 +74,7 @@ def system_and_toolchains(
     for name in [*_SEARCH_PATHS, *granted]:
         entries = (each.removesuffix("*") for each in environment.get(name, "").split(os.pathsep))
         paths += [Path(entry) for entry in entries if os.path.isabs(entry)]
-    private = private_paths(command.rights.neighbours)
+    private = private_paths(command)
     return [part for path in dict.fromkeys(paths) for part in _without(path, private)]
 
 
@@ -121,8 +121,9 @@ def _installation(tool: Path) -> Iterator[Path]:
             yield from _parts(folder.parent)
 
 
-def _parts(prefix: Path) -> list[Path]:
-    return [path for pattern in _PARTS for path in prefix.glob(pattern)]
+@cache
+def _parts(prefix: Path) -> tuple[Path, ...]:
+    return tuple(path for pattern in _PARTS for path in prefix.glob(pattern))
 
 
 def _without(path: Path, private: frozenset[Path]) -> Iterator[Path]:

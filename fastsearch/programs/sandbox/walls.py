@@ -54,6 +54,7 @@ class Access:
     write: Sequence[Path]
     folder: str
     semaphores: bool = False
+    executables: bool = False
 
 
 def means() -> Means:
@@ -95,6 +96,8 @@ def _launch_words(
         launcher += [f"write={path}" for path in access.write]
         if access.semaphores:  # Landlock cannot give it a /dev/shm of its own
             launcher.append("share=/dev/shm")
+        if access.executables:  # nor keep a change of mode to its own files
+            launcher.append("executables")
     return [*launcher, "--", *words]
 
 
