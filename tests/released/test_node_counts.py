@@ -8,7 +8,7 @@ from fastsearch import Engine, Limits, Position
 
 SIGNATURE = 3214842
 SOLVES = [
-    ("-", False, "win in 7", 20787),
+    ("-", False, "win in 7", 20841),
     ("e5 d5 e4 e3", False, "win in 5", 1937),
     ("a1", True, "win in at most 8", 12698),
     ("e6 e4 d5", True, "draw", 282544),

@@ -35,8 +35,8 @@ class Parameters(NamedTuple):
     most_doubt: float = 8.6  # but it falls no more than so many times
     # The search for a shorter deep win. Its price rises by 1 with each so many nodes.
     shortened_from: int = 9  # the bounded prover finds a shorter one as quickly
-    shortening_price: float = 0.3
-    shortening_nodes: int = 700_000
+    shortening_price: float = 0.295
+    shortening_nodes: int = 600_000
     draw_price_in_play: float = 2  # it is 1 in a solve
     # An analysis may settle half of every move's value by one proof: of the position, or of a pass.
     shared_proofs: bool = True

@@ -16,14 +16,14 @@ class BoundedParameters(NamedTuple):
     blanks: int = 1
     their_twos: int = 2
     their_ones: int = 1
-    counter_bonus: int = 38  # for a reply that makes a three
-    refuter_bonus: int = 10  # for the last reply that held
+    counter_bonus: int = 39  # for a reply that makes a three
+    refuter_bonus: int = 9  # for the last reply that held
     winner_bonus: int = 10  # for the attacker's last winning move
     # A search is long from this many moves left. There the draw prover gets a try at each attack.
     long_from: int = 8
-    defence_share: int = 24  # of the nodes that such an attack usually takes, in 64ths
-    defence_limit: int = 500  # the difficulty at which it gives up, at that length
-    limit_per_move: int = 80  # and for each move more
+    defence_share: int = 23  # of the nodes that such an attack usually takes, in 64ths
+    defence_limit: int = 489  # the difficulty at which it gives up, at that length
+    limit_per_move: int = 78  # and for each move more
 
 
 class DeepParameters(NamedTuple):
