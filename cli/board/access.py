@@ -1,4 +1,4 @@
-"""Who may use the board: whoever has the secret in its address, or the cookie that it sets."""
+"""Who may use the board: whoever has the token in its address, or was given its key for that."""
 
 import hashlib
 import secrets
@@ -9,6 +9,7 @@ from flask import Request, Response
 
 from fastsearch.system.store import Store
 
+KEY_HEADER = "X-Fastsearch"
 _COOKIE_SECONDS = 30 * 24 * 3600
 
 
@@ -17,48 +18,54 @@ def _secret() -> str:
 
 
 @dataclass
-class _Key:
-    cookie: str = ""
+class _Stored:
+    key: str = ""
 
 
 @dataclass
 class Access:
-    """The `token` is new in each run. The `cookie` is not, so that an open page outlasts a run.
+    """The `token` is new in each run. The `key` is not, so that an open page outlasts a run.
 
     Other accounts can read a browser's command line, so that gets a `token_for_once`.
+
+    A browser sends a cookie to every port of this computer, where another account may listen. So
+    the cookie only fetches the empty page. Games need the key, which the page keeps in its local
+    storage: each port has its own.
     """
 
-    cookie: str
+    key: str
     token: str = field(default_factory=_secret)
     token_for_once: str = field(default_factory=_secret)
 
     @staticmethod
     def kept_in(folder: Path) -> "Access":
         """No other account may be able to enter `folder`."""
-        with Store(folder / "key.json", "fastsearch board key", _Key).edit() as key:
-            key.cookie = key.cookie or _secret()
-        return Access(key.cookie)
+        with Store(folder / "key.json", "fastsearch board key", _Stored).edit() as stored:
+            stored.key = stored.key or _secret()
+        return Access(stored.key)
 
-    @property
-    def _cookie_name(self) -> str:
-        """Browsers share a host's cookies between its ports, where other boards may be."""
-        return f"fastsearch-{hashlib.sha256(self.cookie.encode()).hexdigest()[:8]}"
+    def has_token(self, request: Request) -> bool:
+        given = request.args.get("token", "")
+        return _same(given, self.token) or _same(given, self.token_for_once)
 
-    def admits(self, request: Request) -> bool:
-        cookie = request.cookies.get(self._cookie_name, "")
-        return self._has_token(request) or _same(cookie, self.cookie)
+    def may_load(self, request: Request) -> bool:
+        name, value = self._cookie
+        return self.has_token(request) or _same(request.cookies.get(name, ""), value)
+
+    def may_act(self, request: Request) -> bool:
+        return self.has_token(request) or _same(request.headers.get(KEY_HEADER, ""), self.key)
 
     def set_cookie(self, request: Request, response: Response) -> None:
-        if self._has_token(request):
-            response.set_cookie(
-                self._cookie_name, self.cookie, _COOKIE_SECONDS, httponly=True, samesite="Lax"
-            )
+        if self.has_token(request):
+            response.set_cookie(*self._cookie, _COOKIE_SECONDS, httponly=True, samesite="Lax")
         if request.args.get("token") == self.token_for_once:
             self.token_for_once = _secret()
 
-    def _has_token(self, request: Request) -> bool:
-        given = request.args.get("token", "")
-        return _same(given, self.token) or _same(given, self.token_for_once)
+    @property
+    def _cookie(self) -> tuple[str, str]:
+        """Its name, which differs from that of a board on another port, and its value."""
+        digest = hashlib.sha256(self.key.encode()).hexdigest()
+        return f"fastsearch-{digest[:8]}", digest[8:]
 
 
 def _same(given: str, secret: str) -> bool:

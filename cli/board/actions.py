@@ -1,7 +1,8 @@
 """The page's actions for looking at a study, changing its lines, and asking the engine."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+
+from msgspec import structs
 
 from fastsearch import Limits, Move, Position, Rules, Side
 from fastsearch.coach.explain import explain_game
@@ -47,7 +48,8 @@ class StudyActions:
     def extend(self, asked: PageRequest) -> Json:
         """Play the `typed` moves for either side, as a variation if there is a move already."""
         with self._studies.edit(asked.place) as study:
-            game = GameInProgress(replace(study.here.record, ending=""))
+            tried = structs.replace(study.here, first="", second="", ending="")
+            game = GameInProgress(tried.record)
             for move in typed_moves(asked.typed, game.position):
                 game.play(move)
             study.visit(Line.of(game.record))
@@ -61,6 +63,11 @@ class StudyActions:
     def delete(self, asked: PageRequest) -> Json:
         with self._studies.edit(asked.place) as study:
             study.delete()
+        return views.study_view(study)
+
+    def restore(self, asked: PageRequest) -> Json:
+        with self._studies.edit(asked.place) as study:
+            study.restore()
         return views.study_view(study)
 
     def arrange(self, asked: PageRequest) -> Json:
@@ -109,7 +116,11 @@ class StudyActions:
         return {"text": format_record(asked.place.line.record)}
 
     def past(self, asked: PageRequest) -> Json:
-        return {"games": games.past_games(), "keeps": self._studies.keeps_games}
+        return {
+            "games": games.past_games(),
+            "analyses": games.past_analyses(self._studies),
+            "keeps": self._studies.keeps_games,
+        }
 
 
 def _set_up(rules: Rules, stones: Mapping[Move, str], mover: str) -> Record:

@@ -4,6 +4,7 @@ import io
 import json
 import time
 from contextlib import suppress
+from pathlib import Path
 
 from fastsearch.core.errors import FastsearchError, blame
 from fastsearch.core.rules import FOUR, Rules
@@ -13,7 +14,7 @@ from fastsearch.records.record import Record
 from fastsearch.records.resultsfile import ResultsReader, is_results
 from fastsearch.system.textfile import decoded_text
 
-from .studies import Place
+from .studies import Place, Studies
 from .study import Json, Line
 
 MAX_BYTES = 250_000_000  # room for the results of a long tournament
@@ -54,14 +55,20 @@ def open_on_board(data: bytes, name: str, shown: Rules, number: int | None) -> J
 
 
 def past_games() -> list[Json]:
-    return [
-        {
-            **opened(record, path.stem),
-            "titles": _titles(record),
-            "when": time.strftime("%Y-%m-%d %H:%M", time.localtime(path.stat().st_mtime)),
-        }
-        for path, record in kept_games()
-    ]
+    return [_listed(path, record) for path, record in kept_games()]
+
+
+def past_analyses(studies: Studies) -> list[Json]:
+    """Each is listed once, though a file that is opened again makes another study."""
+    different: dict[tuple[Line, ...], Json] = {}
+    for path, study in studies.analyses():
+        different.setdefault(tuple(study.lines), _listed(path, study.main.record))
+    return [*different.values()]
+
+
+def _listed(path: Path, record: Record) -> Json:
+    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(path.stat().st_mtime))
+    return opened(record, path.stem) | {"titles": _titles(record), "when": when}
 
 
 def _titles(game: Record | FastsearchError) -> tuple[str, str]:

@@ -44,7 +44,7 @@ class GameActions:
     def begin(self, asked: PageRequest) -> Json:
         """A game from the tab's place. At the end of the same game, that goes on instead."""
         old = self._studies.read(asked.place)
-        game = GameInProgress(old.here.record)
+        game = GameInProgress(old.game_here)
         if game.position.is_over:
             raise FastsearchError("this game is over: go back a move or more first")
         person = asked.person or next(iter(game.people), game.position.turn)
@@ -71,7 +71,7 @@ class GameActions:
             _game_of(study)
             if _is_behind(study, asked):
                 return views.study_view(study, _MOVED_ON)
-            line = Line.of(_after_own_move(study.here.record, asked.typed))
+            line = Line.of(_after_own_move(study.game_here, asked.typed))
             if study.is_at_latest:
                 study.remark = ""
                 study.set_main(line)

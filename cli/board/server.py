@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 import msgspec
-from flask import Flask, Response, abort, request
+from flask import Flask, Response, abort, render_template, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from fastsearch.core.drawing import STYLE
 from fastsearch.core.errors import FastsearchError, quoted
 from fastsearch.core.rules import Rules
 
-from .access import Access
+from .access import KEY_HEADER, Access
 from .games import MAX_BYTES, open_on_board
 from .requests import PageRequest
 from .study import Json
@@ -36,7 +36,7 @@ def create_app(handlers: Sequence[object], access: Access, file: bytes = b"") ->
     `file` holds the games that the command line named, where there are several.
     """
     mimetypes.add_type("text/javascript", ".js")  # Windows's registry may say otherwise
-    app = Flask(__name__)
+    app = Flask(__name__, template_folder="static")
     actions = {
         name: getattr(handler, name)
         for handler in handlers
@@ -51,11 +51,12 @@ def create_app(handlers: Sequence[object], access: Access, file: bytes = b"") ->
         # free, since a tunnel may have changed it.
         if not _OWN_HOST.fullmatch(request.host):
             abort(403, "this board answers only at 127.0.0.1 and localhost")
-        if not access.admits(request):
+        is_action = request.path.startswith("/api/")
+        if not (access.may_act(request) if is_action else access.may_load(request)):
             abort(401, _NOT_ADMITTED)
         own = f"http://{request.host}"
-        is_own = "X-Fastsearch" in request.headers and request.origin in (None, own)
-        if request.path.startswith("/api/") and not is_own:
+        is_own = KEY_HEADER in request.headers and request.origin in (None, own)
+        if is_action and not is_own:
             abort(403, "only the board's own page may ask this")
 
     @app.after_request
@@ -65,8 +66,8 @@ def create_app(handlers: Sequence[object], access: Access, file: bytes = b"") ->
         return response
 
     @app.get("/")
-    def page() -> Response:
-        return app.send_static_file("index.html")
+    def page() -> str:
+        return render_template("index.html", key=access.key if access.has_token(request) else "")
 
     @app.get("/drawing.css")
     def drawing_style() -> Response:

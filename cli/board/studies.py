@@ -5,7 +5,7 @@ moves, since the game may have gone on at the terminal.
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,6 +13,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from fastsearch.core.errors import FastsearchError
 from fastsearch.game.kept import file_named, keep_game
 from fastsearch.records.gamefile import load_game
 from fastsearch.records.record import Record
@@ -50,6 +51,17 @@ class Studies:
     def read(self, place: Place) -> Study:
         stored = self._store(place.study).read().study if place.study else None
         return _visited(stored, place)
+
+    def analyses(self) -> Iterator[tuple[Path, Study]]:
+        """Those with work in them that no kept game leads to, the last changed first."""
+        paths = self._folder.glob("[0-9]*.json")
+        for path in sorted(paths, key=lambda path: path.stat().st_mtime, reverse=True):
+            if _kept_file(path.stem):
+                continue
+            with suppress(FastsearchError):  # one that is damaged hides no other
+                study = self._store(path.stem).read().study
+                if study and study.has_analysis:
+                    yield path, study
 
     def add(self, study: Study) -> Study:
         with self._store(study.name).edit() as stored:
@@ -89,7 +101,8 @@ class Studies:
 def _visited(study: Study | None, place: Place) -> Study:
     """The study as it now is, with the tab at its place."""
     line = Line.of(place.line.record)
-    if kept := _kept_game(place.study):
+    if path := _kept_file(place.study):
+        kept = load_game(path)
         study = study or Study(place.study)
         study.seconds = kept.seconds or study.seconds or USUAL_SECONDS
         study.set_main(Line.of(kept))
@@ -101,6 +114,6 @@ def _visited(study: Study | None, place: Place) -> Study:
     return study
 
 
-def _kept_game(name: str) -> Record | None:
+def _kept_file(name: str) -> Path | None:
     path = file_named(name)
-    return load_game(path) if path and path.is_file() else None
+    return path if path and path.is_file() else None

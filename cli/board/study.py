@@ -58,6 +58,10 @@ class Line(Struct, frozen=True):
             return self
         return structs.replace(self, moves=self.moves[:at], ending="", given=min(self.given, at))
 
+    @property
+    def has_players(self) -> bool:
+        return bool(self.first or self.second)
+
     def begins_with(self, moves: tuple[str, ...]) -> bool:
         return self.moves[: len(moves)] == moves
 
@@ -76,7 +80,8 @@ class Study(Struct):
     """The first of `lines` is the main one. The asking tab is after `at` moves of `shown`.
 
     If the study has an opponent's `seconds` or a `puzzle`, its main line is what was played, and
-    looking around never changes it.
+    looking around never changes it. A line that was only tried out names no players, so that
+    nobody is credited or blamed for its moves.
     """
 
     name: str = field(default_factory=new_name)
@@ -87,6 +92,7 @@ class Study(Struct):
     remark: str = ""
     puzzle: PagePuzzle | None = None
     review: Json | None = None
+    before_deletion: list[Line] = []
 
     @staticmethod
     def of(record: Record, seconds: float | None = None, remark: str = "") -> "Study":
@@ -118,8 +124,21 @@ class Study(Struct):
         return self.seconds is not None or self.puzzle is not None
 
     @property
+    def has_analysis(self) -> bool:
+        return len(self.lines) > 1 or (bool(self.main.moves) and not self.is_played)
+
+    @property
     def is_at_latest(self) -> bool:
         return self.here.moves == self.main.moves
+
+    @property
+    def game_here(self) -> Record:
+        """The game to be played on from here. If a move was only tried out, all count as given."""
+        moves = self.here.moves
+        for line in self.lines:
+            if line.has_players and line.begins_with(moves):
+                return line.until(self.at).record
+        return structs.replace(self.main, moves=moves, ending="", given=self.at).record
 
     def posed(self) -> Puzzle:
         """The puzzle as it was set."""
@@ -143,6 +162,7 @@ class Study(Struct):
     def branch_off(self, line: Line) -> None:
         """Become another study, whose game is `line`. The stored one stays as it was."""
         self.name, self.lines, self.remark, self.review = new_name(), [], "", None
+        self.before_deletion = []
         self.set_main(line)
 
     def promote(self) -> None:
@@ -156,12 +176,21 @@ class Study(Struct):
         moves = self.here.moves
         if not moves or (self.is_played and self.main.begins_with(moves)):
             raise FastsearchError("only a move of your analysis can be deleted")
-        before = self.shown.until(self.at - 1)
+        before, self.before_deletion = self.shown.until(self.at - 1), self.lines
         rest = [line for line in self.lines if not line.begins_with(moves)]
         # What is left of the deleted lines takes their place, so the main line stays the main one.
         heir = next((line for line in rest if line.begins_with(before.moves)), before)
         self.lines = [*dict.fromkeys(line if line in rest else heir for line in self.lines)]
         self.visit(before)
+
+    def restore(self) -> None:
+        """Undo the last deletion. Moves that were added since stay."""
+        shown, at = self.shown, self.at
+        lines = [*self.before_deletion, *self.lines]
+        self.lines, self.before_deletion = [self.main] if self.is_played else [], []
+        for line in lines:
+            self.visit(line)
+        self.visit(shown, at)
 
     def _holding(self, moves: tuple[str, ...]) -> Line | None:
         return next((line for line in self.lines if line.begins_with(moves)), None)
@@ -169,7 +198,7 @@ class Study(Struct):
     def _add(self, line: Line) -> Line:
         """It takes the place of a line that it goes on from, unless that was played or ended."""
         for number, old in enumerate(self.lines):
-            is_fixed = old.ending or (number == 0 and self.is_played)
+            is_fixed = old.ending or old.has_players or (number == 0 and self.is_played)
             if line.begins_with(old.moves) and not is_fixed:
                 self.lines[number] = line
                 return line

@@ -85,6 +85,7 @@ def study_view(study: Study, notice: str = "") -> Json:
         "place": {"study": study.name, "line": study.shown, "at": study.at},
         "lines": [line.moves for line in study.lines],
         "isPlayed": study.is_played,
+        "canRestore": bool(study.before_deletion),
         "isLatest": study.is_at_latest,
         "game": None if study.seconds is None else _game_view(study),
         "puzzle": study.puzzle and _puzzle_view(study, study.puzzle.solved),

@@ -1,5 +1,6 @@
 import threading
 from contextlib import contextmanager
+from functools import partial
 
 import pytest
 
@@ -24,7 +25,8 @@ def compiled():
 def serving(port=0, **options):
     """Yields the address that the command would print."""
     start = opened(Record(Position()))
-    with board_server(lambda: Engine(hash_mb=4), port, start, FOUR, **options) as (server, access):
+    engine = partial(Engine, hash_mb=4, threads=1)
+    with board_server(engine, port, start, FOUR, **options) as (server, access):
         thread = threading.Thread(target=server.serve_forever, args=[0.01])
         thread.start()
         try:

@@ -14,6 +14,12 @@ from fastsearch.records.gamefile import parse_record
 from fastsearch_cli.main import run
 
 SMALL = "rules=3x3:3d"
+RESET = """() => {
+  document.querySelector("dialog[open]")?.close();
+  document.querySelector("#values:not(:checked)")?.click();
+  document.activeElement.blur();
+  scrollTo(0, 0);
+}"""
 CATCH_DOWNLOAD = """() => {
   const create = URL.createObjectURL;
   window.downloaded = new Promise((resolve) => {
@@ -28,18 +34,21 @@ def tab(serve, new_shared_tab, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("FASTSEARCH_GAMES", str(tmp_path_factory.mktemp("games")))
         with serve() as address:
-            tab = new_shared_tab(base_url=address.partition("?")[0])
+            # A turning wheel would cost more, the longer that a busy machine lets it turn.
+            tab = new_shared_tab(base_url=address.partition("?")[0], reduced_motion="reduce")
             tab.goto(f"{address}#moves=&{SMALL}")
+            says(tab, "a1", "draws")
             yield tab
             tab.close()
 
 
 @pytest.fixture
 def page(tab):
-    """A newly loaded page with an empty small board. Its query makes it another page."""
+    """An empty small board. Loading the page again for each test would cost half a second."""
     tab.set_viewport_size({"width": 900, "height": 800})
-    tab.evaluate("sessionStorage.clear()")
-    tab.goto(f"?new#moves=&{SMALL}")
+    tab.goto(f"#moves=&{SMALL}")
+    expect(tab).to_have_url(re.compile("study="))
+    tab.evaluate(RESET)
     says(tab, "a1", "draws")
     return tab
 
@@ -120,13 +129,16 @@ def test_values_variations_and_the_address(page):
 def test_a_click_is_answered_during_a_search_and_tabs_stay_apart(page):
     other = page.context.new_page()
     other.goto(f"#moves=b2&{SMALL}")
+    says(other, "a2", "loses in 3")
     page.goto("#moves=a2+h5")
     expect(page.locator("#drawing .unknown").first).to_contain_text(re.compile("[\u2248?]"))
     cell(other, "a2").click()
     says(other, "a1", "wins in 3")
     expect(page.locator("#progress")).to_have_class("busy")
-    for name in ("e5", "a8", "e4", "h8", "e3"):
-        cell(page, name).click()
+    cell(page, "e5").click()
+    says(page, "e5", "X, last move")
+    page.get_by_label("Type a move").fill("a8 e4 h8 e3")
+    page.keyboard.press("Enter")
     expect(page.locator("#headline")).to_have_text("O loses in 1")
     says(other, "a2", "O, last move")
     other.close()
@@ -256,6 +268,12 @@ def test_variations_are_promoted_and_deleted_and_outlast_quick_steps_back(page):
     page.wait_for_url(re.compile(r"moves=b2\+a1&at=1"))
     page.reload()
     moves_are(page, "b2 a1")
+    press(page, "Undo delete")
+    moves_are(page, "b2 a2 a1 c3")
+    press(page, "New")
+    page.get_by_role("tab", name="Past games").click()
+    page.get_by_role("list", name="Analyses").get_by_role("button", name="b2 a2 c3").click()
+    moves_are(page, "b2 a2 a1 c3")
 
 
 def test_a_position_is_set_up_freely(page):
@@ -372,7 +390,18 @@ def test_a_copied_link_has_no_secret_and_opens_on_another_board(
     assert stranger.goto(link).status == 401
     monkeypatch.setenv("FASTSEARCH_GAMES", str(tmp_path / "other"))
     with serve() as address:
-        stranger.goto(address)
-        says(stranger, "h8", "")
-        stranger.goto(address.partition("?")[0] + "#" + urlsplit(link).fragment)
+        stranger.goto(f"{address}#moves=&{SMALL}")
+        says(stranger, "a1", "draws")
+        paste(stranger, link)
         moves_are(stranger, "b2 a1")
+
+
+def test_a_page_without_its_key_asks_for_the_printed_address(page):
+    key = page.evaluate("localStorage.getItem('key')")
+    page.evaluate("localStorage.clear()")
+    page.reload()
+    expect(page.locator("#locked")).to_be_visible()
+    expect(page.locator("#gone")).to_be_hidden()
+    page.evaluate("(key) => localStorage.setItem('key', key)", key)
+    says(page, "a1", "draws")
+    expect(page.locator("#locked")).to_be_hidden()

@@ -17,11 +17,11 @@ import pytest
 from fastsearch import Engine, FastsearchError, Position, Record, Rules
 from fastsearch.game.kept import keep_game, kept_games, new_file
 from fastsearch.records.resultsfile import FORMAT, VERSION, PlayedGame
-from fastsearch_cli.board.access import Access
+from fastsearch_cli.board.access import KEY_HEADER, Access
 from fastsearch_cli.board.searches import Searches, Ticket
 from fastsearch_cli.board.server import create_app
 
-OWN = {"X-Fastsearch": "1"}
+OWN = {KEY_HEADER: "1"}
 
 
 def ask(address, path, body=None, headers=OWN):
@@ -65,6 +65,17 @@ def test_the_browsers_own_token_works_once_and_its_cookie_goes_on():
     once = f"{path}?token={access.token_for_once}"
     statuses = [browser.get(once), other.get(once), browser.get(path), other.get(path)]
     assert [each.status_code for each in statuses] == [200, 401, 200, 401]
+
+
+def test_a_cookie_that_another_port_has_seen_gives_no_key_and_no_game():
+    client = create_app([], access := Access("the-lasting-key")).test_client()
+    first, again = client.get(f"/?token={access.token}"), client.get("/")
+    assert (first.status_code, again.status_code) == (200, 200)
+    assert access.key in first.text
+    assert access.key not in again.text + str(first.headers)
+    cookie = re.search(r"=(\w+);", first.headers["Set-Cookie"])[1]
+    answers = [client.post("/api/file", headers={KEY_HEADER: k}) for k in ("", cookie, access.key)]
+    assert [each.status_code for each in answers] == [401, 401, 200]
 
 
 @pytest.mark.posix
@@ -115,7 +126,7 @@ def test_a_request_starts_no_program_but_may_choose_a_seated_one(serve, tmp_path
     assert not (tmp_path / "ran").exists()
 
 
-def test_a_stored_match_game_opens_with_its_opening_given(address, run_cli, tmp_path):
+def test_a_stored_match_game_opens_with_its_opening_given(address, call_cli, tmp_path):
     (tmp_path / "openings.txt").write_text("a1 h8\n")
     options = (
         "--games",
@@ -125,7 +136,7 @@ def test_a_stored_match_game_opens_with_its_opening_given(address, run_cli, tmp_
         "--results",
         tmp_path / "r.jsonl",
     )
-    assert run_cli("match", "random", "random", *options).returncode == 0
+    assert call_cli("match", "random", "random", *options).returncode == 0
     data = (tmp_path / "r.jsonl").read_bytes()
     assert [number for number, *_ in ask(address, "api/open", data)[1]["choices"]] == [1, 2]
     game = ask(address, "api/open?number=2", data)[1]["place"]["line"]
@@ -162,6 +173,25 @@ def test_a_game_that_went_on_at_the_terminal_goes_on_from_there(address):
     [(path, record)] = kept_games()
     keep_game(path, replace(record, position=Position.parse("e5 a1 d4 a2")))
     assert ask(address, "api/latest", moved)[1]["place"]["at"] == 4
+
+
+@pytest.mark.parametrize("action", ["move", "begin"])
+def test_no_player_is_blamed_for_a_move_that_was_only_tried_out(address, action):
+    game = game_of(address, moves=["e5", "a1"], first="human", second="beginner")
+    tried = {"place": ask(address, "api/extend", game | {"typed": "e4 h8"})[1]["place"]}
+    assert "beginner" not in ask(address, "api/save", tried)[1]["text"]
+    played = ask(address, f"api/{action}", tried | {"typed": "e3", "opponent": "beginner"})[1]
+    line = played["place"]["line"]
+    assert (line["first"], line["second"], line["given"]) == ("human", "beginner", 4)
+
+
+def test_each_analysis_is_listed_once_and_a_damaged_one_hides_none(address, games_folder):
+    for typed in ("e5 d5", "e5 d5", "a1"):
+        ask(address, "api/extend", {"typed": typed})
+    ask(address, "api/move", game_of(address, second="beginner") | {"typed": "h8"})
+    (games_folder / ".board" / "20200101-000000-abcd.json").write_text("{")
+    listed = ask(address, "api/past")[1]["analyses"]
+    assert sorted(each["titles"][0] for each in listed) == ["a1", "e5 d5"]
 
 
 def test_a_take_back_leaves_a_finished_game_as_it_was(address):
@@ -234,8 +264,8 @@ def test_the_command_serves_its_file_until_ctrl_c(tmp_path):
     assert (game["first"], len(game["moves"])) == ("Ann", 7)
 
 
-def test_a_port_that_is_taken_gets_one_line(run_cli):
+def test_a_port_that_is_taken_gets_one_line(call_cli):
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        result = run_cli("board", "--no-open", "--port", taken.getsockname()[1])
+        result = call_cli("board", "--no-open", "--port", taken.getsockname()[1])
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (2, "", 1)
     assert "cannot use port" in result.stderr

@@ -24,10 +24,13 @@ def lines_of(study):
         ("a1", ["h8"]),
     ],
 )
-def test_a_deletion_leaves_the_nearest_line_as_the_main_one(deleted, left):
+def test_a_deletion_leaves_the_nearest_line_as_the_main_one_and_can_be_undone(deleted, left):
     study = study_of("a1 b1 c1", "h8", "a1 b2", deleted)
     study.delete()
     assert (lines_of(study), " ".join(study.here.moves)) == (left, deleted[:-2].strip())
+    study.visit(Line(moves=("g7",)))
+    study.restore()
+    assert (lines_of(study), study.here.moves) == (["a1 b1 c1", "h8", "a1 b2", "g7"], ("g7",))
 
 
 def test_looking_around_never_changes_a_game_that_is_played():

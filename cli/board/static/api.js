@@ -2,6 +2,10 @@
 
 const TAB = Math.random().toString(36).slice(2);
 
+// The page holds the key only when its address had the token. See access.py.
+const givenKey = document.querySelector("meta[name=key]").content;
+if (givenKey) localStorage.setItem("key", givenKey);
+
 /** A request that the server refused, with words for the person. */
 export class Refusal extends Error {}
 
@@ -12,19 +16,23 @@ function unanswered(error) {
   throw error.name === "AbortError" ? error : new Unanswered("The server did not answer");
 }
 
-/** Tells "gone" and "back". */
-export const server = new EventTarget();
-let gone = false;
+/** A request with a key that is not this server's. */
+class Locked extends Unanswered {}
 
-function setGone(now) {
-  if (gone !== now) server.dispatchEvent(new Event((gone = now) ? "gone" : "back"));
+/** Tells each "change" of its `trouble`, which is "gone", "locked" or none. */
+export const server = Object.assign(new EventTarget(), { trouble: "" });
+
+function setTrouble(now) {
+  if (server.trouble === now) return;
+  server.trouble = now;
+  server.dispatchEvent(new Event("change"));
 }
 
 export async function post(path, body, options = {}) {
-  const headers = { "X-Fastsearch": "1" };
+  const headers = { "X-Fastsearch": localStorage.getItem("key") ?? "" };
   const response = await fetch(`/api/${path}`, { method: "POST", headers, body, ...options }).catch(unanswered);
-  if (response.status === 401) throw new Unanswered("This run of the server has another key");
-  setGone(false);
+  if (response.status === 401) throw new Locked("The server has another key");
+  setTrouble("");
   return response;
 }
 
@@ -82,6 +90,6 @@ export class Searcher {
 
 /** Whether the server still answers. */
 export async function ping() {
-  await ask("players").catch(() => setGone(true));
-  return !gone;
+  await ask("players").catch((error) => setTrouble(error instanceof Locked ? "locked" : "gone"));
+  return !server.trouble;
 }

@@ -1,8 +1,9 @@
 // Opening, pasting and saving games, and the list of past ones.
 
 import { answers, ask, post } from "./api.js";
-import { guarded, inTurn, modeFor, page, say, show, standing } from "./page.js";
+import { act, guarded, inTurn, modeFor, page, say, show, standing } from "./page.js";
 import { review } from "./review.js";
+import { placeAt } from "./study.js";
 import { $, button, make, refill, write } from "./widgets.js";
 
 const MOST_LISTED = 200;
@@ -53,15 +54,28 @@ const read = guarded(async (load, name, number = "") => {
 }, showDialog);
 
 const readFile = (file) => read(() => file, file.name);
-const readText = (text) => read(() => text, "The text");
+
+/** A link is read here, and never followed: the board that it came from may be at another port. */
+function readText(text) {
+  const [, address] = text.trim().match(/^https?:\/\/\S+?(#moves=\S*)$/) ?? [];
+  if (!address) return read(() => text, "The text");
+  const open = async () => {
+    await act("view", { place: placeAt(address) });
+    $("opening").close();
+  };
+  return inTurn(guarded(open, showDialog));
+}
 
 page.modes.games = {
   async shown() {
-    const { games, keeps } = await ask("past");
+    const { games, analyses, keeps } = await ask("past");
     const none = keeps ? "The games that you play, here or in the terminal, will be listed here." : "No games are kept: FASTSEARCH_GAMES is off, or its folder cannot be written.";
     write("no-games", games.length ? "" : none);
-    const entry = ({ place, titles: [title, rest], when }) => listed([title, `${when} · ${rest}`], () => inTurn(() => openGame({ place })));
-    refill($("past"), games.map(entry));
+    const entry = ({ place, titles: [title, rest], when }, reviewed) =>
+      listed([title, `${when} · ${rest}`], () => inTurn(() => openGame({ place }, { reviewed })));
+    refill($("past"), games.map((game) => entry(game, true)));
+    refill($("analyses"), analyses.map((analysis) => entry(analysis, false)));
+    $("analyses-title").hidden = !analyses.length;
   },
 };
 
@@ -96,6 +110,6 @@ $("save").onclick = () => inTurn(async () => {
   make("a", { href, download: "game.txt" }).click();
 });
 $("link").onclick = () => navigator.clipboard.writeText(`${location.origin}/${location.hash}`).then(
-  () => say("The link is copied. It opens this position on a computer that runs the board.", true),
+  () => say("The link is copied. Anyone can paste it into their own board.", true),
   () => say("The browser would not copy it. Copy the link from the address bar."),
 );

@@ -90,14 +90,15 @@ $("typing").onsubmit = (event) => {
 };
 
 page.events.addEventListener("shown", () => {
-  const { lines, place, isPlayed } = page.view;
+  const { lines, place, isPlayed, canRestore } = page.view;
   const moves = movesTo(place);
   const isMain = beginsWith(lines[0], moves);
   $("promote").hidden = isMain || isPlayed;
   $("delete").hidden = !moves.length || (isMain && isPlayed);
+  $("restore").hidden = !canRestore;
   write("delete", `Delete from ${moves.at(-1)}`);
 });
-for (const action of ["promote", "delete"]) $(action).onclick = () => inTurn(() => act(action));
+for (const action of ["promote", "delete", "restore"]) $(action).onclick = () => inTurn(() => act(action));
 
 function chooseMode(tab) {
   inTurn(() => {
@@ -178,9 +179,8 @@ async function look() {
 setInterval(look, CATCH_UP_MS);
 addEventListener("focus", look);
 addEventListener("popstate", () => inTurn(openAddress));
-server.addEventListener("gone", () => ($("gone").hidden = false));
-server.addEventListener("back", () => {
-  $("gone").hidden = true;
-  inTurn(page.view ? openAddress : start);
+server.addEventListener("change", () => {
+  for (const banner of document.querySelectorAll(".trouble")) banner.hidden = banner.id !== server.trouble;
+  if (!server.trouble) inTurn(page.view ? openAddress : start);
 });
 inTurn(start);

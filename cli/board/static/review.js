@@ -53,7 +53,7 @@ function draw() {
   $("reviewed").hidden = !(isUnderWay || done);
   $("reviewing").hidden = !isUnderWay;
   $("graph").hidden = $("mistakes").hidden = !done;
-  write("comment", own ? `${[here.at(-1), own.comment].filter(Boolean).join(" ")}: ${own.point.words}.` : "");
+  write("comment", own ? `${here.at(-1)}: ${[own.comment, own.point.words].filter(Boolean).join("; now ")}.` : "");
   write("outcome", done ? done.outcome : "");
   if (!done) return;
   const reviewed = done.moves.map((each, at) => ({ ...each, moves: done.line.slice(0, done.given + at + 1) }));
