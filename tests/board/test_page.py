@@ -361,8 +361,7 @@ def test_a_narrow_window_and_the_keyboard_alone(page):
     assert all(abs(drawn[key] - button[key]) < 2 for key in drawn)
 
 
-def test_nothing_is_lost_while_the_server_is_stopped(new_tab, serve):
-    page = new_tab()
+def test_nothing_is_lost_while_the_server_is_stopped(page, serve):
     with serve() as address:
         page.goto(f"{address}#moves=b2+a1&at=1&{SMALL}")
         cell(page, "a2").click()
