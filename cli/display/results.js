@@ -50,6 +50,7 @@ function route(event) {
   const game = games.find((each) => each.dataset.game === view.game);
   const before = filter;
   applyFilter(view);
+  tellUnknown(view, game);
   if (game) {
     if (game.hidden) applyFilter({});
     if (!open) cameFromPage = Boolean(event);
@@ -60,8 +61,17 @@ function route(event) {
   open = null;
   dialog.close();
   dialog.removeAttribute("id");
-  if (left?.offsetParent) left.querySelector("a").focus();
+  if (!byId("unknown").hidden) byId("unknown").focus();
+  else if (left?.offsetParent) left.querySelector("a").focus();
   else if (event) focusAfterLink(before);
+}
+
+function tellUnknown(view, game) {
+  const unknown = [];
+  if (view.game && !game) unknown.push(`game “${view.game}”`);
+  if (view.entrant && !filter.entrant) unknown.push(`entrant “${view.entrant}”`);
+  byId("unknown").textContent = `This page has no ${unknown.join(" and no ")}.`;
+  byId("unknown").hidden = !unknown.length;
 }
 
 function focusAfterLink(before) {

@@ -191,6 +191,16 @@ def test_a_mistyped_address_still_opens_its_game(cup, tab, address):
     assert tab.evaluate("location.hash") == "#game-2"
 
 
+def test_an_unknown_game_or_entrant_is_named(cup, tab):
+    tab.goto(f"{cup[0].as_uri()}#game-99")
+    assert tab.inner_text("#unknown") == "This page has no game \u201c99\u201d."
+    assert on_screen(tab.locator("#unknown"))
+    tab.goto(f"{cup[0].as_uri()}#entrant-<b>Zed")
+    tab.get_by_text("no entrant \u201c<b>Zed\u201d").wait_for()
+    tab.select_option("#entrant", "Bot")
+    tab.wait_for_selector("#unknown", state="hidden")
+
+
 def test_keys_step_through_the_losses_of_a_match(tab):
     match = ["match", "random", "random", "--rules=three", "--games=12", "--seed=1"]
     assert run([*match, "--html=p.html", "--results=cup.results.jsonl"]) == 0
