@@ -43,7 +43,8 @@ class Ruling:
     def __post_init__(self) -> None:
         if self.by_hand is None and not (self.result and (self.note or "").strip()):
             raise FastsearchError("overruling a game needs its new result, and a note of why")
-        if self.by_hand is not None and not (self.result or self.by_hand.position.is_over):
+        game = self.by_hand
+        if game is not None and not (self.result or game.stated_result or game.position.is_over):
             raise FastsearchError("an entered game needs its result, or its moves to the end")
 
     def apply(self, first: str, second: str, stored: PlayedGame | None) -> PlayedGame:
@@ -54,7 +55,12 @@ class Ruling:
             return replace(ruled, note=self.note, forfeit=None, forfeit_kind=None, transcript=None)
         self._check_sides(self.by_hand, first, second)
         position = self.by_hand.position
-        result = self._result(first, second) if self.result else RESULTS[position.winner]
+        if self.result:
+            result = self._result(first, second)
+        elif self.by_hand.stated_result and not position.is_over:
+            result = self.by_hand.stated_result
+        else:
+            result = RESULTS[position.winner]
         if position.is_over and result != RESULTS[position.winner]:
             raise FastsearchError(
                 f"the moves of game {self.number}, with {first} first, give "

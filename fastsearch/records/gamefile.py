@@ -14,7 +14,7 @@ from ..core.rules import FOUR, Rules, as_rules
 from ..core.tokens import TokenKind, tokenize
 from ..system.outputs import OutputKind
 from ..system.textfile import read_text, write_atomically
-from .record import RESULTS, Record, as_record
+from .record import RESULTS, GameResult, Record, as_record
 
 if TYPE_CHECKING:
     from .scoresheet import Scoresheet
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 20_000_000  # room for results through a pipe; as a file, they have no limit
 _OF_A_GAME = (TokenKind.NUMBER, TokenKind.REPLY, TokenKind.SCORE)
+_RESULT_GIVEN = "the result is given as "
+_RESIGNATION = re.compile(r"(.*?) ?resign(?:s|ed)\.?")
 _NUMBERED_GAME = re.compile(r"(.+):([0-9]{1,9})")
 
 
@@ -72,10 +74,9 @@ def save_game(
 def holds_one_game(path: str | os.PathLike[str]) -> bool:
     """Whether it is a file of one game, and neither results nor other text."""
     with suppress(OSError, ValueError):
-        if os.path.isfile(os.path.expanduser(path)) and not re.match(
-            r"\s*\{", text := read_text(path)
-        ):
-            return not parse_record(text).notices
+        if os.path.isfile(os.path.expanduser(path)):
+            text = read_text(path)
+            return not (text.lstrip().startswith("{") or parse_record(text).notices)
     return False
 
 
@@ -144,10 +145,10 @@ def _record(sheet: "Scoresheet", rules: Rules | None) -> Record:
     position, fields = sheet.play(rules), sheet.fields
     ending = fields.get("ending", "")
     if not (ending or position.is_over) and (result := _result(sheet)):
-        ending = f"the result is given as {result}"
+        ending = _RESULT_GIVEN + result
     shown_as_x = {"first": Side.FIRST, "second": Side.SECOND}.get(fields.get("shown as x", ""))
     opening = len(position.history) - len(sheet.moves)
-    return Record(
+    record = Record(
         position,
         first=fields.get("first", ""),
         second=fields.get("second", ""),
@@ -157,6 +158,22 @@ def _record(sheet: "Scoresheet", rules: Rules | None) -> Record:
         given=int(_number(fields, "given moves", len(position.history))) or opening,
         seconds=_number(fields, "seconds a move", 1e9) or None,
     )
+    stated = _as_result(_result(sheet) or ending.removeprefix(_RESULT_GIVEN), record)
+    return replace(record, stated_result=stated)
+
+
+def _as_result(text: str, record: Record) -> GameResult | None:
+    """A resignation without a name stands in place of the next move."""
+    text = text.lower()
+    if not (resignation := _RESIGNATION.fullmatch(text)):
+        scores: dict[str, GameResult] = {result: result for result in RESULTS.values()}
+        return RESULTS[None] if text == "draw" else scores.get(text)
+    sides = {"x": record.x_side, "o": record.x_side.other}
+    sides |= {"first": Side.FIRST, "white": Side.FIRST, "second": Side.SECOND, "black": Side.SECOND}
+    if record.first.lower() != record.second.lower():
+        sides |= {name.lower(): side for side, name in record.names.items()}
+    loser = sides.get(resignation[1]) if resignation[1] else record.position.turn
+    return None if loser is None else RESULTS[loser.other]
 
 
 def _result(sheet: "Scoresheet") -> str:

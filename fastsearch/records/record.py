@@ -19,6 +19,7 @@ class Record:
     `ending` says what decided it where the moves did not, such as a forfeit. `notices` tell the
     user what reading the file left out or assumed. The first `given` moves of the history were an
     imposed opening, which no player chose. `seconds` is the computer's time in a kept game.
+    `stated_result` is what its file gave as the result, by a score or a resignation.
     """
 
     position: Position
@@ -29,6 +30,7 @@ class Record:
     notices: tuple[str, ...] = field(default=(), compare=False)
     given: int = field(default=0, compare=False)
     seconds: float | None = field(default=None, compare=False)
+    stated_result: GameResult | None = field(default=None, compare=False)
 
     @property
     def names(self) -> dict[Side, str]:

@@ -9,20 +9,21 @@ from itertools import pairwise
 
 from ..core.rules import GRID, Rules
 
-_FEWEST = 3  # rows or columns
+FEWEST_ROWS = 3
 _OFF_THE_BOARD = "\n"
 _LETTERS, _DIGITS = "abcdefgh", "12345678"
-_BAR = "|\u2502\u2503\u2551"
-_GAP = rf"[ ,;'()\[\]{_BAR}]"
-_MARK = "[-xo._*+~\u00b7\u2022\u25a1]"
+BAR = "|\u2502\u2503\u2551"
+_GAP = rf"[ ,;'()\[\]{BAR}]"
+EMPTY = "-._*+~\u00b7\u2022\u25a1"
+_MARK = f"[{EMPTY}xo]"
 _OTHER_STONE = re.compile("[?@$%&\u25a0\u25a2-\U0001faff]")  # shapes and emoji
 _LABEL = re.compile(r"\W*?([a-h0-8])(?![^\W_])[:)\]]?")
 _HEADER = re.compile(r"\W*((?:[a-h0-9]\W+){2,}[a-h0-9])\b")
 # Marks with one gap between them all, so that a note beside the board is not taken for a cell.
 _EVEN_MARKS = re.compile(rf"{_GAP}*({_MARK}({_GAP}*){_MARK}(?:\2{_MARK})+)(?={_GAP}|$)")
-_BOXES = re.compile(rf" *((?:[{_BAR}\[](?: *{_MARK} *| +)\]? ?(?=[{_BAR}\[]|(?<=\])))+)")
+_BOXES = re.compile(rf" *((?:[{BAR}\[](?: *{_MARK} *| +)\]? ?(?=[{BAR}\[]|(?<=\])))+)")
 _INNER_LINE = re.compile(r" *[-=\u2500][-=+|\u2500\u253c]+[-=\u2500]")
-_INNER_ROW = re.compile(rf" *+{_MARK}? *+([{_BAR}](?: *+{_MARK}? *+[{_BAR}])+) *+{_MARK}?")
+_INNER_ROW = re.compile(rf" *+{_MARK}? *+([{BAR}](?: *+{_MARK}? *+[{BAR}])+) *+{_MARK}?")
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ def boards(text: str) -> Iterator[Board]:
                 continue  # a grid line
             yield from draft.finish()
             if draft.rows or number > draft.line + 2:
-                draft = _Draft(draft.header if len(draft.rows) < _FEWEST else (), match.start())
+                draft = _Draft(draft.header if len(draft.rows) < FEWEST_ROWS else (), match.start())
         draft.rows.append(row)
         draft.step, draft.line, draft.end = number - draft.line, number, match.end()
     yield from draft.finish()
@@ -93,7 +94,7 @@ def _with_outer_bars(lines: list[str]) -> list[str]:
     for at, pair in enumerate(pairwise(lines)):
         for row_at, line_at in (0, 1), (1, 0):
             if _are_inner(pair[row_at], pair[line_at]):
-                boxes = (box.strip() or " " for box in re.split(f"[{_BAR}]", pair[row_at]))
+                boxes = (box.strip() or " " for box in re.split(f"[{BAR}]", pair[row_at]))
                 closed[at + row_at], closed[at + line_at] = f"|{'|'.join(boxes)}|", ""
     return closed
 
@@ -140,7 +141,7 @@ class _Draft:
 
     def finish(self) -> Iterator[Board]:
         rows = sorted(self.rows, key=lambda row: row.label)
-        if len(rows) < _FEWEST or rows[0].label not in ("", "a", "0", "1"):
+        if len(rows) < FEWEST_ROWS or rows[0].label not in ("", "a", "0", "1"):
             return
         grid = [row.cells for row in rows]
         labels = [label for label, _ in self.header]
@@ -193,7 +194,7 @@ def _row(line: str, header: _Header) -> _Row | None:
     if header:
         if match := re.match(rf"{_GAP}*({_MARK})" * len(header), line[at:]):
             cells, width = "".join(match.groups()), match.end() - match.start(1)
-            if name or not re.match(_MARK, line[match.end() :].lstrip(_BAR)):
+            if name or not re.match(_MARK, line[match.end() :].lstrip(BAR)):
                 return _Row(name, cells, width)
         if name and (
             match := re.match(rf"{_GAP}+({_MARK}|[\w#@$%&])" * len(header) + r"(?!\w)", line[at:])
@@ -203,7 +204,7 @@ def _row(line: str, header: _Header) -> _Row | None:
         if boxed and len(boxed.cells) == len(header):
             return boxed
         return _under(header, line, name, at) if name else None
-    if (match := _BOXES.match(line, at)) and len(boxes := re.split(rf"[{_BAR}\[]", match[1])) > 3:
+    if (match := _BOXES.match(line, at)) and len(boxes := re.split(rf"[{BAR}\[]", match[1])) > 3:
         cells = "".join(box.strip(" ]") or " " for box in boxes[1:])
     elif match := _EVEN_MARKS.match(line, at):
         cells = match[1][:: len(match[2]) + 1]
@@ -230,4 +231,4 @@ def _is_lined_up(header: _Header, line: str, at: int) -> bool:
     """Not if the header has lost its indent, a cell is missing, or the row is of a CSV file."""
     under = {line[place : place + 1] or " " for _, place in header} - {"x", "o"}
     lacks_a_cell = " " in under and len(under) > 1
-    return at <= header[0][1] and not lacks_a_cell and under.isdisjoint(",;" + _BAR)
+    return at <= header[0][1] and not lacks_a_cell and under.isdisjoint(",;" + BAR)

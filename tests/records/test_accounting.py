@@ -3,6 +3,7 @@
 import pytest
 
 from fastsearch import THREE, FastsearchError, Position, Side
+from fastsearch.arena.rulings import Ruling
 from fastsearch.records.gamefile import load_game, parse_record
 from fastsearch_cli.arguments import read_position, read_record
 from tests.records.test_transcripts import GAMES, G, boards
@@ -81,6 +82,7 @@ def test_stones_by_side_keep_their_sides(text):
         ("d4\nc3\npass\nd6", "line 3: illegal move 'pass'"),
         ("d4 \u04413", "Cyrillic"),
         ("{\\rtf1\\ansi{\\fonttbl}\nd4 c3}", "save it as plain text"),
+        ("Time,Move\n2026-10-01 14:03,c3\n2026-10-01 14:02,d4", "line 1: .* sort the rows"),
         ("d4 c3 2 d6", "illegal move '2'"),
         ("d4 {good c3 {bad} d5", "never closed"),
         (boards(G, 1).replace("X", "\u25cf"), "line 5: .* looks like part of a board"),
@@ -97,6 +99,16 @@ def test_what_would_be_another_game_is_refused(text, message):
     ("text", "notice"),
     [
         ("d4 c3 ... d3 h8", "line 1: skipped '...'"),
+        ("d4 c3 d5\n\ne5 a1", "line 3: the game is taken to go on with e5"),
+        ("1. d4 c3\n-----\ne5 a1 e4 a2", "line 3: the game is taken to go on with e5"),
+        ("X: d4\nO: c3\n\n===\nX: e5\nO: a1", "line 5: the game is taken to go on"),
+        ("First,Second\nd4,c3\n,\ne5,a1", "line 4: the game is taken to go on"),
+        ("d4 d5 d3\nc3 d6 h8", "line 2: this row is taken to follow"),
+        ("d4,d5,d3,d2\nc3,d6,h8,", "line 2: this row is taken to follow"),
+        ("Zeit,Move\n1:01,e1\n1:00,d6\n12:59,d5\n12:58,c3\n12:9,d4", "'Zeit' runs backwards"),
+        ("Time      Move\n14:03:10  c3\n14:02:55  d4", "'Time' runs backwards"),
+        ("First,Second,Elapsed\nd5,d6,10.5\nd4,c3,9.75", "'Elapsed' runs backwards"),
+        ("When,Move\n1 min ago,c3\n2 min ago,d4", "'When' runs backwards"),
         ("[(3, 3), (2, 2)]", "counted from 1"),
         ("X - - -   X - - -\n- - - -   - O - -\n" + "- - - -   - - - -\n" * 2, "to the right"),
         ("d4\nc3\n#N/A\n#N/A\ne4", "line 3: skipped '#N/A'"),
@@ -113,6 +125,43 @@ def test_what_would_be_another_game_is_refused(text, message):
 )
 def test_what_may_be_left_out_is_noticed(text, notice):
     assert any(notice in each for each in parse_record(text).notices)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1. d4 c3\n\n2. d5 d6",
+        "d4\n\nc3\n\nd5\n\nd6",
+        "Time,Move\n9:58,d4\n9:59,c3\n10:00,d5\n10:00,d6",
+        "Time left,Move\n5:00,d4\n4:58,c3\n4:50,d5\n4:41,d6",
+    ],
+)
+def test_a_layout_that_leaves_no_doubt(text):
+    record = parse_record(text)
+    assert (str(record.position), record.notices) == ("d4 c3 d5 d6", ())
+
+
+@pytest.mark.parametrize(
+    ("text", "result"),
+    [
+        ("1. d4 c3 2. d5 resigns", "1-0"),
+        ("d4 c3 d5\nX resigns", "0-1"),
+        ("O: d4\nX: c3\nX: resigns", "1-0"),
+        ('[Result "0-1"]\n1. d4 c3', "0-1"),
+        ("d4 c3 draw", "1/2-1/2"),
+        ("first: Ann\nsecond: Bo\nending: Bo resigned\nd4 c3", "1-0"),
+        ("ending: the result is given as 1-0\nd4 c3", "1-0"),
+        ("ending: Zed resigned\nd4 c3", None),
+    ],
+)
+def test_a_stated_result_is_entered(text, result):
+    game = parse_record(text)
+    if result is None:
+        with pytest.raises(FastsearchError, match="needs its result"):
+            Ruling(1, None, by_hand=game)
+    else:
+        assert Ruling(1, None, by_hand=game).apply("Ann", "Bo", None).result == result
+        assert Ruling(1, "Bo", by_hand=game).apply("Ann", "Bo", None).result == "0-1"
 
 
 MIDWAY = "  1 2 3 4\nA\nB    X\nC\nD\n"

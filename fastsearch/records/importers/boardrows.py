@@ -7,17 +7,16 @@ from typing import NamedTuple
 
 from ...core.errors import FastsearchError, quoted
 from ...core.rules import GRID
+from ..screen import BAR, EMPTY
 from .columns import count_moves, headings
 
-_BAR = "|\u2502\u2503\u2551"
-_GAP = rf"[\s,'()\[\]{_BAR}]"
-_EMPTY = "-._*+~\u00b7\u2022\u25a1"
+_GAP = rf"[\s,'()\[\]{BAR}]"
 _SIGN = rf"(?:[0-9]{{2}}|(?!{_GAP})\S)"
 _ROW = re.compile(
     rf"""{_GAP}* {_SIGN}:? (?: {_GAP}+ {_SIGN} (?={_GAP}|$) ){{2,}}  # three signs apart
-       | \s* \S? \s* (?: [{_BAR}] \s* (?: [^\s{_BAR}] \s* )? ){{2,}} $  # boxes, which may be blank
-       | \s* (?: \w:?\s+ )? (?=\S{{4,8}}$) [{_EMPTY}xo0]* \S? [{_EMPTY}xo0]* $  # no gaps
-       | \s* [a-h] (?: \s+ [{_EMPTY}xo] )* $  # a label, with blanks for empty cells""",
+       | \s* \S? \s* (?: [{BAR}] \s* (?: [^\s{BAR}] \s* )? ){{2,}} $  # boxes, which may be blank
+       | \s* (?: \w:?\s+ )? (?=\S{{4,8}}$) [{EMPTY}xo0]* \S? [{EMPTY}xo0]* $  # no gaps
+       | \s* [a-h] (?: \s+ [{EMPTY}xo] )* $  # a label, with blanks for empty cells""",
     re.VERBOSE | re.IGNORECASE,
 )
 _GRID_LINE = re.compile(r"[-=+|\s\u2500-\u257f]*")
@@ -66,14 +65,14 @@ def _row_in(line: str) -> str:
     """The start of a line, if that is like a row, and not like the `1,1,X,d4` of a table."""
     if not (found := _ROW.match(line)):
         return ""
-    has_empty_cell = any(sign in found[0] for sign in _EMPTY)
+    has_empty_cell = any(sign in found[0] for sign in EMPTY)
     return found[0] if has_empty_cell or not count_moves(line) else ""
 
 
 def _has_odd_sign(line: str) -> bool:
     row = re.sub(r"^\s*[a-h1-8]\b", "", _row_in(line[:_LONGEST].rstrip()).lower())
     is_column_numbers = row.split()[:2] == ["2", "3"]
-    return not is_column_numbers and bool(re.sub(rf"{_GAP}|[{_EMPTY}xo]", "", row))
+    return not is_column_numbers and bool(re.sub(rf"{_GAP}|[{EMPTY}xo]", "", row))
 
 
 def tidied(lines: list[str]) -> list[str]:

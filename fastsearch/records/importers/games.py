@@ -8,7 +8,7 @@ from functools import partial
 from ...core.errors import FastsearchError, blame
 from ...core.rules import Rules
 from ..scoresheet import Scoresheet
-from ..screen import Board, boards
+from ..screen import FEWEST_ROWS, Board, boards
 from .boardrows import stray_rows, tidied
 from .headers import headers_in
 from .jsongame import stored_game
@@ -19,7 +19,6 @@ from .transcript import read_transcript
 MAX_GAME_CHARACTERS = 200_000
 _JSON = re.compile(r'\ufeff?\s*\{\s*["}]')
 _INVISIBLE = re.compile(r"\x1b\[[0-9;?]*[a-zA-Z]|[\xad\u200b-\u200f\u2060\ufeff]")  # or colours
-_FEWEST_ROWS = 3
 
 
 def read_scoresheet(text: str, game: int | None = None, rules: Rules | None = None) -> Scoresheet:
@@ -65,7 +64,7 @@ def _lists(lines: list[str], found: list[Board], rules: Rules | None) -> list[Re
     rest = without_boards(lines, found)
     if not any(board.stones for board in found):
         for rows in stray_rows(rest):
-            if len(rows.indexes) >= _FEWEST_ROWS or (found and len(rows.indexes) > 1):
+            if len(rows.indexes) >= FEWEST_ROWS or (found and len(rows.indexes) > 1):
                 raise rows.refusal(lines)
         return listed_games(rest, rules)
     if not any(header.is_tagged or "version" in header.entries for header in headers_in(rest)):

@@ -12,6 +12,7 @@ from ...core.tokens import Token, TokenKind
 from ..positionfile import is_file_of_mistakes, position_lines
 from ..scoresheet import Scoresheet
 from .comments import without_comments
+from .doubts import two_games, two_sides
 from .headers import Header, headers_in, read_header
 from .sequence import write_moves
 from .table import MoveTable, find_tables
@@ -82,7 +83,7 @@ def listed_games(lines: list[str], rules: Rules | None) -> list[Reader]:
             continue
         sheet = _read_list(game)
         if sheet.moves or any(header.announces_a_game for header in game.headers):
-            readers += [partial(replace, part) for part in _split_at_wins(sheet, rules)]
+            readers += [partial(_with_doubts, part) for part in _split_at_wins(sheet, rules)]
     return readers
 
 
@@ -140,6 +141,11 @@ def _positions(lines: list[str]) -> Iterator[Header | TextLine]:
             yield TextLine.read(line.number, line.text)
 
 
+def _with_doubts(sheet: Scoresheet) -> Scoresheet:
+    doubts = *two_games(sheet.moves), *two_sides(sheet.moves)
+    return replace(sheet, notices=[*sheet.notices, *doubts])
+
+
 def _headed_sheet(game: _GameText) -> Scoresheet:
     sheet = Scoresheet()
     for header in game.headers:
@@ -160,6 +166,7 @@ def _read_table(game: _GameText, table: MoveTable) -> Scoresheet:
     scores = [line for line in game.lines if line.is_moves and not line.content]
     write_moves(sheet, [line for line in scores if line.opening_number is None])
     _notice_skipped(sheet, [line for line in game.lines if line.content or not line.is_moves])
+    sheet.notices += two_games(sheet.moves)
     return sheet
 
 
@@ -232,7 +239,7 @@ def _split_at_wins(sheet: Scoresheet, rules: Rules | None) -> Iterator[Scoreshee
         is_a_line_each = game[0].line == game[-1].line < rest[0].line == rest[1].line
         if not (is_a_line_each or rest[0].line > game[-1].line + 1):
             break
-        yield replace(sheet, moves=game, notices=[*sheet.notices])
+        yield replace(sheet, moves=game)
         sheet = replace(sheet, moves=rest)
     yield sheet
 

@@ -35,7 +35,8 @@ def write_moves(sheet: Scoresheet, lines: Sequence[TextLine]) -> None:
             sheet.fields["result"], is_scored = token.text, bool(last)
         elif token.text in ("draw", "resigns"):
             if sheet.fields.get("result", "*") == "*":
-                sheet.fields["result"] = token.text
+                who = mover if token.text == "resigns" else ""
+                sheet.fields["result"] = f"{who} {token.text}".strip()
         elif token.kind is TokenKind.ENDING:
             if last and _follows_a_move(placed, at):
                 sheet.moves[-1] = replace(last, said_to_win=True)

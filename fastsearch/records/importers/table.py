@@ -10,6 +10,7 @@ from ...core.tokens import Token, TokenKind, tokenize
 from ..scoresheet import Scoresheet
 from .columns import Rows, count_moves, headings, rows_from, rows_under, starts_with_move
 from .comments import without_comments
+from .doubts import newest_first
 from .sequence import write_moves
 from .textline import SLIP, Phrase, TextLine, player_named
 
@@ -110,6 +111,7 @@ class MoveTable:
         for column, head in enumerate(self.heads):
             if head.lower() in _FIELDS and column not in self.move_columns and last_row[column]:
                 sheet.fields[_FIELDS[head.lower()]] = last_row[column]
+            sheet.notices += newest_first(self.top, head, self._column(column))
         order = self.move_columns
         if len(order) == 2:
             order = self._order(sheet)

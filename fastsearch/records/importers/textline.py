@@ -123,6 +123,8 @@ class TextLine:
         """It starts with a move, is half moves, or has only slips of the pen."""
         if self.is_note:
             return False
+        if player_named(self.label) and [token.text for token in self.tokens] == ["resigns"]:
+            return True
         if not self.content:  # a lone number belongs to the move on the next line
             numbers = sum(token.number is not None for token in self.tokens)
             return numbers < 2 and not (self.label and not self.heads_a_side)
@@ -150,11 +152,10 @@ def _phrases(mover: str, tokens: Sequence[Token]) -> Iterator[Phrase]:
     own: list[Token] = []
     tokens = [token for token in tokens if token.text not in _VERBS]
     for token, following in zip(tokens, [*tokens[1:], None], strict=False):
-        if token.text not in _PLAYER_WORDS:
-            own.append(token)
-        elif len(tokens) == 1 or (following and following.is_move):
+        acts = following and (following.is_move or following.kind is TokenKind.ENDING)
+        if token.text in _PLAYER_WORDS and (acts or len(tokens) == 1):
             yield Phrase(mover, own)
             mover, own = token.text, []
-        elif not (following and following.kind is TokenKind.ENDING):
+        else:
             own.append(token)
     yield Phrase(mover, own)
