@@ -73,6 +73,16 @@ def test_moves_are_turned_to_fit_the_position(engine):
         assert engine.solve(position.play(entry.moves[0])).value.before_move() == entry.value
 
 
+def test_the_book_holds_the_least_image_of_a_position():
+    chance = random.Random(1)
+    for _ in range(300):
+        position = Position()
+        for _ in range(chance.randrange(7)):
+            position = position.play(chance.choice(position.legal_moves()))
+        images = map(position.transformed, FOUR.symmetries)
+        assert canonical(position) == min(images, key=lambda image: (image.x, image.o))
+
+
 def test_every_entry_is_found_without_reading_the_book():
     first, *others, last = shipped_book().items()
     for position, entry in first, last, *sample(others, 1000):

@@ -18,7 +18,6 @@ import base64
 import mmap
 import re
 import zlib
-from bisect import bisect_left
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from itertools import chain, zip_longest
@@ -35,6 +34,9 @@ _HEADERS = "fastsearch book 1", "fastsearch book 2", "fastsearch book 3", HEADER
 BOOK_FILE = Path(__file__).parents[1] / "data" / "book.txt"
 MOST_STONES = 35
 QUICK_NODES = 8_000_000  # the book ends where the solver needs no more, from an empty table
+_IMAGE_WIDTH = 128  # bits: x's board above o's
+_IMAGE_MASK, _IMAGE_SHIFTS = (1 << _IMAGE_WIDTH) - 1, range(0, 8 * _IMAGE_WIDTH, _IMAGE_WIDTH)
+_NAMES = [str(Move(cell)) for cell in range(64)]
 _MARKS = "checked", "closed", "leaf"
 _LINE = re.compile(
     r"(?P<position>[^;]*?) *; *"
@@ -98,14 +100,25 @@ def _unpacked(strategy: str) -> bytes:
         raise FastsearchError("a strategy in the book is damaged") from None
 
 
+@cache
+def _image_bits() -> list[int]:
+    """For each cell, its bit in every image of the board. The images lie side by side."""
+    return [
+        sum(1 << _IMAGE_WIDTH * i + images[cell] for i, images in enumerate(FOUR.symmetries))
+        for cell in range(64)
+    ]
+
+
 def _least_image(x: int, o: int) -> tuple[str, dict[int, int]]:
     """The moves under which the book holds these stones, and the symmetry that leads there."""
-    sides = moves_in(x), moves_in(o)
-    images = min(
-        FOUR.symmetries, key=lambda images: [sum(1 << images[c] for c in side) for side in sides]
-    )
-    turns = zip_longest(*(sorted(images[cell] for cell in side) for side in sides))
-    return " ".join(str(Move(cell)) for cell in chain(*turns) if cell is not None) or "-", images
+    # An analysis asks this of every move, so one sum makes all the images of a side at once.
+    bits = _image_bits().__getitem__
+    side_by_side = sum(map(bits, moves_in(x))) << 64 | sum(map(bits, moves_in(o)))
+    images = [side_by_side >> shift & _IMAGE_MASK for shift in _IMAGE_SHIFTS]
+    least = min(images)
+    turns = zip_longest(*map(moves_in, divmod(least, 1 << 64)))
+    moves = " ".join([_NAMES[move] for move in chain(*turns) if move is not None])
+    return moves or "-", FOUR.symmetries[images.index(least)]
 
 
 def canonical(position: Position) -> Position:
@@ -119,6 +132,22 @@ def _shipped_lines() -> mmap.mmap:
         return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
 
 
+def _shipped_line(start: bytes) -> str | None:
+    """The line that starts so, found by halving."""
+    lines = _shipped_lines()
+    low, high = lines.find(b"\n") + 1, len(lines)  # each is where a line starts, or the end
+    while low < high:
+        middle = lines.rfind(b"\n", 0, (low + high) // 2) + 1
+        found = lines[middle : middle + len(start)]
+        if found > start:
+            high = middle
+            continue
+        low = lines.find(b"\n", middle) + 1 or high
+        if found == start:
+            return lines[middle:low].decode().strip()
+    return None
+
+
 @lru_cache(256)
 def shipped_entry(own: int, other: int) -> Entry | None:
     """With its moves turned to fit the position. A strategy fits every mirror image."""
@@ -126,21 +155,12 @@ def shipped_entry(own: int, other: int) -> Entry | None:
     if stones > MOST_STONES or (stones > 4 and stones % 2 == 0):  # it follows the second player
         return None
     x, o = (own, other) if own.bit_count() == other.bit_count() else (other, own)
-    (moves, images), lines = _least_image(x, o), _shipped_lines()
-    start = f"{moves} ;".encode()
-
-    def line_around(offset: int) -> int:
-        return lines.rfind(b"\n", 0, offset) + 1
-
-    offsets = range(lines.find(b"\n") + 1, len(lines))
-    index = bisect_left(
-        offsets, start, key=lambda at: lines[(i := line_around(at)) : i + len(start)]
-    )
-    if index == len(offsets) or lines[(at := offsets[index]) : at + len(start)] != start:
+    moves, images = _least_image(x, o)
+    if not (line := _shipped_line(f"{moves} ;".encode())):
         return None
-    entry = _parse_line(lines[at : lines.find(b"\n", at)].decode().strip())[1]
-    back = {image: Move(cell) for cell, image in images.items()}
-    return replace(entry, moves=tuple(back[move] for move in entry.moves))
+    entry = _parse_line(line)[1]
+    back = {image: cell for cell, image in images.items()}
+    return replace(entry, moves=tuple(Move(back[move]) for move in entry.moves))
 
 
 def format_book(book: Book) -> str:
