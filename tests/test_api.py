@@ -1,11 +1,14 @@
 import doctest
+import weakref
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from functools import partial
 
 import pytest
 
 import fastsearch
 from fastsearch import THREE, Engine, Limits, Position, Result, solve
+from fastsearch.engine.spares import spare_engine
 
 
 def test_every_public_name_exists_and_no_other():
@@ -89,3 +92,25 @@ def test_other_rules_are_refused(rules):
     ):
         with pytest.raises(fastsearch.FastsearchError, match="rules"):
             call(rules)
+
+
+def test_an_engine_takes_text_wherever_it_takes_a_position():
+    engine, won = Engine(hash_mb=1), "e5 d5 e4 e3"
+    engine.load("four")
+    engine.learn("e5 d5 e4 e3 d4", fastsearch.Side.FIRST)
+    assert str(engine.choose(won, Limits(nodes=10**6))) == "d4"
+    assert engine.strategy(won) == engine.strategy(Position.parse(won)) is not None
+    assert Position.parse(won).stone_at("d5") is fastsearch.Side.SECOND
+
+
+@pytest.mark.parametrize(("game", "side"), [(None, fastsearch.Side.FIRST), ("e5 d5", "x")])
+def test_a_game_that_cannot_be_learned_is_refused_at_once(game, side):
+    with pytest.raises(fastsearch.FastsearchError):
+        Engine(hash_mb=1).learn(game, side)
+
+
+def test_one_spare_engine_outlasts_calls_that_overlap():
+    with ExitStack() as calls:
+        engines = [weakref.ref(calls.enter_context(spare_engine(THREE))) for _ in range(3)]
+        assert len({engine() for engine in engines}) == 3
+    assert sum(engine() is not None for engine in engines) == 1

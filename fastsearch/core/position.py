@@ -148,7 +148,9 @@ class Position:
             ending = f"{self.winner} has won" if self.winner else "the board is full"
             raise GameOverError(f"the game is already over: {ending}")
 
-    def stone_at(self, cell: int) -> Side | None:
+    def stone_at(self, cell: int | str) -> Side | None:
+        if isinstance(cell, str):
+            cell = Move.parse(cell, self._rules)
         return Side.FIRST if self._x >> cell & 1 else Side.SECOND if self._o >> cell & 1 else None
 
     def legal_moves(self) -> list[Move]:

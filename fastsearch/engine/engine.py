@@ -70,8 +70,9 @@ class Engine:
             self._knowledge.book = wanted
             self._knowledge.forget()
 
-    def load(self, rules: Rules) -> None:
+    def load(self, rules: Rules | str) -> None:
         """Compile what a search under other rules will need, before any clock starts."""
+        rules = as_rules(rules)
         if rules is not self._workers.rules:
             self._workers.load(rules)
 
@@ -81,12 +82,15 @@ class Engine:
         self._knowledge.forget()
         self._knowledge.promises.clear()
 
-    def learn(self, game: Position, side: Side) -> None:
+    def learn(self, game: Position | str, side: Side) -> None:
         """Remember a game played as `side`: repeat what won, and try something else if it lost."""
-        self._experience.add(game, side)
+        if not isinstance(side, Side):
+            raise FastsearchError(f"a side is Side.FIRST or Side.SECOND, not {side!r:.40}")
+        self._experience.add(self._read(game), side)
 
-    def strategy(self, position: Position) -> bytes | None:
+    def strategy(self, position: Position | str) -> bytes | None:
         """The strategy behind a win announced in this position, for `adopt`."""
+        position = self._read(position)
         if position.rules != self._workers.rules:
             return None
         proven = self._knowledge.about(*boards(position))
@@ -199,8 +203,11 @@ class Engine:
             self._begin(position, limits, None)
             yield self._workers, self._knowledge
 
+    def _read(self, given: Position | str) -> Position:
+        return as_position(given, self.rules if isinstance(given, str) else None)
+
     def _begin(self, given: Position | str, limits: Limits, stop: Stop | None) -> Position:
-        position = as_position(given, self.rules if isinstance(given, str) else None)
+        position = self._read(given)
         position.require_unfinished()
         if position.rules is not self._workers.rules and position.rules != self._workers.rules:
             self._workers.load(position.rules)

@@ -3,15 +3,15 @@
 Making an engine takes hundreds of times as long as an easy solve, so each is used again.
 """
 
-from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ..core.rules import Rules
 from .engine import Engine
 
-# There are only as many as were ever in use at once. A deque's ends are safe across threads.
-_spares: deque[Engine] = deque(maxlen=8)
+# Each operation on these is a single step, and so is safe across threads.
+_spares: list[Engine] = []
+_lent: set[Engine] = set()
 
 
 @contextmanager
@@ -21,7 +21,13 @@ def spare_engine(rules: Rules) -> Iterator[Engine]:
         engine = _spares.pop()
     except IndexError:
         engine = Engine(rules)
-    engine.load(rules)
-    engine.new_game()
-    yield engine
-    _spares.append(engine)  # after an exception, such as Ctrl-C, it is dropped instead
+    try:
+        _lent.add(engine)
+        engine.load(rules)
+        engine.new_game()
+        yield engine
+        _spares.append(engine)  # after an exception, such as Ctrl-C, it is dropped instead
+    finally:
+        _lent.discard(engine)
+        if not _lent:  # each has a large table, so only one outlasts the calls
+            del _spares[:-1]
