@@ -47,7 +47,9 @@ def remark(info: Info) -> str | None:
     """What a score alone cannot tell the reader."""
     if info.from_book:
         return f"from the book: {info.value}" if info.value.proven else "from the book"
-    return "proven draw" if info.value.result is Result.DRAW else None
+    if info.value.result is Result.DRAW:
+        return "proven draw"
+    return "proven not to lose" if info.safe and not info.value.proven else None
 
 
 def info_lines(info: Info, count: int) -> list[str]:

@@ -103,6 +103,13 @@ def test_a_book_move_claims_no_depth(ugi):
     assert info.startswith("info depth 0 score cp 0 wdl 0 1000 0 ")
 
 
+def test_a_draw_that_is_kept_in_a_hurry_is_not_a_mere_estimate(ugi):
+    *_, answer = ugi.ask("position startpos moves c4 e4", "go nodes 1", until="bestmove")
+    reply = "c6" if answer != "bestmove c6" else "c2"
+    said = ugi.ask(f"moves {answer.split()[1]} {reply}", "go nodes 1", until="bestmove")
+    assert any(line.endswith(("proven not to lose", "proven draw")) for line in said)
+
+
 def test_go_infinite_reports_each_depth_once_and_tells_a_draw_from_an_estimate(ugi):
     *estimates, _ = ugi.ask(WITHOUT_BOOK, DRAWN, "go infinite", until="info string proven draw")
     draw, _ = ugi.ask("stop", until="bestmove")
