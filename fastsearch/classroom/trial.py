@@ -1,7 +1,7 @@
 """One game against a student's program, with bad input on the way, and how it ended."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from ..core.forfeit import ForfeitKind
@@ -17,6 +17,7 @@ from ..programs.console.reading import (
     last_board,
     named_cells,
     named_winners,
+    result_lines,
     shown_boards,
     shows,
 )
@@ -77,6 +78,17 @@ class Trial:
         return [reply for reply in self.replies if reply.move]
 
     @property
+    def last_words(self) -> Reply:
+        """Its last reply, less the rules or taunts that only sound like a result.
+
+        They are known by having been printed while the game went on.
+        """
+        *earlier, last = self.replies
+        routine = {line for reply in earlier for line in result_lines(reply.text)}
+        lines = last.text.splitlines(keepends=True)
+        return replace(last, text="".join(line for line in lines if line.strip() not in routine))
+
+    @property
     def exchange(self) -> str:
         """Its end, from the board before."""
         if len(self.replies) == 1:
@@ -103,9 +115,9 @@ class Trial:
             if probe and self.ending in (Ending.BROKEN, Ending.SILENT):
                 self._doubt(probe)
         if self.position.winner:
-            self.stopped = judge_line(session, self.replies[-1], self.position, self.side)
+            self.stopped = judge_line(session, self.last_words, self.position, self.side)
         elif self.position.is_over:
-            self.stopped = judge_full_board(self.replies[-1])
+            self.stopped = judge_full_board(self.last_words)
         if self.position.is_over:
             self.ending = Ending.WHOLE
 
@@ -149,7 +161,7 @@ class Trial:
         if self.position.is_over or (has_moved and reply.waits):
             return
         wins = threats(self.position.mover, self.position.opponent)
-        if wins and not has_moved and self._claims_win(reply):
+        if wins and not has_moved and self._claims_win(self.last_words):
             self.position = self.position.play(moves_in(wins)[0])  # it won without showing where
         else:
             self._break_off(reply, session.dialogue.move)
@@ -174,7 +186,7 @@ class Trial:
         if (claims or reply.ended) and not reply.crashed and self._has_new_diagonal(claims):
             self._end(Ending.DIAGONAL, f"it ended the game at a diagonal, after {position}")
         elif claims and not _can_be_won(position):
-            self.stopped = judge_full_board(reply)  # it is right to call that a draw
+            self.stopped = judge_full_board(self.last_words)  # it is right to call that a draw
             self._end(Ending.WHOLE, "")
         elif position.empty.bit_count() <= _NEARLY_FULL:
             self._end(Ending.NEARLY_FULL, reason)

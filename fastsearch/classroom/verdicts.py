@@ -203,7 +203,7 @@ class Findings:
         examples = stops[0], stops[-1]
         exchange = _ANOTHER_GAME.join(each.exchange.strip() for each in examples)
         for name in Winner.PLAYER, Winner.OPPONENT:  # which may mean either side, but not both
-            if all(named_winners(trial.replies[-1].text) == {name} for trial in own + others):
+            if all(named_winners(trial.last_words.text) == {name} for trial in own + others):
                 reason = f"it says that the {name.name.lower()} has won, whoever made the line"
                 return Assessment(Status.FAIL, reason, exchange)
         reason = f"it ended {len(stops)} games, as at {' and at '.join(e.reason for e in examples)}"

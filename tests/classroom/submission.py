@@ -58,6 +58,7 @@ def place(cell, mark):
     if not (mark == "X" and has("late-board")):
         show()
     print("searching...\n" * 50 if has("logs") else "", end="")
+    print("Exceptional! But I win in the end.\n" if has("taunts") else "", end="")
     if mark == "X" and not has("mute"):
         row, column = cell[0] + 1 - has("from-0"), cell[1] + 1 - has("misnames") - has("from-0")
         name = f"{'abcdefgh'[cell[0]]}{column}"

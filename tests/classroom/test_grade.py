@@ -111,6 +111,8 @@ def test_lines_are_tried_in_each_direction(only, case, key):
     ("case", "result", "reason"),
     [
         ("menu", Status.PASS, "ended the game"),
+        ("standard taunts", Status.PASS, "ended the game"),
+        ("standard taunts no-draw", Status.FAIL, "asked for another move"),
         ("standard no-draw", Status.FAIL, "asked for another move"),
         ("standard no-draw always-first", Status.FAIL, "crashed with 'IndexError"),
         ("standard draw-is-won", Status.FAIL, "named a winner"),

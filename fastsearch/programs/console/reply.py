@@ -9,6 +9,7 @@ from ...records.screen import boards
 from ..troubles import ForfeitError
 
 TYPED = "<<< "
+_RAISED = re.compile(r"Traceback\b|Exception\b")
 _WIDEST = 200  # characters of a line in an excerpt
 _FIRST_LINES, _LAST_LINES = 6, 12  # of an excerpt
 _LAST_BOARDS = 3
@@ -44,7 +45,7 @@ class Reply:
     @property
     def crashed(self) -> bool:
         """Students end a game with `exit(1)`, the very code of an exception in Java or Python."""
-        raised = "Traceback" in self.text or "Exception" in self.text
+        raised = bool(_RAISED.search(self.text))
         return self.exit_code is not None and (raised or self.exit_code < 0)
 
     @property
