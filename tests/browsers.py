@@ -29,6 +29,8 @@ LAUNCH = {
             "network.trr.mode": 5,
             "network.captive-portal-service.enabled": False,
             "dom.push.connection.enabled": False,
+            "browser.download.alwaysOpenPanel": False,  # it would take the focus
+            "browser.download.panel.shown": True,
         },
     },
 }
