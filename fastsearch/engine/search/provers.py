@@ -38,7 +38,7 @@ class Prover(ABC):
     def __init__(self, inquiry: Inquiry, winning: bool) -> None:
         self.winning = winning
         self.spent = 0
-        self.cost = 0.0
+        self.last_price = self.cost = 0.0
         self._inquiry, self._parameters = inquiry, inquiry.workers.parameters
         self._given_up = False
 

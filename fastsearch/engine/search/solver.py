@@ -29,8 +29,8 @@ REPORT_NODES = 15_000_000  # under a second's work
 _RECALL_NODES = 200
 _FOUND_AGAIN = 200_000  # a win that took no more nodes needs no strategy: play finds it in time
 _STRICT_NODES = 5_000_000  # for a first strategy that is as quick as the value
-_FAR_AHEAD = 1.5
-_COST = attrgetter("cost")
+_FAR_AHEAD = 3
+_COST, _PRICE = attrgetter("cost"), attrgetter("last_price")
 
 
 class Solver:
@@ -120,8 +120,8 @@ class Solver:
                 if not provers or (self._spent and workers.is_spent(budget)):
                     break
                 for prover in provers:
-                    price = prover.price(self._spent, not weak)
-                    prover.cost = price * (prover.spent + SMALLEST_SLICE)
+                    prover.last_price = prover.price(self._spent, not weak)
+                    prover.cost = prover.last_price * (prover.spent + SMALLEST_SLICE)
                 self._take_turn(provers, end - self._spent, budget)
         finally:
             workers.rest()
@@ -150,18 +150,20 @@ class Solver:
         """The first thread's prover and slice. The other threads stay with one prover meanwhile.
 
         Threads on different provers never repeat each other's work, and threads that stay need not
-        be woken for every slice. They move only when their prover is far ahead of its share.
+        be woken for every slice. They help the prover that is due the most work, which is the one
+        with the lowest price, unless that is far ahead of its share.
         """
-        workers, helped = self._workers, self._helped
+        workers = self._workers
         helpers = workers.helpers_for(min(self._spent, nodes), budget)
         size = min(size, self._spent + SMALLEST_SLICE) // (1 + helpers)
-        if (
-            helped is None
-            or helped not in provers
-            or (helped.cost > _FAR_AHEAD * cheapest.cost and not workers.helpers_have_finished)
-        ):
+        helped = min(provers, key=_PRICE)
+        if workers.helpers_have_finished and self._helped and self._helped in provers:
+            helped = self._helped  # its answer is waiting
+        elif helped.cost > _FAR_AHEAD * cheapest.cost:
             helped = cheapest
-        self._helped = helped
+        if helped is not self._helped:
+            workers.rest()
+            self._helped = helped
         if helped is cheapest or workers.helpers_at_work < helpers:
             workers.helpers = helpers
             return helped, size if helped is cheapest else 0
