@@ -46,6 +46,8 @@ class Version:
         (folder / "fastsearch").symlink_to(source / "fastsearch")
         (folder / "fastsearch_cli").symlink_to(source / "cli")
         self._environment = {**os.environ, "PYTHONPATH": str(folder)}
+        # As after an install, a warm start should find Python's own compiled files.
+        self._environment.pop("PYTHONDONTWRITEBYTECODE", None)
         self.forget_compiled_code()
         worker = [sys.executable, str(_CHECKOUT / "bench" / "remote.py")]
         pipe = subprocess.PIPE

@@ -8,8 +8,8 @@ from fastsearch import Engine, Limits, Position
 
 SIGNATURE = 3214842
 SOLVES = [
-    ("-", False, "win in 7", 20841),
-    ("e5 d5 e4 e3", False, "win in 5", 1937),
+    ("-", False, "win in 7", 20147),
+    ("e5 d5 e4 e3", False, "win in 5", 1923),
     ("a1", True, "win in at most 8", 12698),
     ("e6 e4 d5", True, "draw", 282544),
     ("h1 a4 e5 h7 d5 c5 e1 c4 c3 f5 f1", True, "draw", 91720),

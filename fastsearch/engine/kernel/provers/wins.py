@@ -38,7 +38,7 @@ from ..board.threats import (
 from ..llvm.cell_scores import top_cell
 from ..shared.ordering import most_promising
 from ..shared.stopping import must_stop
-from ..shared.table import WINS, bucket_for, probe
+from ..shared.table import WINS, bucket_for, near_bucket_for, probe
 from ..shared.teamwork import claim, release
 from .shortwins import attack_in_three, quiet_moves_in_time
 from .win_entries import is_settled, settled_result, store_result
@@ -159,6 +159,8 @@ def attack(context: Memory, attacker: int, defender: int, moves: int, breadth: i
         return result + 1 if result > 0 else result
     if moves == 3:
         return attack_in_three(context, attacker, defender)
+    if moves == 4 and breadth == FULL_WIDTH and _is_worth_sifting(attacker, defender, moves):
+        return _attack_in_four(context, attacker, defender)
     return _choose_attack(context, attacker, defender, moves, breadth)
 
 
@@ -167,6 +169,29 @@ def connected_attack(context: Memory, attacker: int, defender: int, moves: int) 
     """As at breadth 0, but each move after the second shares a window with an earlier one."""
     context[OLD_STONES] = attacker
     return attack(context, attacker, defender, moves, CONNECTED)
+
+
+@kernel
+def _attack_in_four(context: Memory, attacker: int, defender: int) -> int:
+    """At full width. Most such searches fail, so putting the moves in order would not pay."""
+    bucket = near_bucket_for(context, attacker, defender)
+    if must_stop(context):
+        return NOT_YET
+    known = probe(context, bucket, WINS, attacker, defender)
+    if is_settled(known, 4, FULL_WIDTH):
+        return settled_result(context, known, 4, FULL_WIDTH)
+    threes = three_cells(attacker, defender)
+    quiet = sensible_moves(attacker, defender) & ~threes
+    untried = threes | quiet_moves_in_time(context, attacker, defender, 4, quiet)
+    result = NOT_YET
+    while untried and not result:
+        move = lowest(untried & threes or untried)
+        untried ^= move
+        outcome = _defend(context, attacker | move, defender, 3, FULL_WIDTH)
+        if outcome > 0:
+            result, context[BEST] = outcome + 1, first_cell(move)
+    store_result(context, bucket, attacker, defender, known, 4, FULL_WIDTH, result, 0)
+    return result
 
 
 @inline

@@ -24,6 +24,7 @@ from ..abi.context_words import (
 # Kinds, in place in the header.
 SCORES, WINS, DEFENCES, FAILED_DEFENCES, REPLIES, _EXTENSION, FAILED_ATTACKS = range(2, 16, 2)
 _LOCKED, _KIND_AND_LOCK = 1, 15
+_NEAR_BUCKETS = 4096
 _MIX = signed(0x9E3779B97F4A7C15), signed(0xC2B2AE3D27D4EB4F), signed(0xD6E8FEB86659FD93)
 
 
@@ -36,7 +37,18 @@ def position_hash(own: int, other: int) -> int:
 @inline
 def bucket_for(context: Memory, own: int, other: int) -> Memory:
     """The position's two entries, which start on their way into the cache."""
-    index = shift_down(shift_down(position_hash(own, other), 32) * context[BUCKETS], 32)
+    return _bucket_among(context, context[BUCKETS], own, other)
+
+
+@inline
+def near_bucket_for(context: Memory, own: int, other: int) -> Memory:
+    """For results that are not worth a wait for memory: a part of the table that stays cached."""
+    return _bucket_among(context, min(context[BUCKETS], _NEAR_BUCKETS), own, other)
+
+
+@inline
+def _bucket_among(context: Memory, buckets: int, own: int, other: int) -> Memory:
+    index = shift_down(shift_down(position_hash(own, other), 32) * buckets, 32)
     bucket = memory_at(context[TABLE] + index * BUCKET_BYTES, BUCKET_BYTES // 8)
     prefetch(bucket)
     return bucket
