@@ -241,6 +241,9 @@ class _Explainer:
         depth = known.plies and abs(known.plies)
         weak = known.exact and known.result is not Result.LOSS  # any win as fast is exact
         found = self._solve(position, self._share(1 if known.exact else 0.2, depth), weak)
+        if weak and (found.value.moves or 0) > (known.moves or 0):
+            weak = False  # an earlier search has left a slower win, which is a first proof too
+            found = self._solve(position, self._share(1, depth))
         if not (found.value.exact or (weak and found.value.proven)):
             retried = self._solve(position, Limits(nodes=_LAST_NODES, depth=depth), weak)
             found = retried if retried.value.proven else found
