@@ -41,7 +41,7 @@ from ..shared.stopping import must_stop
 from ..shared.table import WINS, bucket_for, near_bucket_for, probe
 from ..shared.teamwork import claim, release
 from .shortwins import attack_in_three, quiet_moves_in_time
-from .win_entries import is_settled, settled_result, store_result
+from .win_entries import is_settled, settled_result, store_result, store_win
 from .win_order import counterattack_scores, defence_scores, scores_to_win
 
 _SHORT_BREADTHS = 2  # that `solve_short` tries
@@ -190,6 +190,10 @@ def _attack_in_four(context: Memory, attacker: int, defender: int) -> int:
         outcome = _defend(context, attacker | move, defender, 3, FULL_WIDTH)
         if outcome > 0:
             result, context[BEST] = outcome + 1, first_cell(move)
+            # The other provers and the strategies look for it in the usual place.
+            store_win(
+                context, bucket_for(context, attacker, defender), attacker, defender, result, 0
+            )
     store_result(context, bucket, attacker, defender, known, 4, FULL_WIDTH, result, 0)
     return result
 
