@@ -17,9 +17,13 @@ class Defences:
 
     def add(self, position: Position, entry: Entry) -> None:
         if entry.cannot_win:
-            self._add(position.mover, position.opponent)
+            self.add_board(position.mover, position.opponent)
         for move in entry.moves if entry.cannot_lose else ():
-            self._add(position.opponent, position.mover | 1 << move)
+            self.add_board(position.opponent, position.mover | 1 << move)
+
+    def add_board(self, attacker: int, defender: int) -> None:
+        for mine, theirs in zip(mirror_images(attacker), mirror_images(defender), strict=True):
+            self._known.update((stones, theirs) for stones in (mine, *_less_one(mine)))
 
     def cannot_win(self, position: Position) -> bool:
         return self._holds(position.mover, position.opponent)
@@ -34,15 +38,21 @@ class Defences:
         """Whether the opponent could not win a move ago. That does not name a safe move."""
         return any(self._holds(earlier, position.mover) for earlier in _less_one(position.opponent))
 
-    def _add(self, attacker: int, defender: int) -> None:
-        for images in FOUR.symmetries:
-            mine, theirs = (
-                sum(1 << images[cell] for cell in moves_in(side)) for side in (attacker, defender)
-            )
-            self._known.update((stones, theirs) for stones in (mine, *_less_one(mine)))
+    def possible_wins(self, position: Position) -> list[Move]:
+        """The moves after which the opponent is not known to hold."""
+        later = {move: position.play(move) for move in position.legal_moves()}
+        return [
+            move
+            for move, after in later.items()
+            if not self.cannot_lose(after) and self.safe_move(after) is None
+        ]
 
     def _holds(self, attacker: int, defender: int) -> bool:
         return any((attacker, stones) in self._known for stones in (defender, *_less_one(defender)))
+
+
+def mirror_images(stones: int) -> list[int]:
+    return [sum(1 << images[cell] for cell in moves_in(stones)) for images in FOUR.symmetries]
 
 
 def _less_one(stones: int) -> list[int]:

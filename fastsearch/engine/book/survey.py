@@ -10,7 +10,7 @@ from concurrent.futures import Executor
 from dataclasses import replace
 from functools import partial
 
-from ...core.move import moves_in
+from ...core.move import Move, moves_in
 from ...core.position import Position
 from ...core.values import Limits, Result, Value
 from ...proofs.prooffile import verify_proof
@@ -23,10 +23,12 @@ from ..search.proven import DRAW, Proven
 from ..search.solver import Solver
 from .entries import book_engine
 from .inference import Defences
+from .pairs import defend_pairs
 
-# Most wins take under a million nodes. Beyond that few rounds are best, since a search that runs
-# out is wasted.
-_ROUNDS = 150_000, 10**6, 10**8, 10**10
+# Most wins take under a million nodes. Beyond that one round is best, since a search that runs out
+# is wasted.
+_SHORT_ROUNDS = 150_000, 10**6
+_FEW_MOVES = 30  # if no more could win, each is searched by itself
 
 
 def every_position(stones: int) -> list[Position]:
@@ -68,10 +70,18 @@ def solve_leaves(
             entry = _inferred(position, book.get(position, Entry(leaf=True)), defences)
             book[position] = entry
             if entry.nodes < allowed and not entry.is_solved:
-                wins = _related_wins(book, position)
-                yield position, partial(_solve_leaf, position, entry, wins, allowed, hash_mb)
+                wins, attacks = _related_wins(book, position), position.legal_moves()
+                if allowed not in _SHORT_ROUNDS and not entry.cannot_win:
+                    attacks = defences.possible_wins(position)
+                task = partial(_solve_leaf, position, entry, wins, attacks, allowed, hash_mb)
+                yield position, task
 
-    for allowed in *(each for each in _ROUNDS if each < nodes), nodes:
+    for allowed in *(each for each in _SHORT_ROUNDS if each < nodes), nodes:
+        if allowed > _SHORT_ROUNDS[-1] and positions[0].stones == 3:
+            for family in defend_pairs(book, positions, defences, executor, allowed, hash_mb):
+                for position in family:
+                    book[position] = _inferred(position, book[position], defences)
+                    yield position
         for position, entry in results_by_key(executor, tasks(allowed), at_once):
             book[position] = entry
             defences.add(position, entry)
@@ -110,8 +120,14 @@ def _related_wins(book: Book, position: Position) -> list[Entry]:
 
 
 def _solve_leaf(
-    position: Position, entry: Entry, wins: list[Entry], nodes: int, hash_mb: int
+    position: Position,
+    entry: Entry,
+    wins: list[Entry],
+    attacks: list[Move],
+    nodes: int,
+    hash_mb: int,
 ) -> Entry:
+    """No move but the `attacks` can win. The strategies of the `wins` are tried first."""
     stones = boards(position)
     with book_engine(hash_mb).searching(position, Limits(nodes=nodes)) as (workers, _):
         proven = Proven()
@@ -119,6 +135,8 @@ def _solve_leaf(
         proven.add(Proven(entry.value, best, entry.cannot_win, entry.cannot_lose))
         for win in wins:
             proven.add(_by_strategy(workers, win.packed_strategy(), stones, proven))
+        if len(attacks) <= _FEW_MOVES and not (proven.cannot_win or proven.value.proven):
+            proven.add(_try_attacks(workers, position, attacks))
         solver = Solver(workers, stones, proven)
         if solver.advance(weak=True).moves:
             solver.secure(nodes)
@@ -132,6 +150,20 @@ def _solve_leaf(
     difficulty = 0 if proven.value.proven else solver.difficulty
     facts = proven.value, proven.cannot_lose, proven.cannot_win
     return Entry(*facts, moves, nodes, leaf=True, difficulty=difficulty)
+
+
+def _try_attacks(workers: Workers, position: Position, attacks: list[Move]) -> Proven:
+    """Whether one of them wins. They take turns, so that a hard draw does not hold up a win."""
+    defences = {move: Solver(workers, boards(position.play(move))) for move in attacks}
+    effort = _SHORT_ROUNDS[0]
+    while defences and not workers.is_spent():
+        for move, defence in list(defences.items()):
+            if defence.advance(effort, weak=True, winning=False).result is Result.LOSS:
+                return defence.proven.before(move)
+            if defence.proven.cannot_lose:
+                del defences[move]
+        effort *= 2
+    return Proven(cannot_win=not defences)
 
 
 def _by_strategy(
