@@ -38,7 +38,7 @@ _STEPS = {
 }
 _DISTANCE_STEPS = {
     **{name: 1.3 for name in BoundedParameters._fields if name != "long_from"},
-    **dict.fromkeys(("shortening_price", "shortening_nodes"), 1.5),
+    **dict.fromkeys(("shortening_price", "shortening_nodes", "length_growth"), 1.5),
     "per_move": 1.15,
 }
 _NEVER = 1e12

@@ -167,10 +167,9 @@ def test_many_threads_hold_hard_draws_and_no_loss():
 def test_a_helper_finishes_the_proof_that_a_call_began(eventually):
     workers, drawn = Workers(FOUR, 32, threads=2), boards(Position.parse("e6 e4 d5"))
     workers.begin(FOUR, Budget.start(Limits()))
-    workers.helpers = 1
-    first = workers.prove_no_loss(*drawn, nodes=0)
+    first = workers.prove_no_loss(*drawn, nodes=0, helpers=1)
     eventually(lambda: first or workers.helpers_have_finished)
-    assert (first or workers.prove_no_loss(*drawn, nodes=0)).holds
+    assert (first or workers.prove_no_loss(*drawn, nodes=0, helpers=1)).holds
     assert not workers.helpers_at_work
 
 

@@ -37,6 +37,8 @@ class Parameters(NamedTuple):
     shortened_from: int = 9  # the bounded prover finds a shorter one as quickly
     shortening_price: float = 0.295
     shortening_nodes: int = 600_000
+    # The full-width search is charged in advance, at so many times its nodes for the last length.
+    length_growth: float = 6
     draw_price_in_play: float = 2  # it is 1 in a solve
     # An analysis may settle half of every move's value by one proof: of the position, or of a pass.
     shared_proofs: bool = True

@@ -8,7 +8,7 @@ import time
 import weakref
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, TypeVar, TypeVarTuple
+from typing import Any, TypedDict, TypeVar, TypeVarTuple
 
 from ...core.errors import FastsearchError, whole_number
 from ...core.rules import Rules
@@ -33,6 +33,14 @@ _BRIEF_NODES, _BRIEF_SECONDS = 1_000_000, 0.1
 _SOLO_NODES = 3000  # for each further thread; with fewer, waking it costs more than it adds
 # On a busy machine a further thread may take the first one's core for longer than such a search.
 _SOLO_NANOSECONDS = 15_000_000
+
+
+class Turn(TypedDict, total=False):
+    """How much work a prover gets, as `Team.take_turn` takes it."""
+
+    nodes: int
+    budget: Budget | None
+    helpers: int | None
 
 
 class _Thread:
@@ -99,10 +107,7 @@ class Team:
             thread.start()  # so that a refusal comes now, and not in the middle of a game
         self._nodes_before = 0
         self._forget = False
-        # With a number here, a call leaves so many helper threads on its search until that ends,
-        # while the first thread is free for other calls. With 0, it is such another call.
-        self.helpers: int | None = None
-        self._helped: Job | None = None
+        self._helped: Job | None = None  # the search that helpers stay with, in `take_turn`
         self._helping = 0
         self._lock = threading.Lock()
         self._hash_mb = hash_mb
@@ -221,8 +226,6 @@ class Team:
         A `brief` call gets one thread, and others at most `threads`.
         """
         budget = budget or self.budget
-        if self.helpers is not None:
-            return self._call_beside_helpers(function, arguments, nodes, budget, self.helpers)
         threads = 1 if brief else min(threads, 1 + self.helpers_for(nodes, budget))
         nodes = min(nodes, budget.nodes - self.nodes) // threads
         job = Job(function, arguments, self._setup, budget, nodes, root, threads > 1)
@@ -250,31 +253,34 @@ class Team:
         return self._helped is not None and self._helped.finished is not None
 
     def rest(self) -> None:
-        """Call off the helpers, and go back to calls that end on every thread at once."""
-        self._dismiss()
-        self.helpers = None
-
-    def _dismiss(self) -> None:
+        """Call off the helpers."""
         if self._helped:
             self._helped.halt.value = 1
         self._helped, self._helping = None, 0
 
-    def _call_beside_helpers(
+    def take_turn(
         self,
-        function: Callable[..., int],
-        arguments: tuple[object, ...],
-        nodes: int,
-        budget: Budget,
-        helpers: int,
+        function: Callable[[Words, *Arguments], int],
+        *arguments: *Arguments,
+        nodes: int = UNLIMITED,
+        budget: Budget | None = None,
+        helpers: int | None = None,
     ) -> Outcome:
-        """`nodes` limit only the first thread. It also stops when the helpers finish."""
+        """A prover's `call`, which may leave so many `helpers` on its search until that ends.
+
+        Meanwhile the first thread is free for other searches, with 0 helpers. `nodes` then limit
+        only the first thread, and it also stops when the helpers finish.
+        """
+        if helpers is None:
+            return self.call(function, *arguments, nodes=nodes, budget=budget)
+        budget = budget or self.budget
         share = (budget.nodes - self.nodes) // (1 + max(helpers, self._helping))
         job = Job(function, arguments, self._setup, budget, min(nodes, share), None, False)
         helped = self._helped
         if helpers and not (
             helped and (helped.function, helped.arguments) == (function, arguments)
         ):
-            self._dismiss()
+            self.rest()
             helped = self._helped = Job(function, arguments, self._setup, budget, share, None, True)
         if not helped:
             return self._run(job, brief=False)
@@ -286,7 +292,7 @@ class Team:
         outcome = helped.finished or self._run(job, brief=False)
         outcome = helped.finished or outcome
         if outcome.result is not None:
-            self._dismiss()
+            self.rest()
         return outcome
 
     def _start(self, job: Job, threads: range) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 
 from ...core.move import Move, empty_cells
 from ...core.position import Position
@@ -15,13 +15,13 @@ from ..kernel.abi.units import BoardKernel, SearchKernel, TreeKernel
 from ..kernel.loader import Units, has_network
 from .attack_model import attack_model
 from .blocks import words_of
-from .budget import UNLIMITED, Budget
+from .budget import Budget
 from .cost_model import cost_model
 from .memory import Outcome, Root
 from .network import shipped_network
 from .parameters import Parameters
 from .strategies import Strategies, Strategy, pack
-from .team import MAX_HASH_MB, MAX_THREADS, Team
+from .team import MAX_HASH_MB, MAX_THREADS, Team, Turn
 from .trees import Tree, plant_trees
 
 __all__ = ["MAX_HASH_MB", "MAX_THREADS", "Attack", "Defence", "RootSearch", "Workers", "boards"]
@@ -131,23 +131,17 @@ class Workers(Team):
         moves: int,
         breadth: int,
         *,
-        nodes: int = UNLIMITED,
-        budget: Budget | None = None,
+        ruled_out: int = 0,
+        **turn: Unpack[Turn],
     ) -> Attack | None:
-        attack = self._prove_bounded(own, other, True, moves, breadth, nodes, budget)
+        """The moves in the bitboard `ruled_out` must be proven not to win."""
+        attack = self._prove_bounded(own, other, True, moves, breadth, ruled_out, turn)
         return Attack(None, attack.never, None) if attack and not attack.moves else attack
 
     def prove_loss(
-        self,
-        own: int,
-        other: int,
-        moves: int,
-        breadth: int,
-        *,
-        nodes: int = UNLIMITED,
-        budget: Budget | None = None,
+        self, own: int, other: int, moves: int, breadth: int, **turn: Unpack[Turn]
     ) -> Attack | None:
-        return self._prove_bounded(own, other, False, moves, breadth, nodes, budget)
+        return self._prove_bounded(own, other, False, moves, breadth, 0, turn)
 
     def _prove_bounded(
         self,
@@ -156,17 +150,16 @@ class Workers(Team):
         winning: bool,
         moves: int,
         breadth: int,
-        nodes: int,
-        budget: Budget | None,
+        ruled_out: int,
+        turn: Turn,
     ) -> Attack | None:
         if breadth == layout.FULL_WIDTH and moves >= self.parameters.bounded.long_from:
             prove_long = self.unit(DrawKernel).prove_long_win
-            return _attack(
-                self.call(prove_long, own, other, winning, moves, nodes=nodes, budget=budget)
-            )
+            question = own, other, winning, moves, ruled_out
+            return _attack(self.take_turn(prove_long, *question, **turn))
         kernel = self.unit(SearchKernel)
         prove = kernel.prove_win if winning else kernel.prove_loss
-        return _attack(self.call(prove, own, other, moves, breadth, nodes=nodes, budget=budget))
+        return _attack(self.take_turn(prove, own, other, moves, breadth, **turn))
 
     def solve_short(
         self, own: int, other: int, moves: int, exact: bool, *, nodes: int
@@ -187,15 +180,12 @@ class Workers(Team):
         limit: int = _ANY_DIFFICULTY,
         *,
         moves: int = layout.ANY_LENGTH,
-        nodes: int = UNLIMITED,
-        budget: Budget | None = None,
+        **turn: Unpack[Turn],
     ) -> DeepAttack | None:
         """Look for the mover's win, or else for its loss. The rules must have a network."""
         steps, prove = self.strategies.steps(), self.unit(TreeKernel).prove_deep_win
         memory = attack_model().for_kernel, steps.for_kernel
-        result = self.call(
-            prove, *memory, own, other, winning, moves, limit, nodes=nodes, budget=budget
-        ).result
+        result = self.take_turn(prove, *memory, own, other, winning, moves, limit, **turn).result
         if result is None:
             return None
         return (
@@ -205,29 +195,17 @@ class Workers(Team):
         )
 
     def prove_no_win(
-        self,
-        own: int,
-        other: int,
-        limit: int = _ANY_DIFFICULTY,
-        *,
-        nodes: int = UNLIMITED,
-        budget: Budget | None = None,
+        self, own: int, other: int, limit: int = _ANY_DIFFICULTY, **turn: Unpack[Turn]
     ) -> Defence | None:
         prove = self.unit(DrawKernel).prove_no_win
-        found = _defence(self.call(prove, own, other, limit, nodes=nodes, budget=budget))
+        found = _defence(self.take_turn(prove, own, other, limit, **turn))
         return found._replace(best=None) if found and found.holds else found
 
     def prove_no_loss(
-        self,
-        own: int,
-        other: int,
-        limit: int = _ANY_DIFFICULTY,
-        *,
-        nodes: int = UNLIMITED,
-        budget: Budget | None = None,
+        self, own: int, other: int, limit: int = _ANY_DIFFICULTY, **turn: Unpack[Turn]
     ) -> Defence | None:
         prove = self.unit(DrawKernel).prove_no_loss
-        return _defence(self.call(prove, own, other, limit, nodes=nodes, budget=budget))
+        return _defence(self.take_turn(prove, own, other, limit, **turn))
 
     def pairing_cells(self, attacker: int, defender: int) -> int | None:
         """The bitboard of a pairing against the attacker, if one is found quickly."""

@@ -5,10 +5,11 @@ A run that uses up its nodes is repeated later, and the table restores its progr
 
 import math
 from abc import ABC, abstractmethod
+from functools import partial
 from typing import NamedTuple
 
 from ..kernel.abi.context_words import ANY_LENGTH, DOUBLING, FULL_WIDTH, HOPELESS
-from ..runtime.budget import Budget
+from ..runtime.team import Turn
 from ..runtime.workers import Workers
 from .proven import Proven
 
@@ -38,17 +39,25 @@ class Prover(ABC):
     def __init__(self, inquiry: Inquiry, winning: bool) -> None:
         self.winning = winning
         self.spent = 0
-        self.last_price = self.cost = 0.0
+        self.last_price = 0.0
         self._inquiry, self._parameters = inquiry, inquiry.workers.parameters
         self._given_up = False
 
     @abstractmethod
-    def run(self, nodes: int, budget: Budget | None) -> Proven | None:
+    def run(self, turn: Turn) -> Proven | None:
         """What it has found. A run that is stopped finds nothing."""
 
     @abstractmethod
     def price(self, spent: int, exact: bool) -> float:
         """Of a node, once all the provers have `spent` so many. `exact` wants the distance too."""
+
+    @property
+    def cost(self) -> float:
+        return self.last_price * (self.spent + SMALLEST_SLICE)
+
+    def prepare(self, spent: int, exact: bool) -> None:
+        """Catch up with what is proven, before the next turn is given out."""
+        self.last_price = self.price(spent, exact)
 
     def is_wanted(self) -> bool:
         proven = self._inquiry.proven
@@ -69,20 +78,23 @@ class BoundedProver(Prover):
         super().__init__(inquiry, winning)
         self._width, self._full = width, BREADTHS[width] == FULL_WIDTH
         self._moves = FIRST_MOVES[width]
+        self._forecast = 0.0  # of the nodes that it will have spent when this length fails
 
     def is_wanted(self) -> bool:
         proven = self._inquiry.proven
         done = self._full and proven.too_few(self.winning) >= self._longest()
         return not (done or self._given_up or proven.value.exact or proven.rules_out(self.winning))
 
-    def run(self, nodes: int, budget: Budget | None) -> Proven | None:
+    def run(self, turn: Turn) -> Proven | None:
         workers, boards, proven, *_ = self._inquiry
         winning, least = self.winning, proven.too_few(self.winning) + 1
         moves = min(max(self._moves, least), self._longest())
         if self._full and proven.value.proven and self._inquiry.deep:
             moves += (self._longest() - moves) % 2  # every other length, up to the one that decides
-        prove = workers.prove_win if winning else workers.prove_loss
-        found = prove(*boards, moves, BREADTHS[self._width], nodes=nodes, budget=budget)
+        prove = workers.prove_loss
+        if winning:
+            prove = partial(workers.prove_win, ruled_out=proven.not_winning)
+        found = prove(*boards, moves, BREADTHS[self._width], **turn)
         if found is None:
             return None
         if found.moves:
@@ -91,6 +103,7 @@ class BoundedProver(Prover):
         self._moves = moves + (1 if self._full else 1 + moves // 8)
         if not self._full:
             return None
+        self._forecast = self._parameters.length_growth * self.spent
         if found.never and not proven.value.proven:
             return Proven(best=found.best, cannot_win=winning, cannot_lose=not winning)
         if winning:
@@ -99,9 +112,11 @@ class BoundedProver(Prover):
 
     def price(self, spent: int, exact: bool) -> float:
         inquiry, parameters = self._inquiry, self._parameters
+        if inquiry.proven.value.proven and not inquiry.deep:
+            return parameters.distance_prices[self._width]
         if inquiry.proven.value.proven:
-            outdone = inquiry.deep and not self._full
-            return math.inf if outdone else parameters.distance_prices[self._width]
+            # A shorter win would make this length needless, so its work is charged in advance.
+            return max(self._forecast / (self.spent + 1), 1) if self._full else math.inf
         outdone = inquiry.deep and not (exact and spent < parameters.head_start)
         return math.inf if outdone else parameters.bounded_prices[self._width]
 
@@ -117,11 +132,11 @@ class DrawProver(Prover):
 
     difficulty = 0  # that it has reached. While a defence holds, it hardly rises
 
-    def run(self, nodes: int, budget: Budget | None) -> Proven | None:
+    def run(self, turn: Turn) -> Proven | None:
         workers, boards, *_ = self._inquiry
         deny = workers.prove_no_win if self.winning else workers.prove_no_loss
         limit = max(self.difficulty * 9 // 8, _FIRST_DEFENCE)
-        found = deny(*boards, limit, nodes=nodes, budget=budget)
+        found = deny(*boards, limit, **turn)
         if found is None:
             return None
         if found.holds:
@@ -141,12 +156,10 @@ class DeepProver(Prover):
         self.difficulty = 0  # that it has reached
         self._moves = ANY_LENGTH
 
-    def run(self, nodes: int, budget: Budget | None) -> Proven | None:
+    def run(self, turn: Turn) -> Proven | None:
         workers, boards, *_ = self._inquiry
         limit = self.difficulty + _ATTACK_STEP
-        found = workers.prove_deeply(
-            *boards, self.winning, limit, moves=self._moves, nodes=nodes, budget=budget
-        )
+        found = workers.prove_deeply(*boards, self.winning, limit, moves=self._moves, **turn)
         if found and found.strategy:
             return Proven.decided(self.winning, *found.strategy[:2], found.strategy)
         if found:
@@ -181,11 +194,14 @@ class ShorterWinProver(DeepProver):
         proven = self._inquiry.proven
         return not (proven.value.exact or proven.rules_out(self.winning))
 
+    def prepare(self, spent: int, exact: bool) -> None:
+        if self._moves != self._longest():  # a new question
+            self._moves, self.difficulty, self.spent = self._longest(), 0, 0
+        super().prepare(spent, exact)
+
     def price(self, spent: int, exact: bool) -> float:
         if not self._inquiry.proven.value.proven:
             return math.inf
-        if self._moves != self._longest():  # a new question
-            self._moves, self.difficulty, self.spent = self._longest(), 0, 0
         parameters = self._parameters
         if self._moves < parameters.shortened_from or self.difficulty > _HOPELESS_ATTACK:
             return math.inf

@@ -9,6 +9,7 @@ from ...core.values import Result, Solution, Value
 from ..kernel.abi.context_words import ANY_LENGTH, MAX_MOVES
 from ..kernel.loader import has_network
 from ..runtime.budget import UNLIMITED, Budget
+from ..runtime.team import Turn
 from ..runtime.workers import Workers, boards
 from .knowledge import Knowledge
 from .proven import Proven
@@ -120,8 +121,7 @@ class Solver:
                 if not provers or (self._spent and workers.is_spent(budget)):
                     break
                 for prover in provers:
-                    prover.last_price = prover.price(self._spent, not weak)
-                    prover.cost = prover.last_price * (prover.spent + SMALLEST_SLICE)
+                    prover.prepare(self._spent, not weak)
                 self._take_turn(provers, end - self._spent, budget)
         finally:
             workers.rest()
@@ -133,10 +133,12 @@ class Solver:
         # A long call changes threads, which takes longer than many a last step.
         alone = UNLIMITED if prover.spent >= NEEDED_SLICE else NEEDED_SLICE
         size = min(prover.next_slice() if provers[1:] else alone, nodes)
+        helpers = None
         if workers.threads > 1:
-            prover, size = self._share_threads(provers, prover, size, nodes, budget)
+            prover, size, helpers = self._share_threads(provers, prover, size, nodes, budget)
         before, own_before = workers.nodes, workers.own_nodes
-        if found := prover.run(max(size, SMALLEST_SLICE), budget):
+        turn = Turn(nodes=max(size, SMALLEST_SLICE), budget=budget, helpers=helpers)
+        if found := prover.run(turn):
             self.proven.add(found)
             workers.rest()  # the question that the helpers work on may have changed
         used, own = workers.nodes - before + 1, workers.own_nodes - own_before + 1
@@ -146,8 +148,8 @@ class Solver:
 
     def _share_threads(
         self, provers: list[Prover], cheapest: Prover, size: int, nodes: int, budget: Budget | None
-    ) -> tuple[Prover, int]:
-        """The first thread's prover and slice. The other threads stay with one prover meanwhile.
+    ) -> tuple[Prover, int, int]:
+        """The first thread's prover and slice, and the helpers that join it and then stay with it.
 
         Threads on different provers never repeat each other's work, and threads that stay need not
         be woken for every slice. They help the prover that is due the most work, which is the one
@@ -165,10 +167,8 @@ class Solver:
             workers.rest()
             self._helped = helped
         if helped is cheapest or workers.helpers_at_work < helpers:
-            workers.helpers = helpers
-            return helped, size if helped is cheapest else 0
-        workers.helpers = 0
-        return cheapest, size
+            return helped, size if helped is cheapest else 0, helpers
+        return cheapest, size, 0
 
     def secure(self, nodes: int) -> None:
         """Try to get the strategy of a proven win or loss, which outlasts the table."""
@@ -230,6 +230,8 @@ def solve_position(
     proven = knowledge.about(*stones)
     if not solve_quickly(workers, stones, proven, longest, weak, workers.parameters.quick_nodes):
         solver = Solver(workers, stones, knowledge.recall(position), longest)
+        if not weak:
+            knowledge.rule_out_moves(*stones)
         if not workers.fresh:
             solver.recall()
         solver.advance(REPORT_NODES if progress else UNLIMITED, weak=weak)

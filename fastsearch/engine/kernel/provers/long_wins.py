@@ -37,19 +37,24 @@ _LEAST_ALLOWANCE = 200
 
 
 @export
-def prove_long_win(context: Memory, own: int, other: int, winning: int, moves: int) -> int:
-    """As `prove_win` at full width, or without `winning` as `prove_loss`."""
+def prove_long_win(
+    context: Memory, own: int, other: int, winning: int, moves: int, ruled_out: int
+) -> int:
+    """As `prove_win` at full width, or without `winning` as `prove_loss`.
+
+    The first moves that are `ruled_out` are proven not to win, and get no search.
+    """
     if winning_cells(own, other) or several(winning_cells(other, own)):
         if winning:
             return prove_win(context, own, other, moves, FULL_WIDTH)
         return prove_loss(context, own, other, moves, FULL_WIDTH)
     if winning:
-        return _attack(context, own, other, min(moves, MAX_MOVES))
+        return _attack(context, own, other, min(moves, MAX_MOVES), ruled_out)
     return _defend(context, other, own, min(moves, MAX_MOVES))
 
 
 @kernel
-def _attack(context: Memory, attacker: int, defender: int, moves: int) -> int:
+def _attack(context: Memory, attacker: int, defender: int, moves: int, ruled_out: int) -> int:
     forced = winning_cells(defender, attacker)
     if (
         moves < context[BOUNDED.long_from]
@@ -67,7 +72,7 @@ def _attack(context: Memory, attacker: int, defender: int, moves: int) -> int:
     known = probe(context, bucket, WINS, attacker, defender)
     if is_settled(known, moves, FULL_WIDTH):
         return settled_result(context, known, moves, FULL_WIDTH)
-    result = _try_every_attack(context, attacker, defender, moves)
+    result = _try_every_attack(context, attacker, defender, moves, ruled_out)
     if not context[STOPPED]:
         store_result(
             context,
@@ -84,8 +89,11 @@ def _attack(context: Memory, attacker: int, defender: int, moves: int) -> int:
 
 
 @inline
-def _try_every_attack(context: Memory, attacker: int, defender: int, moves: int) -> int:
+def _try_every_attack(
+    context: Memory, attacker: int, defender: int, moves: int, ruled_out: int
+) -> int:
     untried = distinct_moves(context, attacker, defender, sensible_moves(attacker, defender))
+    untried &= ~ruled_out
     scores, result, deferred = scores_to_win(context, attacker, defender, 0, FULL_WIDTH), NEVER, 0
     while untried:
         ready = untried & ~deferred
@@ -165,7 +173,7 @@ def _try_every_reply(context: Memory, attacker: int, defender: int, moves: int) 
     while untried and not context[STOPPED]:
         move = top_cell(scores, untried)
         untried ^= move
-        result = _attack(context, attacker, defender | move, moves)
+        result = _attack(context, attacker, defender | move, moves, 0)
         if result <= 0:
             context[BEST] = first_cell(move)
             return result
