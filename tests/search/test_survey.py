@@ -4,10 +4,14 @@ import random
 
 import pytest
 
-from fastsearch import Engine, Limits, Position, Result, Value
+from fastsearch import FOUR, Engine, Limits, Position, Result, Value
+from fastsearch.core.move import Move, moves_in
 from fastsearch.engine.book.building import following
 from fastsearch.engine.book.inference import Defences
+from fastsearch.engine.book.leaves import solve_leaf
+from fastsearch.engine.book.pairs import defend_pairs
 from fastsearch.engine.book.survey import every_position, solve_leaves
+from fastsearch.engine.runtime.workers import boards
 from fastsearch.engine.search.book import Entry, canonical, format_book, parse_book
 from fastsearch.engine.search.proven import DRAW
 from tests.search.test_book import lines_of_play, sample, shipped_book
@@ -62,6 +66,25 @@ def test_what_is_inferred_is_true(engine):
     assert inferred > 500
 
 
+def test_no_move_wins_but_the_possible_wins(engine):
+    chance, ruled_out = random.Random(1), 0
+    for _ in range(30):
+        position, defences = quiet_position(chance, chance.randint(20, 27)), Defences()
+        *_, analysis = engine.analyze(position, weak=True)
+        harmless = [
+            move for move, value in analysis.moves.items() if value.result is not Result.WIN
+        ]
+        for move in harmless[::2]:
+            after = position.play(move)
+            defences.add(
+                after, Entry(cannot_lose=True, moves=(engine.solve(after, weak=True).best,))
+            )
+        possible = defences.possible_wins(position)
+        assert set(harmless[::2]) <= set(position.legal_moves()) - set(possible) <= set(harmless)
+        ruled_out += len(harmless[::2])
+    assert ruled_out > 100
+
+
 def test_leaves_are_solved_and_resumed_and_agree_with_the_shipped_ones():
     book = {position: entry for position, entry in lines_of_play().items() if position.stones < 3}
     positions = sample((p for p in shipped_book() if p.stones == 3), 60)
@@ -79,6 +102,53 @@ def test_leaves_are_solved_and_resumed_and_agree_with_the_shipped_ones():
         assert entry.checked == bool(entry.value.moves)
         assert not entry.value.moves or entry.value.result is shipped.value.result
         assert following(position, entry) == []
+
+
+def test_one_proof_defends_every_position_of_a_weak_pair_and_none_of_a_strong_one(engine):
+    weak = [canonical(Position.parse(f"a1 {cell} h8")) for cell in ("a2", "d4", "e4", "h1")]
+    strong = [canonical(Position.parse(f"d4 {cell} e5")) for cell in ("a1", "a2", "b1", "b2")]
+    book, defences = dict.fromkeys(weak + strong, Entry(leaf=True)), Defences()
+    assert list(defend_pairs(book, weak + strong, defences, None, 5_000_000, 16)) == [weak]
+    for position in weak:
+        after = position.play(defences.safe_move(position))
+        assert engine.solve(after, Limits(nodes=200_000), weak=True).value.result is not Result.WIN
+    assert all(defences.safe_move(position) is None for position in strong)
+
+
+def test_a_leaf_is_decided_by_its_few_possible_wins(engine):
+    chance, results = random.Random(2), set()
+    for _ in range(40):
+        position = quiet_position(chance, 25)
+        *_, analysis = engine.analyze(position, weak=True)
+        attacks = sorted(list(analysis.moves)[:5])  # they include the best
+        if not any(position.play(move).is_over for move in attacks):
+            entry = solve_leaf(position, Entry(), [], attacks, 10**7, 4)
+            assert entry.value.result is analysis.value.result
+            assert analysis.moves[entry.moves[0]].result is entry.value.result
+            assert entry.checked == bool(entry.value.moves)
+            results.add(entry.value.result)
+    assert results == {Result.WIN, Result.DRAW, Result.LOSS}
+
+
+def test_attacks_that_run_out_of_nodes_prove_nothing():
+    position = Position.parse("a3 c1 b1")
+    entry = solve_leaf(position, Entry(), [], [Move.parse("d4"), Move.parse("e5")], 1000, 4)
+    assert not (entry.cannot_win or entry.value.proven)
+
+
+def test_the_book_rules_out_moves_in_every_mirror_image():
+    for symmetry in FOUR.symmetries:
+        position = Position.parse("a4 g2").transformed(symmetry)
+        with Engine(hash_mb=1).searching(position) as (_, knowledge):
+            knowledge.rule_out_moves(*boards(position))
+            ruled_out = knowledge.about(*boards(position)).not_winning
+        assert moves_in(position.empty & ~ruled_out) == [symmetry[Move.parse("a3")]]
+
+
+def test_a_distance_is_the_same_with_the_moves_that_the_book_rules_out(engine):
+    won = [p for p, e in lines_of_play().items() if p.stones == 2 and e.value.moves in (9, 10, 11)]
+    for position in sample((p for p in won if not shipped_book()[p].value.exact), 3):
+        assert Engine(hash_mb=16).solve(position).value == engine.solve(position).value
 
 
 def test_the_shipped_book_lists_every_position_of_three_stones():

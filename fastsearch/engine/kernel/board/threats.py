@@ -38,6 +38,12 @@ def fork_cells(own: int, other: int) -> int:
 
 
 @inline
+def playable_forks(own: int, other: int) -> int:
+    """Against a three, a fork must also block it. The other side has at most one winning cell."""
+    return fork_cells(own, other) & (winning_cells(other, own) or -1)
+
+
+@inline
 def fork_stoppers(own: int, other: int, forks: int) -> int:
     """The cells where one stone of the other side leaves none of these forks."""
     stoppers = ~(own | other)

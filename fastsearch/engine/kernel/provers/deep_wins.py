@@ -28,7 +28,7 @@ from ..abi.context_words import (
     STOPPED,
 )
 from ..board.symmetry import distinct_moves
-from ..board.threats import fork_cells, sensible_moves, useful_cells, winning_cells
+from ..board.threats import playable_forks, sensible_moves, useful_cells, winning_cells
 from ..llvm.cell_lists import least_in, put_in_list
 from ..shared.stopping import must_stop
 from ..shared.table import (
@@ -128,7 +128,7 @@ def attack_deeply(context: Memory, attacker: int, defender: int, limit: int, las
     bucket, forced = bucket_for(context, attacker, defender), winning_cells(defender, attacker)
     moves = moves_left(context, attacker, defender)
     if winning_cells(attacker, defender) or (
-        not several(forced) and fork_cells(attacker, defender) & (forced or -1)
+        not several(forced) and playable_forks(attacker, defender)
     ):
         return -step_for(context, attacker, defender, min(moves, 2), CONNECTED, last) or HOPELESS
     if must_stop(context) or several(forced) or moves < 3:

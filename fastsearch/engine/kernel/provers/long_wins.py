@@ -22,7 +22,7 @@ from ..abi.context_words import (
 )
 from ..abi.draw_words import ZONE
 from ..board.symmetry import distinct_moves
-from ..board.threats import fork_cells, sensible_moves, winning_cells
+from ..board.threats import playable_forks, sensible_moves, winning_cells
 from ..llvm.cell_scores import top_cell
 from ..llvm.lanes import spread
 from ..shared.stopping import begin_allowance, end_allowance, must_stop
@@ -56,11 +56,7 @@ def prove_long_win(
 @kernel
 def _attack(context: Memory, attacker: int, defender: int, moves: int, ruled_out: int) -> int:
     forced = winning_cells(defender, attacker)
-    if (
-        moves < context[BOUNDED.long_from]
-        or several(forced)
-        or fork_cells(attacker, defender) & (forced or -1)
-    ):
+    if moves < context[BOUNDED.long_from] or several(forced) or playable_forks(attacker, defender):
         return attack(context, attacker, defender, moves, FULL_WIDTH)
     if must_stop(context):
         return NOT_YET

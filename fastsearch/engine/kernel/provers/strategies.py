@@ -17,7 +17,7 @@ from ..abi.context_words import (
 )
 from ..abi.step_words import RING_STEPS
 from ..board.symmetry import image_of
-from ..board.threats import fork_cells, winning_cells
+from ..board.threats import fork_cells, playable_forks, winning_cells
 from ..llvm.cell_scores import top_cell
 from ..shared.stopping import must_stop
 from ..shared.table import FAILED_ATTACKS, WINS, bucket_for, probe, store
@@ -77,7 +77,7 @@ def step_for(
         return 0
     if wins:
         return finishing_step(context, attacker, defender, lowest(wins))
-    fork = 0 if several(forced) else lowest(fork_cells(attacker, defender) & (forced or -1))
+    fork = 0 if several(forced) else lowest(playable_forks(attacker, defender))
     if fork:
         return step_after(context, attacker | fork, defender, first_cell(fork), 1, widest, last)
     steps, step = steps_of(context), 0

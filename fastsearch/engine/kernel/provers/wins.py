@@ -30,6 +30,7 @@ from ..board.symmetry import distinct_moves
 from ..board.threats import (
     fork_cells,
     fork_stoppers,
+    playable_forks,
     sensible_moves,
     three_cells,
     useful_cells,
@@ -147,7 +148,7 @@ def attack(context: Memory, attacker: int, defender: int, moves: int, breadth: i
     forced = winning_cells(defender, attacker)
     if several(forced):
         return NEVER
-    forks = fork_cells(attacker, defender) & (forced if forced else -1)
+    forks = playable_forks(attacker, defender)
     if forks:
         context[BEST] = first_cell(forks)
         return 2
