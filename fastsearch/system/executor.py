@@ -260,5 +260,8 @@ class _ClusterPool(Executor):
             except BaseException as error:
                 future.set_exception(error)
 
-        self._client.submit(partial(fn, *args, **kwargs), pure=False).add_done_callback(settle)
+        # A fetch never ends if the client closes meanwhile, and Python would wait for Dask's own
+        # thread before it exits.
+        remote = self._client.submit(partial(fn, *args, **kwargs), pure=False)
+        remote.add_done_callback(lambda done: start_thread(partial(settle, done)))
         return future

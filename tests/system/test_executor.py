@@ -5,6 +5,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 from functools import partial
 from types import SimpleNamespace
@@ -115,6 +116,17 @@ def test_a_cluster_that_goes_away_is_a_clear_error(cluster, monkeypatch):
         assert isinstance(pool.submit(int, "x").exception(timeout=60), ValueError)
         cluster.close()
         pool.submit(int, "1").result(timeout=60)
+
+
+def test_a_result_that_never_comes_does_not_hold_up_the_end_of_the_program(cluster, monkeypatch):
+    from distributed import Future
+
+    def daemon_status(remote):
+        return threading.current_thread().daemon  # Python waits for every other thread at its exit
+
+    with open_executor(1, cluster.scheduler_address) as pool:
+        monkeypatch.setattr(Future, "result", daemon_status)
+        assert pool.submit(int, "1").result(timeout=60) is True
 
 
 def test_losing_the_last_worker_is_a_clear_error(cluster, monkeypatch):
