@@ -14,7 +14,7 @@ from fastsearch.core.errors import FastsearchError
 from fastsearch.core.rules import FOUR
 
 from .. import options
-from ..arguments import ImageOption, OutOption
+from ..arguments import ImageOption, OutOption, notify
 from ..display.progress import progress_bar
 
 if TYPE_CHECKING:
@@ -141,9 +141,13 @@ def _saving(entries: "Book", out: Path) -> Iterator[Callable[[], None]]:
 
     save_in_time()
     try:
-        yield save_in_time
-    finally:
-        write_atomically(out, format_book(entries))
+        try:
+            yield save_in_time
+        finally:
+            write_atomically(out, format_book(entries))
+    except KeyboardInterrupt:
+        notify(f"the book so far is in {out}; the same command goes on from there")
+        raise
 
 
 def _print_summary(entries: "Book") -> None:

@@ -186,6 +186,17 @@ def test_the_command_resumes_and_leaves_other_files_alone(run_cli, tmp_path):
     assert file.read_text() == "my notes\n"
 
 
+def test_ctrl_c_saves_the_book_and_says_so(call_cli, tmp_path, monkeypatch):
+    def interrupted(book, *_):
+        book[Position.parse("a1")] = Entry(nodes=7)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("fastsearch.engine.book.building.extend_book", interrupted)
+    finished = call_cli("book", "--out", file := tmp_path / "book.txt", "--concurrency", 1)
+    assert finished.returncode == 130 and "the same command goes on" in finished.stderr
+    assert parse_book(file.read_text()) == {Position.parse("a1"): Entry(nodes=7)}
+
+
 def test_a_second_command_does_not_write_over_the_first_ones_work(run_cli, tmp_path):
     with reserved(file := tmp_path / "book.txt", "test"):
         finished = run_cli("book", "--out", file, "--nodes", 1000, "--hash", 1)
