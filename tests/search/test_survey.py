@@ -11,6 +11,7 @@ from fastsearch.engine.book.inference import Defences
 from fastsearch.engine.book.leaves import solve_leaf
 from fastsearch.engine.book.pairs import defend_pairs
 from fastsearch.engine.book.survey import every_position, solve_leaves
+from fastsearch.engine.kernel.abi.context_words import FULL_WIDTH
 from fastsearch.engine.runtime.workers import boards
 from fastsearch.engine.search.book import Entry, canonical, format_book, parse_book
 from fastsearch.engine.search.proven import DRAW
@@ -149,6 +150,28 @@ def test_a_distance_is_the_same_with_the_moves_that_the_book_rules_out(engine):
     won = [p for p, e in lines_of_play().items() if p.stones == 2 and e.value.moves in (9, 10, 11)]
     for position in sample((p for p in won if not shipped_book()[p].value.exact), 3):
         assert Engine(hash_mb=16).solve(position).value == engine.solve(position).value
+
+
+@pytest.mark.parametrize("book", [True, False])
+def test_a_lost_position_names_a_defence_that_lasts(engine, book):
+    lost = (p for p, e in shipped_book().items() if e.leaf and e.value.result is Result.LOSS)
+    hurried, given_up = Engine(hash_mb=4, book=book), []
+    for position in sample((p for p in lost if shipped_book()[p].value.moves < 10), 25):
+        position = position.transformed(FOUR.symmetries[len(given_up) % 8])
+        after = position.play(hurried.solve(position, weak=True).best)
+        given_up.append(engine.solve(position).value.moves - engine.solve(after).value.moves)
+    assert given_up.count(0) >= 20 and sum(given_up) <= 8  # only an exact solve is never off
+
+
+def test_a_followed_strategy_names_a_defence_in_every_mirror_image(engine):
+    position = Position.parse("a7 h6 c4")
+    with engine.searching(position) as (workers, _):
+        found = workers.prove_deeply(*boards(position), False).strategy
+        for symmetry in FOUR.symmetries:
+            image = boards(position.transformed(symmetry))
+            followed = workers.strategies.follow(found.packed, *image, False)
+            after = image[1], image[0] | 1 << followed.defence
+            assert not workers.prove_win(*after, 6, FULL_WIDTH).moves
 
 
 def test_the_shipped_book_lists_every_position_of_three_stones():

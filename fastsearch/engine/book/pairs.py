@@ -38,7 +38,7 @@ def defend_pairs(
         entries = [book[position] for position in family]
         if any(entry.value.result is Result.LOSS for entry in entries):
             continue
-        due = [entry for entry in entries if not entry.cannot_lose and entry.nodes < nodes]
+        due = [entry for entry in entries if not entry.moves and entry.nodes < nodes]
         if len(due) >= _FEWEST:
             hardest[pair] = max(entry.difficulty for entry in due)
     tasks = (

@@ -26,6 +26,7 @@ class Strategy(NamedTuple):
     moves: int
     best: Move | None
     packed: bytes
+    defence: Move | None = None  # the loser's reply that these steps take the longest to beat
 
 
 class Steps(Block):
@@ -88,8 +89,12 @@ class Strategies:
             return None
         moves, cell = steps.head(step)
         if winning:
-            return _strategy(self._team, moves, places[cell], packed, own, other)
-        return _strategy(self._team, moves - (cell != NO_CELL), NO_CELL, packed, own, other)
+            return _of_a_win(self._team, moves, places[cell], packed, own, other)
+        empty = empty_cells(own, other)
+        mirrored = sum(1 << image for image, place in places.items() if empty >> place & 1)
+        slowest = self._team.unit(SearchKernel).slowest_replies(steps.for_kernel, step, mirrored)
+        replies = sum(1 << places[image] for image in moves_in(slowest & mirrored))
+        return _of_a_loss(self._team, moves - (cell != NO_CELL), replies, packed, own, other)
 
     def extract(
         self, packed: bytes, own: int, other: int, winning: bool
@@ -118,14 +123,26 @@ class Strategies:
 def pack(team: Team, steps: Steps, step: int, own: int, other: int) -> Strategy:
     room = Block(8 * (step + 256 - layout.FIRST_STEP))  # its steps are all earlier ones
     end = team.unit(SearchKernel).pack_steps(steps.for_kernel, step, room.for_kernel)
-    return _strategy(team, *steps.head(step), room.memory[16 : 8 * end], own, other)
+    (moves, cell), packed = steps.head(step), room.memory[16 : 8 * end]
+    if cell == NO_CELL:
+        slowest = team.unit(SearchKernel).slowest_replies
+        replies = slowest(steps.for_kernel, step, empty_cells(own, other))
+        return _of_a_loss(team, moves, replies, packed, own, other)
+    return _of_a_win(team, moves, cell, packed, own, other)
 
 
-def _strategy(team: Team, moves: int, cell: int, packed: bytes, own: int, other: int) -> Strategy:
+def _of_a_loss(
+    team: Team, moves: int, replies: int, packed: bytes, own: int, other: int
+) -> Strategy:
+    """The slowest answer serves for the `replies`, though some of them could be beaten sooner."""
+    empty = empty_cells(own, other)
+    defence = team.unit(SearchKernel).likeliest_defence(other, own, replies or empty)
+    return Strategy(min(moves, empty.bit_count() // 2), None, packed, moves_in(defence & empty)[0])
+
+
+def _of_a_win(team: Team, moves: int, cell: int, packed: bytes, own: int, other: int) -> Strategy:
     """A step from another position may be longer than this one needs, or play a stone it has."""
     empty = empty_cells(own, other)
-    if cell == NO_CELL:
-        return Strategy(min(moves, empty.bit_count() // 2), None, packed)
     if wins := team.unit(BoardKernel).find_wins(own, other) & empty:
         return Strategy(1, moves_in(wins)[0], packed)
     best = Move(cell) if empty >> cell & 1 else moves_in(empty)[0]

@@ -28,6 +28,8 @@ class Proven:
     def decided(
         winning: bool, moves: int, best: Move | None, strategy: Strategy | None = None
     ) -> "Proven":
+        if best is None and strategy:
+            best = strategy.defence
         return Proven(Value(Result.WIN if winning else Result.LOSS, moves), best, strategy=strategy)
 
     @staticmethod

@@ -33,6 +33,7 @@ class SearchKernel(Unit):
     sources = (
         f"{_KERNEL}.board.evaluation",
         f"{_KERNEL}.provers.wins",
+        f"{_KERNEL}.provers.win_order",
         f"{_KERNEL}.provers.strategies",
         f"{_KERNEL}.provers.packing",
         f"{_KERNEL}.alphabeta",
@@ -52,6 +53,8 @@ class SearchKernel(Unit):
     def quickest_step(
         self, context: Words, steps: Words, attacker: int, defender: int, attacking: int
     ) -> int: ...
+    def slowest_replies(self, steps: Words, step: int, empty: int) -> int: ...
+    def likeliest_defence(self, attacker: int, defender: int, moves: int) -> int: ...
     def search_root(
         self, context: Words, own: int, other: int, depth: int, alpha: int, beta: int, first: int
     ) -> int: ...

@@ -95,3 +95,14 @@ def quickest_step(
                 found, shortest, context[BEST] = step, length, index
         step = end_of(steps, step)
     return found
+
+
+@export
+def slowest_replies(steps: Memory, step: int, empty: int) -> int:
+    """The `empty` cells to which the step has its longest answer."""
+    replies, longest = 0, 0
+    for answer in range(first_answer(step), end_of(steps, step), 2):
+        length = length_of(steps, steps[answer + 1])
+        if steps[answer] & empty and length > longest:
+            replies, longest = steps[answer] & empty, length
+    return replies

@@ -1,10 +1,10 @@
 """The order in which the win prover tries moves."""
 
-from ...compiler.dialect import Memory, inline
+from ...compiler.dialect import Memory, export, inline
 from ..abi.context_words import BOUNDED, FULL_WIDTH
 from ..abi.move_weights import ATTACK, DEFENCE
-from ..board.threats import three_cells
-from ..llvm.cell_scores import CellScores, weigh_cells
+from ..board.threats import sensible_moves, three_cells, winning_cells
+from ..llvm.cell_scores import CellScores, top_cell, weigh_cells
 from ..shared.ordering import window_scores
 
 
@@ -12,6 +12,13 @@ from ..shared.ordering import window_scores
 def defence_scores(attacker: int, defender: int) -> CellScores:
     twos, ones, blanks, their_twos, their_ones = DEFENCE
     return window_scores(defender, attacker, twos, ones, blanks, their_twos, their_ones)
+
+
+@export
+def likeliest_defence(attacker: int, defender: int, moves: int) -> int:
+    """The bit of one of these moves, without a search. It stops a line or a fork if one can."""
+    urgent = winning_cells(attacker, defender) or sensible_moves(defender, attacker)
+    return top_cell(defence_scores(attacker, defender), moves & urgent or moves)
 
 
 @inline
