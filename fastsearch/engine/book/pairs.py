@@ -38,6 +38,8 @@ def defend_pairs(
         entries = [book[position] for position in family]
         if any(entry.value.result is Result.LOSS for entry in entries):
             continue
+        if any(entry.leaf and entry.nodes >= nodes for entry in entries):
+            continue  # an earlier run has tried this pair, and gone on to its positions
         due = [entry for entry in entries if not entry.moves and entry.nodes < nodes]
         if len(due) >= _FEWEST:
             hardest[pair] = max(entry.difficulty for entry in due)

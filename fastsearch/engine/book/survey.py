@@ -83,9 +83,12 @@ def solve_leaves(
             book[position] = _inferred(position, book[position], defences)
 
 
-def _urgency(entry: Entry) -> tuple[bool, int]:
-    """Results come before the moves that keep them."""
-    return entry.value.proven, entry.difficulty
+def _urgency(entry: Entry) -> tuple[bool, bool, int]:
+    """Results come before the moves that keep them.
+
+    A proof that one position is not lost rules out a winning move in others, so those come first.
+    """
+    return entry.value.proven, entry.cannot_lose, entry.difficulty
 
 
 def _inferred(position: Position, entry: Entry, defences: Defences) -> Entry:
