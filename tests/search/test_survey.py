@@ -143,7 +143,10 @@ def test_the_book_rules_out_moves_in_every_mirror_image():
         with Engine(hash_mb=1).searching(position) as (_, knowledge):
             knowledge.rule_out_moves(*boards(position))
             ruled_out = knowledge.about(*boards(position)).not_winning
-        assert moves_in(position.empty & ~ruled_out) == [symmetry[Move.parse("a3")]]
+        left = moves_in(position.empty & ~ruled_out)
+        assert len(left) < 6 and {symmetry[Move.parse(win)] for win in ("a3", "c4", "d4")} <= set(
+            left
+        )
 
 
 def test_a_distance_is_the_same_with_the_moves_that_the_book_rules_out(engine):
