@@ -230,7 +230,7 @@ def test_another_file_is_not_replaced(tmp_path, name):
         ({"nodes": 0}, "nodes must be 1 or more"),
         ({"workers": 0}, "number of workers"),
         ({"rules": 3}, "rules are a Rules"),
-        ({"stones": (3, 4), "nodes": 1}, "allow more nodes"),
+        ({"stones": (4, 4), "nodes": 1}, "allow more nodes"),
     ],
 )
 def test_bad_settings_leave_nothing_behind(tmp_path, settings, cause):
