@@ -112,7 +112,7 @@ def book(
                 results = ((position, "") for position in changed)
             for done, (position, obstacle) in enumerate(results, 1):
                 save_in_time()
-                advance(done)
+                advance(done, f"(the latest: {position})")
                 if obstacle:
                     print(f"fastsearch: {position} is not certified: {obstacle}", file=sys.stderr)
                     failed = True

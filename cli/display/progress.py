@@ -22,7 +22,8 @@ def progress_bar(
         nonlocal logged
         if note and monotonic() - logged >= LOG_SECONDS:
             logged = monotonic()
-            print(f"{done:,}/{total:,} {note}", file=sys.stderr)
+            count = f"{done:,}/{total:,}" if total else f"{done:,} {unit}"
+            print(count, note, file=sys.stderr)
 
     if hidden or not sys.stderr.isatty():
         yield log

@@ -197,6 +197,13 @@ def test_ctrl_c_saves_the_book_and_says_so(call_cli, tmp_path, monkeypatch):
     assert parse_book(file.read_text()) == {Position.parse("a1"): Entry(nodes=7)}
 
 
+def test_a_log_file_gets_the_progress(call_cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("fastsearch_cli.display.progress.LOG_SECONDS", 0)
+    options = "--stones", 1, "--nodes", 1000, "--hash", 1, "--concurrency", 1
+    finished = call_cli("book", "--out", tmp_path / "book.txt", *options)
+    assert finished.returncode == 0 and "\n10 positions (the latest: " in finished.stderr
+
+
 def test_a_second_command_does_not_write_over_the_first_ones_work(run_cli, tmp_path):
     with reserved(file := tmp_path / "book.txt", "test"):
         finished = run_cli("book", "--out", file, "--nodes", 1000, "--hash", 1)
