@@ -103,6 +103,27 @@ def test_the_full_width_search_agrees_with_brute_force(rules, threads):
     assert wins > 10
 
 
+def test_ruling_out_moves_that_do_not_win_hides_no_win():
+    probes, workers = load_unit(CutProbes, FOUR), started(FOUR, parameters=ALWAYS_LONG)
+    chance, wins = random.Random(1), 0
+    for attacker, defender in tense_boards(FOUR, 150):
+        empty = moves_in(empty_cells(attacker, defender))
+        won = [m for m in empty if probes.first_winning_move(attacker, defender, 3, 1 << m)]
+        ruled_out = sum(1 << move for move in empty if move not in won and chance.getrandbits(2))
+        found = workers.prove_win(attacker, defender, 3, FULL_WIDTH, ruled_out=ruled_out)
+        assert found.best in won if won else not found.moves
+        wins += bool(won)
+    assert wins > 10
+
+
+def test_moves_that_are_ruled_out_get_no_search():
+    position = Position.parse("e5 d5 e4 e3")
+    assert started(FOUR, 1, ALWAYS_LONG).prove_win(*boards(position), 5, FULL_WIDTH).moves == 5
+    workers = started(FOUR, 1, ALWAYS_LONG)
+    assert not workers.prove_win(*boards(position), 5, FULL_WIDTH, ruled_out=position.empty).moves
+    assert workers.nodes < 5
+
+
 @pytest.mark.parametrize("threads", [1, 2])
 def test_a_long_search_finds_the_baselines_distances(threads):
     """Those are from `solver.c`. Stopped runs come first, and must leave nothing false."""

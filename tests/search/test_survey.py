@@ -13,7 +13,13 @@ from fastsearch.engine.book.pairs import defend_pairs
 from fastsearch.engine.book.survey import every_position, solve_leaves
 from fastsearch.engine.kernel.abi.context_words import FULL_WIDTH
 from fastsearch.engine.runtime.workers import boards
-from fastsearch.engine.search.book import Entry, canonical, format_book, parse_book
+from fastsearch.engine.search.book import (
+    Entry,
+    canonical,
+    format_book,
+    moves_that_cannot_win,
+    parse_book,
+)
 from fastsearch.engine.search.proven import DRAW
 from tests.search.test_book import lines_of_play, sample, shipped_book
 
@@ -140,13 +146,8 @@ def test_attacks_that_run_out_of_nodes_prove_nothing():
 def test_the_book_rules_out_moves_in_every_mirror_image():
     for symmetry in FOUR.symmetries:
         position = Position.parse("a4 g2").transformed(symmetry)
-        with Engine(hash_mb=1).searching(position) as (_, knowledge):
-            knowledge.rule_out_moves(*boards(position))
-            ruled_out = knowledge.about(*boards(position)).not_winning
-        left = moves_in(position.empty & ~ruled_out)
-        assert len(left) < 6 and {symmetry[Move.parse(win)] for win in ("a3", "c4", "d4")} <= set(
-            left
-        )
+        left = moves_in(position.empty & ~moves_that_cannot_win(*boards(position)))
+        assert set(left) == {symmetry[Move.parse(win)] for win in ("a3", "a5", "c4", "d4")}
 
 
 def test_a_distance_is_the_same_with_the_moves_that_the_book_rules_out(engine):

@@ -28,7 +28,6 @@ class _Candidate:
         self, workers: Workers, knowledge: Knowledge, position: Position, move: Move
     ) -> None:
         self._workers, self._position, self.move = workers, position, move
-        self._knowledge = knowledge
         own, other = boards(position)
         self._boards = other, own | 1 << move
         self.after = knowledge.about(*self._boards)
@@ -69,8 +68,6 @@ class _Candidate:
 
     def prove(self, effort: int, weak: bool, only_losses: bool) -> None:
         winning = True if only_losses or self.cannot_win else None
-        if not (weak or self.after.not_winning):
-            self._knowledge.rule_out_moves(*self._boards)
         self._solver.advance(effort, weak=weak, winning=winning)
 
     def estimate(self, depth: int, effort: float) -> None:

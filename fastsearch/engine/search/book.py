@@ -24,7 +24,7 @@ from itertools import chain, zip_longest
 from pathlib import Path
 
 from ...core.errors import FastsearchError, quoted
-from ...core.move import Move, moves_in
+from ...core.move import Move, empty_cells, moves_in
 from ...core.position import Position
 from ...core.rules import FOUR
 from ...core.values import Result, Value
@@ -34,6 +34,7 @@ _HEADERS = "fastsearch book 1", "fastsearch book 2", "fastsearch book 3", HEADER
 BOOK_FILE = Path(__file__).parents[1] / "data" / "book.txt"
 MOST_STONES = 35
 QUICK_NODES = 8_000_000  # the book ends where the solver needs no more, from an empty table
+_WHOLE_BOARDS = 2  # with so many stones, the book has an entry after every move
 _IMAGE_WIDTH = 128  # bits: x's board above o's
 _IMAGE_MASK, _IMAGE_SHIFTS = (1 << _IMAGE_WIDTH) - 1, range(0, 8 * _IMAGE_WIDTH, _IMAGE_WIDTH)
 _NAMES = [str(Move(cell)) for cell in range(64)]
@@ -161,6 +162,19 @@ def shipped_entry(own: int, other: int) -> Entry | None:
     entry = _parse_line(line)[1]
     back = {image: cell for cell, image in images.items()}
     return replace(entry, moves=tuple(Move(back[move]) for move in entry.moves))
+
+
+@lru_cache(64)
+def moves_that_cannot_win(own: int, other: int) -> int:
+    """A bitboard of those after which the shipped book knows that the opponent cannot lose."""
+    if (own | other).bit_count() > _WHOLE_BOARDS:
+        return 0
+    moves = 0
+    for move in moves_in(empty_cells(own, other)):
+        entry = shipped_entry(other, own | 1 << move)
+        if entry and entry.cannot_lose:
+            moves |= 1 << move
+    return moves
 
 
 def format_book(book: Book) -> str:

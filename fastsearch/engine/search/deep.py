@@ -129,7 +129,6 @@ class DeepSearch(PlainSearch):
         while not self._proven.value.proven and self._deepen_and_prove():
             yield self._search.depth
         depth = self._search.depth
-        self._knowledge.rule_out_moves(*self._boards)
         while not (self._is_last(depth) or self._workers.is_spent() or self._solver.is_done(False)):
             self._solver.advance(self._effort)
             self._effort = min(2 * self._effort, REPORT_NODES)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from ...core.move import Move, empty_cells, moves_in
+from ...core.move import Move, moves_in
 from ...core.position import Position
 from ...core.rules import FOUR
 from ...core.values import Result, Value
@@ -14,7 +14,6 @@ from .proven import Proven
 
 _MOST_POSITIONS = 10_000  # beyond that, the half that was asked for longest ago is forgotten
 _EARLY_STONES = 9  # later positions are seldom in the book, so only a search's own is looked up
-_WHOLE_BOARDS = 2  # with so many stones, the book has an entry after every move
 _UNPACKING_NANOSECONDS = 60  # for a character of the book; a hurried move goes without
 _LATEST_STRATEGIES = 3  # they may be either side's
 
@@ -102,21 +101,13 @@ class Knowledge:
         entry = (own | other).bit_count() <= _EARLY_STONES and self._entry(own, other)
         return bool(entry and entry.cannot_lose)
 
-    def rule_out_moves(self, own: int, other: int) -> None:
-        """Before a search for a win's distance: note the moves that the book knows not to win."""
-        if (own | other).bit_count() > _WHOLE_BOARDS:
-            return
-        proven = self.about(own, other)
-        for move in moves_in(empty_cells(own, other)):
-            if self.book_rules_out_loss(other, own | 1 << move):
-                proven.not_winning |= 1 << move
-
     def _entry(self, own: int, other: int) -> Entry | None:
         return shipped_entry(own, other) if self.book and self._workers.rules == FOUR else None
 
     def _add_book(self, proven: Proven, own: int, other: int) -> None:
         if not (entry := self._entry(own, other)):
             return
+        proven.in_book = True
         if entry.moves:
             proven.add(Proven(entry.value, entry.moves[0], entry.cannot_win, entry.cannot_lose))
         else:

@@ -22,7 +22,7 @@ class Proven:
     too_few_to_lose: int = 0  # of the opponent's, if `longest_defence` is played
     longest_defence: Move | None = None
     strategy: Strategy | None = None  # of the winner. It may be slower than the value
-    not_winning: int = 0  # a bitboard of moves
+    in_book: bool = False  # then the provers may ask the book about its moves
 
     @staticmethod
     def decided(
@@ -51,7 +51,6 @@ class Proven:
                 found.longest_defence,
             )
         self.too_few_to_win = max(self.too_few_to_win, found.too_few_to_win)
-        self.not_winning |= found.not_winning
         result = self.value.result
         self.cannot_win |= found.cannot_win or result is Result.LOSS or result is Result.DRAW
         self.cannot_lose |= found.cannot_lose or result is Result.WIN or result is Result.DRAW

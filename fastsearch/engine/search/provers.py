@@ -5,12 +5,12 @@ A run that uses up its nodes is repeated later, and the table restores its progr
 
 import math
 from abc import ABC, abstractmethod
-from functools import partial
 from typing import NamedTuple
 
 from ..kernel.abi.context_words import ANY_LENGTH, DOUBLING, FULL_WIDTH, HOPELESS
 from ..runtime.team import Turn
 from ..runtime.workers import Workers
+from .book import moves_that_cannot_win
 from .proven import Proven
 
 SMALLEST_SLICE = 2000
@@ -91,10 +91,11 @@ class BoundedProver(Prover):
         moves = min(max(self._moves, least), self._longest())
         if self._full and proven.value.proven and self._inquiry.deep:
             moves += (self._longest() - moves) % 2  # every other length, up to the one that decides
-        prove = workers.prove_loss
+        breadth = BREADTHS[self._width]
         if winning:
-            prove = partial(workers.prove_win, ruled_out=proven.not_winning)
-        found = prove(*boards, moves, BREADTHS[self._width], **turn)
+            found = workers.prove_win(*boards, moves, breadth, ruled_out=self._ruled_out(), **turn)
+        else:
+            found = workers.prove_loss(*boards, moves, breadth, **turn)
         if found is None:
             return None
         if found.moves:
@@ -110,15 +111,25 @@ class BoundedProver(Prover):
             return Proven(too_few_to_win=moves)
         return Proven(too_few_to_lose=moves, longest_defence=found.best)
 
+    def _ruled_out(self) -> int:
+        """The first moves that need no search. Only a win's distance is worth the look-ups."""
+        proven = self._inquiry.proven
+        if proven.in_book and proven.value.proven:
+            return moves_that_cannot_win(*self._inquiry.boards)
+        return 0
+
     def price(self, spent: int, exact: bool) -> float:
         inquiry, parameters = self._inquiry, self._parameters
-        if inquiry.proven.value.proven and not inquiry.deep:
-            return parameters.distance_prices[self._width]
-        if inquiry.proven.value.proven:
-            # A shorter win would make this length needless, so its work is charged in advance.
-            return max(self._forecast / (self.spent + 1), 1) if self._full else math.inf
-        outdone = inquiry.deep and not (exact and spent < parameters.head_start)
-        return math.inf if outdone else parameters.bounded_prices[self._width]
+        if not inquiry.proven.value.proven:
+            outdone = inquiry.deep and not (exact and spent < parameters.head_start)
+            return math.inf if outdone else parameters.bounded_prices[self._width]
+        price = parameters.distance_prices[self._width]
+        if not inquiry.deep:
+            return price
+        if not self._full:
+            return math.inf
+        # A shorter win would make this length needless, so its work is charged in advance.
+        return price * max(self._forecast / (self.spent + 1), 1)
 
     def next_slice(self) -> int:
         # An exact distance needs the full-width search, whatever the others find.

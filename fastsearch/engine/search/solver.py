@@ -7,6 +7,7 @@ from ...core.move import Move, empty_cells, moves_in
 from ...core.position import Position
 from ...core.values import Result, Solution, Value
 from ..kernel.abi.context_words import ANY_LENGTH, MAX_MOVES
+from ..kernel.abi.units import SearchKernel
 from ..kernel.loader import has_network
 from ..runtime.budget import UNLIMITED, Budget
 from ..runtime.team import Turn
@@ -198,12 +199,10 @@ class Solver:
 def keeping_move(workers: Workers, boards: tuple[int, int], proven: Proven) -> Move:
     if proven.best is not None:
         return proven.best
-    # No move is known to be better than another, so block a line or stop a fork.
-    (own, other), kernel = boards, workers.kernel
+    # No move is known to be better than another, so choose one that looks like a defence.
+    own, other = boards
     empty = empty_cells(own, other)
-    return moves_in(
-        (kernel.find_wins(other, own) or kernel.find_forks(other, own)) & empty or empty
-    )[0]
+    return moves_in(workers.unit(SearchKernel).likeliest_defence(other, own, empty) & empty)[0]
 
 
 def solve_quickly(
@@ -230,8 +229,6 @@ def solve_position(
     proven = knowledge.about(*stones)
     if not solve_quickly(workers, stones, proven, longest, weak, workers.parameters.quick_nodes):
         solver = Solver(workers, stones, knowledge.recall(position), longest)
-        if not weak:
-            knowledge.rule_out_moves(*stones)
         if not workers.fresh:
             solver.recall()
         solver.advance(REPORT_NODES if progress else UNLIMITED, weak=weak)
