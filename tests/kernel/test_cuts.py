@@ -91,15 +91,21 @@ def test_the_full_width_search_agrees_with_brute_force(rules, threads):
     rules, wins = Rules.parse(rules), 0
     probes = load_unit(CutProbes, rules)
     teams = started(rules, threads), started(rules, threads, ALWAYS_LONG)
+
+    def is_true(win, attacker, defender):
+        return probes.first_winning_move(attacker, defender, win.moves, 1 << win.best)
+
     for attacker, defender in tense_boards(rules, 150):
+        empty, won = empty_cells(attacker, defender), False
         for moves in 3, 4:
-            empty = empty_cells(attacker, defender)
             wins += (won := probes.first_winning_move(attacker, defender, moves, empty) != 0)
             for workers in teams:
                 found = workers.prove_win(attacker, defender, moves, FULL_WIDTH)
                 assert bool(found.moves) == won
-                if won:
-                    assert probes.first_winning_move(attacker, defender, moves, 1 << found.best)
+                assert not won or is_true(found, attacker, defender)
+        for workers in teams if won else ():  # a longer search reads that win from the table
+            found = workers.prove_win(attacker, defender, 5, FULL_WIDTH)
+            assert found.moves == 5 or is_true(found, attacker, defender)
     assert wins > 10
 
 
