@@ -11,9 +11,9 @@ from ..search.book import Entry
 from ..search.proven import Proven
 from ..search.solver import Solver
 from .entries import book_engine
+from .splitting import SPLIT_AFTER, Question, settle
 
 _FEW_MOVES = 30  # if no more could win, each is searched by itself
-_FIRST_EFFORT = 150_000
 
 
 def solve_leaf(
@@ -32,10 +32,15 @@ def solve_leaf(
         proven.add(Proven(entry.value, best, entry.cannot_win, entry.cannot_lose))
         for win in wins:
             proven.add(_by_strategy(workers, win.packed_strategy(), stones, proven))
-        if len(attacks) <= _FEW_MOVES and not (proven.cannot_win or proven.value.proven):
-            proven.add(_try_attacks(workers, position, attacks))
+        if len(attacks) <= _FEW_MOVES:
+            _try_each_move(workers, position, proven, {True: attacks})
         solver = Solver(workers, stones, proven)
-        if solver.advance(weak=True).moves:
+        solver.advance(SPLIT_AFTER, weak=True)
+        if not workers.is_spent():
+            _try_each_move(
+                workers, position, proven, {True: attacks, False: position.legal_moves()}
+            )
+        if proven.value.moves:
             solver.secure(nodes)
             return _checked_win(workers, position, solver, nodes)
         moves = entry.moves
@@ -49,18 +54,17 @@ def solve_leaf(
     return Entry(*facts, moves, nodes, leaf=True, difficulty=difficulty)
 
 
-def _try_attacks(workers: Workers, position: Position, attacks: list[Move]) -> Proven:
-    """Whether one of them wins. They take turns, so that a hard draw does not hold up a win."""
-    defences = {move: Solver(workers, boards(position.play(move))) for move in attacks}
-    effort = _FIRST_EFFORT
-    while defences and not workers.is_spent():
-        for move, defence in list(defences.items()):
-            if defence.advance(effort, weak=True, winning=False).result is Result.LOSS:
-                return defence.proven.before(move)
-            if defence.proven.cannot_lose:
-                del defences[move]
-        effort *= 2
-    return Proven(cannot_win=not defences)
+def _try_each_move(
+    workers: Workers, position: Position, proven: Proven, moves: dict[bool, list[Move]]
+) -> None:
+    """`moves` has the attacks that may win under True, and the defences under False."""
+    questions = []
+    for winning, candidates in moves.items():
+        question = Question(workers, position, winning, proven)
+        if question.is_open:
+            question.split(candidates)
+            questions.append(question)
+    settle(workers, questions)
 
 
 def _by_strategy(
