@@ -36,7 +36,7 @@ def contents() -> None:
     three = {position: entry for position, entry in book.items() if position.stones == 3}
     for position, entry in three.items():
         safe = checked.cannot_lose(position) or checked.safe_move(position) is not None
-        if not entry.value.proven:
+        if not entry.is_solved:
             counts["undecided"] += 1
         elif entry.checked:
             counts[f"{entry.value.result}, checked"] += 1
@@ -47,8 +47,6 @@ def contents() -> None:
     print(f"The book is {BOOK_FILE.stat().st_size / 1e6:.1f} MB. Of {len(three):,} positions:")
     for kind, count in sorted(counts.items()):
         print(f"{count:>8,}  {kind}")
-    unplayable = sum(entry.value.proven and not entry.moves for entry in three.values())
-    print(f"{unplayable:,} of the draws name no move.")
     openings = [position for position in book if position.stones == 2]
     whole = sum(all(book[each].value.proven for each in replies(p).values()) for p in openings)
     print(f"{whole} of {len(openings)} boards of two stones have a result for every cell.")

@@ -13,6 +13,7 @@ from .parts import chosen
 from .suites import read_suite
 
 _GENEROUS = Limits(time=0.5)
+_LEAVES = 60  # of each result
 
 
 def _lines_of_play() -> Book:
@@ -84,6 +85,19 @@ def draws() -> None:
         _report("Draws of frontier.txt", _suite("frontier", Result.DRAW)[::9], _GENEROUS, seconds)
 
 
+def leaves() -> None:
+    """Results of three stones have no strategy. How many does play prove again in a second?"""
+    book, engine = parse_book(BOOK_FILE.read_text(encoding="utf-8")), Engine(seed=1)
+    for result in Result.WIN, Result.LOSS, Result.DRAW:
+        fitting = [p for p, entry in book.items() if entry.leaf and entry.value.result is result]
+        announced = 0
+        for position in random.Random(1).sample(fitting, _LEAVES):
+            engine.new_game()
+            *_, info = engine.search(position, Limits(time=1))
+            announced += info.value.result is result
+        print(f"{result}: play announces {announced} of {_LEAVES}", flush=True)
+
+
 def closure() -> None:
     """How far the book is closed. A sample of the positions that it leaves out is solved again."""
     book, engine = _lines_of_play(), Engine(hash_mb=512, book=False)
@@ -121,5 +135,5 @@ def games() -> None:
 
 
 if __name__ == "__main__":
-    for part in chosen(wins, draws, closure, games):
+    for part in chosen(wins, draws, leaves, closure, games):
         part()

@@ -6,7 +6,7 @@ import pytest
 
 from fastsearch import FOUR, Engine, Limits, Position, Result, Value
 from fastsearch.core.move import Move, moves_in
-from fastsearch.engine.book.building import following
+from fastsearch.engine.book.building import following, replies
 from fastsearch.engine.book.inference import Defences
 from fastsearch.engine.book.leaves import solve_leaf
 from fastsearch.engine.book.pairs import defend_pairs
@@ -178,9 +178,18 @@ def test_a_followed_strategy_names_a_defence_in_every_mirror_image(engine):
             assert not workers.prove_win(*after, 6, FULL_WIDTH).moves
 
 
-def test_the_shipped_book_lists_every_position_of_three_stones():
+def test_the_shipped_book_solves_every_position_of_three_stones():
     assert len(every_position(2)) == 518
-    assert sum(position.stones == 3 for position in shipped_book()) == 15_722
+    three = [entry for position, entry in shipped_book().items() if position.stones == 3]
+    assert len(three) == 15_722 and all(entry.is_solved for entry in three)
+    assert all(entry.checked for entry in three if entry.value.moves)
+
+
+def test_each_opening_has_the_result_of_its_best_move():
+    book = shipped_book()
+    for opening in (position for position in book if position.stones == 2):
+        later = (book[position].value.before_move() for position in replies(opening).values())
+        assert max(later, key=lambda value: value.rank).result is book[opening].value.result
 
 
 def test_the_shipped_entries_do_not_contradict_what_the_others_imply():
@@ -201,7 +210,7 @@ def test_an_analysis_of_two_stones_has_the_results_of_the_book_at_once():
         *_, analysis = engine.analyze(opening, Limits(nodes=0))
         for move, value in analysis.moves.items():
             entry = shipped_book()[canonical(opening.play(move))]
-            assert value.result is entry.value.before_move().result or not entry.value.proven
+            assert value.result is entry.value.before_move().result
 
 
 def test_a_draw_without_a_known_move_gives_no_move_to_play(monkeypatch):
