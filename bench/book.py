@@ -41,7 +41,7 @@ def contents() -> None:
         elif entry.checked:
             counts[f"{entry.value.result}, checked"] += 1
         elif entry.value.result is Result.DRAW and safe and checked.cannot_win(position):
-            counts["draw, which follows from checked entries"] += 1
+            counts["draw, not checked, but follows from checked entries"] += 1
         else:
             counts[f"{entry.value.result}, not checked"] += 1
     print(f"The book is {BOOK_FILE.stat().st_size / 1e6:.1f} MB. Of {len(three):,} positions:")

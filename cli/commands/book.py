@@ -74,7 +74,7 @@ def book(
     from dataclasses import replace
 
     from fastsearch.engine.book.building import extend_book
-    from fastsearch.engine.book.certifying import certify_book
+    from fastsearch.engine.book.certifying import OUT_OF_NODES, certify_book
     from fastsearch.engine.book.survey import survey
     from fastsearch.engine.search.book import parse_book
     from fastsearch.engine.settings import machine_threads
@@ -92,7 +92,7 @@ def book(
             position: replace(entry, closed=False, nodes=entry.nodes if entry.is_solved else 0)
             for position, entry in entries.items()
         }
-    failed, processes = False, concurrency or machine_threads()
+    failed, unfinished, processes = False, 0, concurrency or machine_threads()
     with _saving(entries, out) as save_in_time:
         compile_players(["engine"], FOUR)
         title = "Certifying" if certify else "Mapping the openings"
@@ -113,15 +113,19 @@ def book(
             for done, (position, obstacle) in enumerate(results, 1):
                 save_in_time()
                 advance(done, f"(the latest: {position})")
-                if obstacle:
+                if obstacle == OUT_OF_NODES:
+                    unfinished += 1
+                elif obstacle:
                     print(f"fastsearch: {position} is not certified: {obstacle}", file=sys.stderr)
                     failed = True
     _print_summary(entries)
+    if unfinished:
+        notify(f"entries that ran out of nodes: {unfinished}. Raise --nodes to check them")
     if image:
         from ..display.opening_map import draw_opening_map
 
         draw_opening_map(entries, image)
-    if failed:
+    if failed or unfinished:
         raise typer.Exit(1)
 
 
@@ -163,3 +167,5 @@ def _print_summary(entries: "Book") -> None:
     proven = sum(entry.value.proven for entry in entries.values())
     checked = sum(entry.checked for entry in entries.values())
     print(f"Of {len(entries)} positions, {proven} have a value, and {checked} are checked.")
+    if undecided := len(entries) - proven:
+        print(f"Undecided: {undecided}. To go on, run the command again with more --nodes.")

@@ -17,7 +17,12 @@ Hint = tuple[ExplainedMove, Value]
 
 def find_hint(engine: Engine, position: Position, seconds: float, stop: Stop | None = None) -> Hint:
     *_, info = engine.search(position, Limits(time=seconds), stop)
-    return describe(position, natural_move(engine, position, info.value, info.best)), info.value
+    value, best = info.value, info.best
+    if not value.proven:  # play keeps quiet about a result that it has no strategy for yet
+        known = engine.solve(position, Limits(nodes=0), weak=True)
+        if known.value.proven and known.best is not None:
+            value, best = known.value, known.best
+    return describe(position, natural_move(engine, position, value, best)), value
 
 
 def natural_move(engine: Engine, position: Position, value: Value, best: Move) -> Move:

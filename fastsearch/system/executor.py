@@ -191,6 +191,8 @@ def _cluster(address: str) -> Iterator[Executor]:
     if not address.strip():
         raise FastsearchError("the scheduler's address is empty")
     try:
+        # A client that is given a malformed address hangs while it is cleaned up.
+        distributed.comm.resolve_address(address)
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise FastsearchError(f"no Dask scheduler answers at {quoted(address)}: {error}") from None

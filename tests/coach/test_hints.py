@@ -2,7 +2,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from fastsearch import Position
+from fastsearch import Engine, Limits, Position
 from fastsearch.coach.hints import find_hint, natural_move
 from fastsearch.coach.reasons import describe
 from tests import naive
@@ -36,3 +36,10 @@ def test_the_natural_move_keeps_the_value(engine, data):
     found = engine.solve(position)
     move = natural_move(engine, position, found.value, found.best)
     assert value_of_move(position, move) == value_of(position)
+
+
+def test_a_hint_has_the_result_of_the_book_that_play_cannot_announce_yet():
+    engine, position = Engine(hash_mb=1), Position.parse("a2 a5 b1")
+    step, value = find_hint(engine, position, 0.001)
+    booked = Engine(hash_mb=1).solve(position, Limits(nodes=0))
+    assert booked.value.proven and (step.move, value) == (booked.best, booked.value)

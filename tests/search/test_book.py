@@ -108,10 +108,13 @@ def test_a_late_entry_is_played_and_solved_without_a_search():
     assert analysis.value == entry.value
 
 
-def test_a_hurried_move_leaves_a_great_strategy_packed():
-    *_, hurried = Engine(hash_mb=1).search("a4 b7", Limits(time=0.01))
-    *_, usual = Engine(hash_mb=1).search("a4 b7", Limits(time=0.05))
-    assert not hurried.value.proven and usual.value.result is Result.WIN
+def test_every_won_opening_is_announced_in_any_hurry():
+    engine = Engine(hash_mb=1)
+    for position, entry in shipped_book().items():
+        if position.stones <= 2 and entry.value.result is Result.WIN:
+            engine.new_game()
+            *_, info = engine.search(position, Limits(time=0.0001))
+            assert info.value.result is Result.WIN, position
 
 
 def test_a_win_that_ends_a_line_has_a_strategy_that_is_as_quick_as_its_claim():
@@ -157,6 +160,8 @@ def test_the_book_answers_at_once_unless_it_is_shut():
         (f"{HEADER}\ne5 ; won ; d4 ; 1\n", "line 2"),
         (f"{HEADER}\n\nz9 ; open ; ; 1\n", "line 3"),
         (f"{HEADER}\ne5 ; no loss ; ; 1\n", "line 2"),
+        (f"{HEADER}\ne5 ; draw ; d4 e5 ; 1\n", "line 2 of the book: e5 is already taken"),
+        (f"{HEADER}\ne5 ; win in 0 ; d4 ; 1\n", "line 2"),
     ],
 )
 def test_a_damaged_book_is_refused(text, cause):
@@ -232,8 +237,30 @@ def test_certifying_marks_what_passes_and_resumes(run_cli, tmp_path):
     options = "book", "--out", file, "--certify", "--nodes", 2_000_000, "--hash", 8
     finished = run_cli(*options, "--concurrency", 1)
     assert (finished.returncode, finished.stderr.count("is not certified")) == (1, 2)
+    assert "out of nodes" not in finished.stderr
     book = parse_book(file.read_text())
     assert {str(position) for position in book if book[position].checked} == {"e5 b2", "e5 a1"}
 
     file.write_text(f"{HEADER}\ne5 a2 ; no win ; ; 1 ; checked\n")
     assert run_cli(*options).returncode == 0
+
+
+def test_entries_that_need_more_nodes_are_counted_apart_from_false_ones(run_cli, tmp_path):
+    (file := tmp_path / "book.txt").write_text(
+        f"{HEADER}\n"
+        "a1 a2 a7 ; draw ; d4 ; 1 ; leaf\n"
+        "a1 c3 b3 ; win in at most 21 ; e6 ; 1 ; leaf\n"
+        "e5 a1 ; win in at most 9 ; a8 ; 1\n"
+        "e5 a1 e4 ; win in at most 9 ; a8 ; 1\n"
+    )
+    finished = run_cli("book", "--out", file, "--certify", "--nodes", 5000, "--hash", 1)
+    assert finished.returncode == 1 and finished.stderr.count("is not certified") == 1
+    assert "e5 a1 e4 is not certified: the value after e5 a1 e4 a8 is win" in finished.stderr
+    assert "entries that ran out of nodes: 3. Raise --nodes" in finished.stderr
+
+
+def test_an_unfinished_book_says_how_to_go_on(run_cli, tmp_path):
+    options = "--stones", 1, "--nodes", 1000, "--hash", 1, "--concurrency", 1
+    finished = run_cli("book", "--out", file := tmp_path / "book.txt", *options)
+    left = sum(not entry.value.proven for entry in parse_book(file.read_text()).values())
+    assert left and f"Undecided: {left}. To go on, run the command again" in finished.stdout

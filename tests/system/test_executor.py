@@ -84,6 +84,13 @@ def test_an_absent_scheduler_is_a_clear_error(monkeypatch):
             pass
 
 
+@pytest.mark.parametrize("address", ["bad://", "tcp://127.0.0.1:x", "tcp://"])
+def test_a_malformed_address_is_refused_before_a_client_is_made(monkeypatch, address):
+    monkeypatch.delattr("distributed.Client")
+    with pytest.raises(FastsearchError, match="no Dask scheduler"), open_executor(1, address):
+        pass
+
+
 @pytest.fixture
 def cluster():
     from distributed import LocalCluster

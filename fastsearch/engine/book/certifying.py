@@ -14,9 +14,12 @@ from ...system.executor import Tasks
 from ..certify.strategy import format_proof
 from ..certify.writing import find_strategy, win_claim, write_draw
 from ..engine import Engine
+from ..runtime.budget import UNLIMITED
 from ..runtime.workers import boards
 from ..search.book import Book, Entry
 from .entries import book_engine, distinct_moves
+
+OUT_OF_NODES = "it needs more nodes"  # the one obstacle that says nothing against the entry
 
 
 def certify_book(
@@ -64,24 +67,36 @@ def _attempt(
 def _check_loss(
     engine: Engine, position: Position, moves: int, entry: Entry, limits: Limits
 ) -> None:
-    """By the entry's strategy. A book of an earlier version has none, so one is searched for."""
-    packed = entry.packed_strategy() if entry.strategy else b""
-    if not packed and engine.solve(position, limits, weak=True).value.result is Result.LOSS:
-        if (engine.solve(position, Limits(nodes=0), weak=True).value.moves or 0) > moves:
-            engine.solve(position, replace(limits, depth=2 * moves))
-        found = find_strategy(engine, position, limits, 1)
-        packed = found.packed if found else b""
+    """By the entry's strategy. A leaf has none, nor has a book of an earlier version."""
+    if entry.strategy:
+        packed = entry.packed_strategy()
+    else:
+        packed = _search_for_strategy(engine, position, moves, limits)
     with engine.searching(position) as (workers, _):
-        if not (packed and workers.strategies.follow(packed, *boards(position), False)):
-            raise FastsearchError(f"no strategy was found that wins in {moves} after {position}")
+        if not workers.strategies.follow(packed, *boards(position), False):
+            raise FastsearchError(f"its strategy does not win after {position}")
         text, _steps = format_proof(workers, win_claim(position, Result.LOSS, moves), packed)
     verify_proof(text)
+
+
+def _search_for_strategy(engine: Engine, lost: Position, moves: int, limits: Limits) -> bytes:
+    solution = engine.solve(lost, limits, weak=True)
+    if solution.value.proven and solution.value.result is not Result.LOSS:
+        raise FastsearchError(f"the value after {lost} is {solution.value}, and not a loss")
+    if (solution.value.moves or 0) > moves:
+        solution = engine.solve(lost, replace(limits, depth=2 * moves))
+        if (solution.value.moves or 0) > moves and solution.nodes < (limits.nodes or UNLIMITED):
+            raise FastsearchError(f"there is no win in {moves} after {lost}")
+    quick_enough = solution.value.moves and solution.value.moves <= moves
+    if not (quick_enough and (found := find_strategy(engine, lost, limits, 1))):
+        raise FastsearchError(OUT_OF_NODES)
+    return found.packed
 
 
 def _check_draw(engine: Engine, claim: DrawClaim, limits: Limits) -> None:
     check = DrawCheck(claim)
     with engine.searching(claim.position, limits) as (workers, _):
         if write_draw(workers, claim, check.feed) is None:
-            cause = "needs more nodes" if workers.is_spent() else "is false"
-            raise FastsearchError(f"the claim of {claim} {cause}")
+            false = f"the claim of {claim} is false"
+            raise FastsearchError(OUT_OF_NODES if workers.is_spent() else false)
     check.finish()

@@ -41,7 +41,7 @@ _NAMES = [str(Move(cell)) for cell in range(64)]
 _MARKS = "checked", "closed", "leaf"
 _LINE = re.compile(
     r"(?P<position>[^;]*?) *; *"
-    r"(?P<verdict>(?P<result>win|loss) in (?P<bound>at most )?(?P<length>[0-9]{1,2})"
+    r"(?P<verdict>(?P<result>win|loss) in (?P<bound>at most )?(?P<length>[1-9][0-9]?)"
     r"|draw|no loss|no win|open) *;(?P<moves>[^;]*); *(?P<nodes>[0-9]{1,19})"
     r"(?P<checked> *; *checked)?(?P<closed> *; *closed)?(?P<leaf> *; *leaf)?"
     r"(?: *; *difficulty (?P<difficulty>[0-9]{1,9}))?"
@@ -201,7 +201,9 @@ def parse_book(text: str) -> Book:
     for number, line in lines[1:]:
         try:
             moves, entry = _parse_line(line)
-            book[Position.parse(moves)] = entry
+            book[position := Position.parse(moves)] = entry
+            for move in entry.moves:
+                position.play(move)  # it refuses an illegal one
         except FastsearchError as error:
             raise FastsearchError(f"line {number} of the book: {error}") from None
     return book

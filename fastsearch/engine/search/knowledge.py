@@ -14,7 +14,6 @@ from .proven import Proven
 
 _MOST_POSITIONS = 10_000  # beyond that, the half that was asked for longest ago is forgotten
 _EARLY_STONES = 9  # later positions are seldom in the book, so only a search's own is looked up
-_UNPACKING_NANOSECONDS = 60  # for a character of the book; a hurried move goes without
 _LATEST_STRATEGIES = 3  # they may be either side's
 
 
@@ -118,18 +117,15 @@ class Knowledge:
         yield from self.promises.due(position, Result.WIN)
         if self._followed:
             yield self._followed
-        searched, booked, budget = 0, True, self._workers.budget
+        searched, booked = 0, True
         for own, other in _earlier_boards(position):
             proven = self._positions.get((own, other))
             if proven and proven.strategy and searched < _LATEST_STRATEGIES:
                 searched += 1
                 yield proven.strategy.packed
             entry = booked and self._entry(own, other)
-            if (
-                entry
-                and entry.value.moves
-                and 0 < len(entry.strategy) * _UNPACKING_NANOSECONDS < budget.nanoseconds
-            ):
+            # Unpacking can make one hurried move late by milliseconds, which beats losing the win.
+            if entry and entry.value.moves and entry.strategy:
                 booked = False
                 yield entry.packed_strategy()
 
