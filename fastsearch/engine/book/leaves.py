@@ -32,14 +32,17 @@ def solve_leaf(
         proven.add(Proven(entry.value, best, entry.cannot_win, entry.cannot_lose))
         for win in wins:
             proven.add(_by_strategy(workers, win.packed_strategy(), stones, proven))
+        attack = Question(workers, position, True, proven)
         if len(attacks) <= _FEW_MOVES:
-            _try_each_move(workers, position, proven, {True: attacks})
+            attack.split(attacks)
+            settle(workers, [attack])
         solver = Solver(workers, stones, proven)
         solver.advance(SPLIT_AFTER, weak=True)
         if not workers.is_spent():
-            _try_each_move(
-                workers, position, proven, {True: attacks, False: position.legal_moves()}
-            )
+            defence = Question(workers, position, False, proven)
+            attack.split(attacks)
+            defence.split(position.legal_moves())
+            settle(workers, [attack, defence])
         if proven.value.moves:
             solver.secure(nodes)
             return _checked_win(workers, position, solver, nodes)
@@ -52,19 +55,6 @@ def solve_leaf(
     difficulty = 0 if proven.value.proven else solver.difficulty
     facts = proven.value, proven.cannot_lose, proven.cannot_win
     return Entry(*facts, moves, nodes, leaf=True, difficulty=difficulty)
-
-
-def _try_each_move(
-    workers: Workers, position: Position, proven: Proven, moves: dict[bool, list[Move]]
-) -> None:
-    """`moves` has the attacks that may win under True, and the defences under False."""
-    questions = []
-    for winning, candidates in moves.items():
-        question = Question(workers, position, winning, proven)
-        if question.is_open:
-            question.split(candidates)
-            questions.append(question)
-    settle(workers, questions)
 
 
 def _by_strategy(

@@ -38,6 +38,8 @@ class Question:
 
     def split(self, moves: list[Move]) -> None:
         """Ask about the position after each of the moves instead. No other move may matter."""
+        if not self.is_open:
+            return
         distinct = {canonical(self._position.play(move)): move for move in moves}
         self._parts = {
             move: Question(self._workers, self._position.play(move), not self._winning)
