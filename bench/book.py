@@ -16,7 +16,7 @@ _FOUR_STONES = 477_000  # positions, up to symmetry
 _SAMPLE = 100
 
 
-def _shipped() -> Book:
+def shipped_book() -> Book:
     return parse_book(BOOK_FILE.read_text(encoding="utf-8"))
 
 
@@ -29,7 +29,7 @@ def _random_position(chance: random.Random, stones: int) -> Position:
 
 def contents() -> None:
     """The positions of three stones, by their result and by what vouches for it."""
-    book, checked, counts = _shipped(), Defences(), Counter[str]()
+    book, checked, counts = shipped_book(), Defences(), Counter[str]()
     for position, entry in book.items():
         if entry.checked and position.stones <= 3:
             checked.add(position, entry)
@@ -66,7 +66,7 @@ def boards() -> None:
 
 def four() -> None:
     """The cost of `book --complete 4`, from a sample too small to gain from inference."""
-    chance, book = random.Random(1), _shipped()
+    chance, book = random.Random(1), shipped_book()
     positions = [canonical(_random_position(chance, 4)) for _ in range(_SAMPLE)]
     seconds = 0.0
     for nodes in 10**6, 10**8:

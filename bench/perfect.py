@@ -5,10 +5,11 @@ from collections import Counter
 
 from fastsearch import Engine, Limits, Player, Position, Result, Side
 from fastsearch.engine.book.building import first_moves, following
-from fastsearch.engine.search.book import BOOK_FILE, QUICK_NODES, Book, parse_book
+from fastsearch.engine.search.book import QUICK_NODES, Book
 from fastsearch.players.noisy import NoisyPlayer
 from fastsearch.players.random import RandomPlayer
 
+from .book import shipped_book
 from .parts import chosen
 from .suites import read_suite
 
@@ -17,8 +18,7 @@ _LEAVES = 60  # of each result
 
 
 def _lines_of_play() -> Book:
-    book = parse_book(BOOK_FILE.read_text(encoding="utf-8"))
-    return {position: entry for position, entry in book.items() if not entry.leaf}
+    return {position: entry for position, entry in shipped_book().items() if not entry.leaf}
 
 
 def _play_on(
@@ -87,7 +87,7 @@ def draws() -> None:
 
 def leaves() -> None:
     """Results of three stones have no strategy. How many does play prove again in a second?"""
-    book, engine = parse_book(BOOK_FILE.read_text(encoding="utf-8")), Engine(seed=1)
+    book, engine = shipped_book(), Engine(seed=1)
     for result in Result.WIN, Result.LOSS, Result.DRAW:
         fitting = [p for p, entry in book.items() if entry.leaf and entry.value.result is result]
         announced = 0

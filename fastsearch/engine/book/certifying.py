@@ -43,7 +43,7 @@ def _attempt(
     position: Position, entry: Entry, nodes: int | None, hash_mb: int
 ) -> tuple[Position, str]:
     engine, limits = book_engine(hash_mb), Limits(nodes=nodes)
-    moves = distinct_moves(position, entry)
+    moves = distinct_moves(position, entry.moves)
     if entry.cannot_lose and not moves:
         return position, "it has no safe move yet"
     try:

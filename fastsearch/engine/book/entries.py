@@ -1,6 +1,7 @@
 """The tasks that make one entry of the book each."""
 
 import random
+from collections.abc import Iterable
 from dataclasses import replace
 
 from ...core.move import Move
@@ -25,9 +26,9 @@ def book_engine(hash_mb: int) -> Engine:
     return worker_engine(EngineSettings(hash_mb, book=False))
 
 
-def distinct_moves(position: Position, entry: Entry) -> list[Move]:
-    """The entry's moves that mirror one another have one proof."""
-    return list({canonical(position.play(move)): move for move in entry.moves}.values())
+def distinct_moves(position: Position, moves: Iterable[Move]) -> list[Move]:
+    """Moves that mirror one another have one proof."""
+    return list({canonical(position.play(move)): move for move in moves}.values())
 
 
 def solve_entry(position: Position, entry: Entry, nodes: int, hash_mb: int) -> Entry:
@@ -82,7 +83,7 @@ def outline_entry(position: Position, entry: Entry, nodes: int, hash_mb: int) ->
     """A draw with the outlines of the defences after its moves. None if they need more nodes."""
     outlines = []
     with book_engine(hash_mb).searching(position, Limits(nodes=nodes)) as (workers, _):
-        for move in distinct_moves(position, entry):
+        for move in distinct_moves(position, entry.moves):
             after = position.play(move)
             Solver(workers, boards(after)).advance(weak=True, winning=True)
             if (outline := write_outline(workers, after)) is None:

@@ -2,21 +2,21 @@
 
 The draw prover can spend billions of nodes on a defence that the search for deep wins would refute,
 had it been asked about that position. Here it is asked about every position that proves costly.
-On an ordinary position this takes about twice the work, so the solver always goes first.
+On an ordinary position this takes about twice the work, so a position is split only when it must
+be, or when few of its moves are left to try.
 """
 
 from ...core.move import Move
 from ...core.position import Position
 from ...core.values import Result
-from ..kernel.abi.context_words import DOUBLING
 from ..runtime.workers import Workers, boards
-from ..search.book import canonical
 from ..search.proven import Proven
+from ..search.provers import FIRST_DEFENCE
 from ..search.solver import Solver
+from .entries import distinct_moves
 
 SPLIT_AFTER = 8_000_000  # nodes
 _FIRST_TURN = 30_000
-_EASY_DEFENCE = 20 * DOUBLING  # any lower difficulty says no more than that the work has just begun
 _PREFERENCE = 8  # a defence that looks a tenth harder gets about half the work
 
 
@@ -40,10 +40,9 @@ class Question:
         """Ask about the position after each of the moves instead. No other move may matter."""
         if not self.is_open:
             return
-        distinct = {canonical(self._position.play(move)): move for move in moves}
         self._parts = {
             move: Question(self._workers, self._position.play(move), not self._winning)
-            for move in distinct.values()
+            for move in distinct_moves(self._position, moves)
         }
         if not self._parts:
             self._conclude()
@@ -83,7 +82,7 @@ class Question:
         """Attacks share the work evenly, since all must fail. One defence is enough."""
         if not self._winning:
             return self.spent
-        return float(self.spent * max(self._solver.difficulty, _EASY_DEFENCE) ** _PREFERENCE)
+        return float(self.spent * max(self._solver.difficulty, FIRST_DEFENCE) ** _PREFERENCE)
 
 
 def settle(workers: Workers, questions: list[Question]) -> None:

@@ -17,7 +17,7 @@ SMALLEST_SLICE = 2000
 NEEDED_SLICE = 50_000
 BREADTHS = 0, 1, FULL_WIDTH
 FIRST_MOVES = 8, 8, 4  # the longest win first looked for, at each breadth
-_FIRST_DEFENCE = 20 * DOUBLING
+FIRST_DEFENCE = 20 * DOUBLING  # the difficulty that the draw prover starts from
 _HOPELESS_ATTACK = 100 * DOUBLING
 _ATTACK_STEP = 24  # of difficulty, between looks at the price
 
@@ -146,7 +146,7 @@ class DrawProver(Prover):
     def run(self, turn: Turn) -> Proven | None:
         workers, boards, *_ = self._inquiry
         deny = workers.prove_no_win if self.winning else workers.prove_no_loss
-        limit = max(self.difficulty * 9 // 8, _FIRST_DEFENCE)
+        limit = max(self.difficulty * 9 // 8, FIRST_DEFENCE)
         found = deny(*boards, limit, **turn)
         if found is None:
             return None
@@ -189,7 +189,7 @@ class FirstWinProver(DeepProver):
         return self.difficulty <= _HOPELESS_ATTACK and super().is_wanted()
 
     def price(self, spent: int, exact: bool) -> float:
-        parameters, defence = self._parameters, max(self._defence.difficulty, _FIRST_DEFENCE)
+        parameters, defence = self._parameters, max(self._defence.difficulty, FIRST_DEFENCE)
         if exact and spent < parameters.head_start:
             return parameters.late_attack_price
         doublings = (self.difficulty - parameters.usual_attack) / parameters.attack_doubling
